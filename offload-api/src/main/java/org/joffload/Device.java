@@ -1,0 +1,69 @@
+package org.joffload;
+
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+
+/** Something that runs kernels. It lives as long as its runtime. */
+public interface Device {
+    /** Returns what the device is and what it can take. */
+    DeviceInfo info();
+
+    /**
+     * Loads the image that fits this device best, compiling it if it is source. Each load has its own globals.
+     *
+     * @throws ImageException if none fits; the message gives the reason for each
+     * @throws CompileException if the chosen source does not compile
+     */
+    Program load(KernelImage... alternatives);
+
+    /**
+     * Allocates {@code count} zeroed elements.
+     *
+     * @throws OutOfDeviceMemoryException if there is no room, even with the pool emptied
+     */
+    DeviceBuffer allocate(MemoryLayout element, long count);
+
+    /** Copies the values into a new buffer. */
+    DeviceBuffer upload(byte[] values);
+
+    /** Copies the values into a new buffer. */
+    DeviceBuffer upload(short[] values);
+
+    /** Copies the values into a new buffer. */
+    DeviceBuffer upload(char[] values);
+
+    /** Copies the values into a new buffer. */
+    DeviceBuffer upload(int[] values);
+
+    /** Copies the values into a new buffer. */
+    DeviceBuffer upload(long[] values);
+
+    /** Copies the values into a new buffer. */
+    DeviceBuffer upload(float[] values);
+
+    /** Copies the values into a new buffer. */
+    DeviceBuffer upload(double[] values);
+
+    /** Copies a segment, which holds a whole number of elements, into a new buffer. */
+    DeviceBuffer upload(MemoryLayout element, MemorySegment values);
+
+    /** Allocates zeroed host memory that this device's queues copy to and from asynchronously. */
+    HostBuffer allocatePinned(MemoryLayout element, long count);
+
+    /**
+     * Keeps host data on the device until the region closes, like OpenMP's {@code target data}.
+     *
+     * @throws IllegalArgumentException if a range partly overlaps a mapped one, or is required to be present and is
+     *     not; nothing is mapped then
+     */
+    DataRegion map(Mapping... mappings);
+
+    /** Returns the default queue, which {@link Kernel#run} uses. Closing it only waits for it. */
+    DeviceQueue queue();
+
+    /** Creates a queue that runs independently of the others. */
+    DeviceQueue newQueue();
+
+    /** Returns how much device memory this runtime holds. */
+    MemoryUsage memory();
+}

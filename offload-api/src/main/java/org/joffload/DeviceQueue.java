@@ -1,0 +1,44 @@
+package org.joffload;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs work in order and asynchronously. Between queues, order comes from events. Queued work keeps its buffers and
+ * programs alive. A fault in it is thrown by the next call that waits for the queue.
+ */
+@SuppressWarnings("exports") // JSpecify is needed only to compile this module.
+public interface DeviceQueue extends AutoCloseable {
+    /** Queues a kernel. The arguments are those of {@link Kernel#bind}. */
+    void launch(Kernel kernel, Grid grid, @Nullable Object @Nullable ... arguments);
+
+    /** Queues a bound launch. */
+    void launch(Launch launch);
+
+    /** Queues a copy between buffers of equal size that do not overlap, on any two devices of the runtime. */
+    void copy(DeviceBuffer from, DeviceBuffer to);
+
+    /** Queues a copy to a device. Leave the host memory unchanged until it is done. */
+    void copy(HostBuffer from, DeviceBuffer to);
+
+    /** Queues a copy from a device. */
+    void copy(DeviceBuffer from, HostBuffer to);
+
+    /**
+     * Queues a fill. The value is converted to the buffer's element as a kernel argument would be. Elements that mix
+     * primitives can only be filled with zero.
+     */
+    void fill(DeviceBuffer buffer, Number value);
+
+    /** Returns an event that is done when the work queued so far is. */
+    DeviceEvent record();
+
+    /** Holds back later work until an event, from any device, is done. */
+    void waitFor(DeviceEvent event);
+
+    /** Waits for the work queued so far. An interrupt does not end the wait, and stays set. */
+    void finish();
+
+    /** Waits for the queued work, then releases the queue. */
+    @Override
+    void close();
+}

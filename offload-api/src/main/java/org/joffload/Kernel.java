@@ -1,0 +1,28 @@
+package org.joffload;
+
+import org.jspecify.annotations.Nullable;
+
+/** An entry point of a {@link Program}. Every launch is checked against its signature. */
+@SuppressWarnings("exports") // JSpecify is needed only to compile this module.
+public interface Kernel {
+    /**
+     * Runs the kernel on the default queue and waits for it, like OpenMP's {@code target}.
+     *
+     * <p>Host data that an open {@link DataRegion} holds is used in place. Other host data is copied to the device for
+     * this call, and back again unless the parameter is {@code const}, the segment is read-only, or a {@link Mapping}
+     * around it says otherwise.
+     *
+     * @param grid the work items
+     * @param arguments numbers, buffers, host data, mappings, {@link Argument}s and null pointers
+     * @throws IllegalArgumentException if the grid or an argument does not suit the kernel; nothing has run then
+     * @throws KernelFaultException if the kernel faults; nothing is copied back then
+     */
+    void run(Grid grid, @Nullable Object @Nullable ... arguments);
+
+    /**
+     * Checks and packs a launch once, to be run many times. Host data must be held by an open {@link DataRegion}.
+     *
+     * @throws IllegalArgumentException if the grid or an argument does not suit the kernel
+     */
+    Launch bind(Grid grid, @Nullable Object @Nullable ... arguments);
+}

@@ -1,0 +1,144 @@
+package org.joffload;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.Serial;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.joffload.spi.ImageContent;
+import org.joffload.spi.ImageFormat;
+
+/**
+ * Kernel code, as source or binary, and how to compile it. Immutable and serializable.
+ *
+ * <p>Files and resources are read when the image is made. The headers that they include are read when it is loaded.
+ * Text may be UTF-8, UTF-16, UTF-32 or Latin-1, with any line ending.
+ */
+public final class KernelImage implements Serializable {
+    @Serial
+    private static final long serialVersionUID = 1;
+
+    private static final Pattern MACRO_NAME = Pattern.compile("[A-Za-z_]\\w*(\\([\\w\\s,.]*\\))?");
+
+    private final transient ImageContent content;
+
+    KernelImage(ImageContent content) {
+        this.content = content;
+    }
+
+    /** Returns an image of CUDA C++ or HIP source. Diagnostics call it {@code kernel.cu}. */
+    public static KernelImage cuda(String source) {
+        return of("kernel.cu", Optional.of(ImageFormat.CUDA_SOURCE), source.getBytes(UTF_8));
+    }
+
+    /** Returns an image of OpenCL C source. Diagnostics call it {@code kernel.cl}. */
+    public static KernelImage openCl(String source) {
+        return of("kernel.cl", Optional.of(ImageFormat.OPENCL_SOURCE), source.getBytes(UTF_8));
+    }
+
+    /**
+     * Reads a file of up to 1 GiB. Binaries are told by their content, and sources by their extension: {@code .cu},
+     * {@code .cuh} or {@code .hip}, and {@code .cl}. The file's own folder is searched for headers.
+     *
+     * @throws ImageException if it cannot be read
+     */
+    public static KernelImage file(Path path) {
+        return new KernelImage(ImageFiles.file(path));
+    }
+
+    /**
+     * Reads a resource, named as for {@link Class#getResource}, and treats it like a {@link #file}. Headers are
+     * searched among the resources beside it.
+     *
+     * @throws ImageException if it cannot be read
+     */
+    public static KernelImage resource(Class<?> owner, String name) {
+        return new KernelImage(ImageFiles.resource(owner, name));
+    }
+
+    /** Returns an image of a binary, whose format is told by its content. The array is copied. */
+    public static KernelImage bytes(byte[] binary) {
+        return of("bytes", Optional.empty(), binary.clone());
+    }
+
+    private static KernelImage of(String name, Optional<ImageFormat> language, byte[] bytes) {
+        return new KernelImage(ImageFiles.content(name, language, bytes, Optional.empty(), Optional.empty()));
+    }
+
+    /**
+     * Returns this image with a macro defined. A number becomes the C literal of its type, a boolean 1 or 0, and text
+     * is used as it is.
+     */
+    public KernelImage define(String name, Object value) {
+        if (!MACRO_NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException("\"" + name + "\" is not a macro name");
+        }
+        Map<String, String> defines = new LinkedHashMap<>(content.defines());
+        defines.put(name, CLiteral.of(name, value));
+        return with(defines, content.options(), content.headers(), content.includePaths());
+    }
+
+    /** Returns this image with more options for the device's compiler, one word to a string. */
+    public KernelImage options(String... compilerOptions) {
+        List<String> options = new ArrayList<>(content.options());
+        options.addAll(List.of(compilerOptions));
+        return with(content.defines(), options, content.headers(), content.includePaths());
+    }
+
+    /** Returns this image with a header that {@code #include} finds by this name, before any file. */
+    public KernelImage header(String name, String text) {
+        Map<String, String> headers = new LinkedHashMap<>(content.headers());
+        headers.put(requireNonNull(name, "name"), requireNonNull(text, "text"));
+        return with(content.defines(), content.options(), headers, content.includePaths());
+    }
+
+    /** Returns this image with one more folder to search for headers. */
+    public KernelImage includePath(Path folder) {
+        List<String> folders = new ArrayList<>(content.includePaths());
+        folders.add(folder.toAbsolutePath().toString());
+        return with(content.defines(), content.options(), content.headers(), folders);
+    }
+
+    /** Returns what this image holds. Applications have no need of it. */
+    public ImageContent content() {
+        return content;
+    }
+
+    private KernelImage with(
+            Map<String, String> defines, List<String> options, Map<String, String> headers, List<String> folders) {
+        return new KernelImage(new ImageContent(
+                content.name(),
+                content.language(),
+                content.bytes(),
+                content.folder(),
+                content.resourceOwner(),
+                defines,
+                options,
+                headers,
+                folders));
+    }
+
+    @Override
+    public String toString() {
+        return content.name();
+    }
+
+    @Serial
+    private Object writeReplace() {
+        return SerializedImage.of(content);
+    }
+
+    @Serial
+    private void readObject(ObjectInputStream in) throws InvalidObjectException {
+        throw new InvalidObjectException("a KernelImage is stored as a SerializedImage");
+    }
+}

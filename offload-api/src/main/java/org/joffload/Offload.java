@@ -1,0 +1,74 @@
+package org.joffload;
+
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import org.joffload.spi.RuntimeProvider;
+import org.jspecify.annotations.Nullable;
+
+/** The process-wide runtime. It opens on first use and closes when the JVM exits. */
+public final class Offload {
+    private static final Object OPENING = new Object();
+    private static volatile @Nullable OffloadRuntime shared;
+
+    private Offload() {}
+
+    /** See {@link OffloadRuntime#device()}. */
+    public static Device device() {
+        return shared().device();
+    }
+
+    /** See {@link OffloadRuntime#device(String)}. */
+    public static Device device(String selector) {
+        return shared().device(selector);
+    }
+
+    /** See {@link OffloadRuntime#devices()}. */
+    public static List<Device> devices() {
+        return shared().devices();
+    }
+
+    /** See {@link OffloadRuntime#devices(String)}. */
+    public static List<Device> devices(String selector) {
+        return shared().devices(selector);
+    }
+
+    /** See {@link OffloadRuntime#load}. */
+    public static Program load(KernelImage... alternatives) {
+        return shared().load(alternatives);
+    }
+
+    /** Opens a private runtime, set up by system properties and the environment. */
+    public static OffloadRuntime open() {
+        return open(Map.of());
+    }
+
+    /**
+     * Opens a private runtime.
+     *
+     * @param settings values that win over system properties and the environment, named either way: {@code
+     *     OFFLOAD_DEVICE} or {@code offload.device}
+     * @throws IllegalArgumentException if a name is unknown or a value cannot be read
+     */
+    public static OffloadRuntime open(Map<String, String> settings) {
+        return ServiceLoader.load(RuntimeProvider.class, Offload.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> new OffloadException("only JOffload's API is present: depend on"
+                        + " org.joffload:joffload, and keep its META-INF/services files when you merge jars"))
+                .open(settings);
+    }
+
+    // Not a holder class: a bad setting would then surface as NoClassDefFoundError from the second call on.
+    private static OffloadRuntime shared() {
+        OffloadRuntime runtime = shared;
+        if (runtime != null) {
+            return runtime;
+        }
+        synchronized (OPENING) {
+            if (shared == null) {
+                shared = open();
+            }
+            return shared;
+        }
+    }
+}

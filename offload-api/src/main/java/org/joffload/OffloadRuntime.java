@@ -1,0 +1,49 @@
+package org.joffload;
+
+import java.util.List;
+
+/**
+ * A set of devices and everything made on them.
+ *
+ * <p>A <b>selector</b> is a list of preferences, separated by commas: a back end ({@code opencl}), a device id ({@code
+ * opencl:0}), a kind ({@code gpu}, {@code opencl:gpu}), a UUID, or {@code auto}. A driver is opened only when a
+ * selector reaches it.
+ */
+public interface OffloadRuntime extends AutoCloseable {
+    /**
+     * Returns the first device that {@code OFFLOAD_DEVICE} selects.
+     *
+     * @throws NoDeviceException if there is none
+     */
+    Device device();
+
+    /**
+     * Returns the first device that the selector matches.
+     *
+     * @throws NoDeviceException if there is none, or the selector cannot be read
+     */
+    Device device(String selector);
+
+    /** Returns every device of every back end. */
+    List<Device> devices();
+
+    /**
+     * Returns all devices that the selector matches, in its order, each physical card once. The list may be empty.
+     *
+     * @throws NoDeviceException if the selector cannot be read
+     */
+    List<Device> devices(String selector);
+
+    /**
+     * Loads a program on the first selected device that one of the images fits. An error there does not move the work
+     * to another device.
+     *
+     * @throws ImageException if no image fits any selected device
+     * @throws CompileException if the chosen source does not compile
+     */
+    Program load(KernelImage... alternatives);
+
+    /** Refuses new calls, waits up to {@code OFFLOAD_SHUTDOWN_TIMEOUT} for running work, and releases everything. */
+    @Override
+    void close();
+}

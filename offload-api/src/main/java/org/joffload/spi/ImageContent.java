@@ -1,0 +1,43 @@
+package org.joffload.spi;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a {@link org.joffload.KernelImage} holds, as the user gave it. Plugins get a {@link Source} or an {@link Image}
+ * instead.
+ *
+ * @param name what messages call the image
+ * @param language the source language, where the factory or the file's extension tells it
+ * @param bytes undecoded source, or a binary
+ * @param folder the folder of the file or resource
+ * @param resourceOwner for a resource, the class through which its neighbours are found
+ * @param defines macro names and their text, in order
+ * @param options compiler options
+ * @param headers header names and their text
+ * @param includePaths absolute folders to search for headers
+ */
+public record ImageContent(
+        String name,
+        Optional<ImageFormat> language,
+        MemorySegment bytes,
+        Optional<String> folder,
+        Optional<Class<?>> resourceOwner,
+        Map<String, String> defines,
+        List<String> options,
+        Map<String, String> headers,
+        List<String> includePaths) {
+
+    /** Copies the collections and makes the bytes read-only. */
+    public ImageContent {
+        bytes = bytes.asReadOnly();
+        defines = Collections.unmodifiableMap(new LinkedHashMap<>(defines));
+        options = List.copyOf(options);
+        headers = Map.copyOf(headers);
+        includePaths = List.copyOf(includePaths);
+    }
+}

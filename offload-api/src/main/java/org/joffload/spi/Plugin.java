@@ -1,0 +1,16 @@
+package org.joffload.spi;
+
+import java.util.List;
+import org.joffload.DeviceInfo;
+
+/** An open driver. */
+public interface Plugin {
+    /** Returns the devices, in the order of their indexes. Asked once. */
+    List<DeviceInfo> devices();
+
+    /** Initialises a device. Called on its first use. */
+    PluginDevice open(int index);
+
+    /** Releases the driver, after every device has been closed. */
+    default void close() {}
+}

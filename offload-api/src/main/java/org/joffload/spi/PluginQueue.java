@@ -1,0 +1,46 @@
+package org.joffload.spi;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+
+/**
+ * An in-order queue. No method waits for the device, calls never overlap, and no size is zero. A host range lies in
+ * pinned memory of the same device.
+ */
+public interface PluginQueue {
+    /** Queues a kernel. */
+    void launch(LaunchRequest launch);
+
+    /** Queues a copy between ranges of this device that do not overlap. */
+    void copy(PluginMemory from, long fromOffset, PluginMemory to, long toOffset, long bytes);
+
+    /** Queues a copy from the host. */
+    void write(MemorySegment from, PluginMemory to, long toOffset);
+
+    /** Queues a copy to the host. */
+    void read(PluginMemory from, long fromOffset, MemorySegment to);
+
+    /** Queues a fill with the low 1, 2, 4 or 8 bytes of the pattern. Offset and size are multiples of that width. */
+    void fill(PluginMemory memory, long offset, long bytes, long pattern, int patternBytes);
+
+    /**
+     * Marks the end of the work queued so far, and makes sure that the device gets to it.
+     *
+     * @param timed whether {@link Marker#nanosSince} may be used on it
+     */
+    Marker mark(boolean timed);
+
+    /** Holds back later work until a marker of the same device is done. The marker may be released before that. */
+    void waitFor(Marker marker);
+
+    /**
+     * Holds back later work until the returned action is run. The dispatcher orders work between devices with it, and
+     * blocks its caller instead if there is no such action.
+     */
+    default Optional<Runnable> hold() {
+        return Optional.empty();
+    }
+
+    /** Releases the queue, which is idle. Its markers stay valid. */
+    void close();
+}

@@ -1,0 +1,16 @@
+package org.joffload.spi;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/** The settings that concern plugins, already parsed. Plugins do not implement it or read the environment for them. */
+public interface PluginSettings {
+    /** Returns {@code OFFLOAD_HOST_THREADS}, or the number of processors. */
+    int hostThreads();
+
+    /** Returns {@code OFFLOAD_CXX}: a program, {@code none} in lower case, or nothing if one is to be searched for. */
+    Optional<String> cxx();
+
+    /** Returns {@code OFFLOAD_COMPILE_TIMEOUT}, or its default. */
+    Duration compileTimeout();
+}

@@ -1,0 +1,10 @@
+package org.joffload.spi;
+
+import java.util.Map;
+import org.joffload.OffloadRuntime;
+
+/** The service through which the API finds the dispatcher. Plugins do not implement it. */
+public interface RuntimeProvider {
+    /** See {@link org.joffload.Offload#open(Map)}. */
+    OffloadRuntime open(Map<String, String> settings);
+}
