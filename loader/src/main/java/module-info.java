@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The dispatcher behind JOffload's API. It exports nothing, and names no plugin. */
+@NullMarked
+module org.joffload.loader {
+    requires org.joffload;
+    requires static org.jspecify;
+
+    uses org.joffload.spi.PluginProvider;
+
+    provides org.joffload.spi.RuntimeProvider with
+            org.joffload.loader.DispatcherProvider;
+}

@@ -1,0 +1,138 @@
+package org.joffload.loader;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.joffload.DeviceKind;
+import org.joffload.NoDeviceException;
+import org.joffload.loader.Selector.Step;
+import org.joffload.loader.device.ManagedDevice;
+import org.joffload.loader.support.Settings;
+
+/** Finds the devices that selectors name, and says what exists when they name none. */
+final class DeviceSelection {
+    private final List<Backend> backends;
+    private final Settings settings;
+    private final SelectorParser parser;
+
+    DeviceSelection(List<Backend> backends, Settings settings) {
+        this.backends = backends;
+        this.settings = settings;
+        parser = new SelectorParser(backends);
+    }
+
+    Selector parse(String selector) {
+        return parse("\"" + selector + "\"", selector);
+    }
+
+    /** Returns what {@code OFFLOAD_DEVICE}, or else OpenMP's variables, ask for. */
+    Selector configured() {
+        return settings.device()
+                .map(text -> parse("OFFLOAD_DEVICE=" + text, text))
+                .orElseGet(this::fromOpenMp);
+    }
+
+    /** Tries the matching devices in order, opening no more drivers than it takes to get a result. */
+    <T> Optional<T> search(Selector selector, Function<ManagedDevice, Optional<T>> attempt) {
+        for (Step step : selector.steps()) {
+            step.backend().warnIfBroken();
+            for (ManagedDevice device : step.backend().devices()) {
+                Optional<T> result = step.test().test(device.info()) ? attempt.apply(device) : Optional.empty();
+                if (result.isPresent()) {
+                    return result;
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Two back ends may drive one card; the one that the selector reaches first stands for it. */
+    List<ManagedDevice> eachCardOnce(Selector selector) {
+        Map<String, ManagedDevice> cards = new LinkedHashMap<>();
+        var _ = search(selector, device -> {
+            cards.putIfAbsent(
+                    device.info()
+                            .uuid()
+                            .map(UUID::toString)
+                            .orElse(device.info().id()),
+                    device);
+            return Optional.empty();
+        });
+        return List.copyOf(cards.values());
+    }
+
+    List<ManagedDevice> all() {
+        return backends.stream().flatMap(backend -> backend.devices().stream()).toList();
+    }
+
+    Map<String, String> unavailable() {
+        Map<String, String> reasons = new LinkedHashMap<>();
+        for (Backend backend : backends) {
+            if (backend.devices().isEmpty()) {
+                reasons.put(backend.name(), backend.problem());
+            }
+        }
+        return reasons;
+    }
+
+    NoDeviceException noMatch(Selector selector) {
+        List<String> reasons = new ArrayList<>();
+        selector.missingBackends().forEach(name -> reasons.add("no " + name + " plugin is installed"));
+        selector.steps().stream().map(Step::backend).distinct().forEach(backend -> reasons.add(describe(backend)));
+        return noMatch(selector.description(), reasons);
+    }
+
+    private Selector parse(String description, String text) {
+        try {
+            return parser.parse(description, text);
+        } catch (IllegalArgumentException e) {
+            throw noMatch(description, List.of(String.valueOf(e.getMessage())));
+        }
+    }
+
+    private Selector fromOpenMp() {
+        List<Step> host = parser.auto(kind -> kind == DeviceKind.HOST);
+        if (settings.targetOffload() == Settings.TargetOffload.DISABLED) {
+            return new Selector("OMP_TARGET_OFFLOAD=disabled", host, List.of());
+        }
+        boolean mandatory = settings.targetOffload() == Settings.TargetOffload.MANDATORY;
+        Selector offloading =
+                new Selector("OMP_TARGET_OFFLOAD=mandatory", parser.auto(kind -> kind != DeviceKind.HOST), List.of());
+        if (settings.defaultDevice().isEmpty()) {
+            return mandatory ? offloading : parse("OFFLOAD_DEVICE=auto", "auto");
+        }
+        List<ManagedDevice> numbered = eachCardOnce(offloading);
+        int number = settings.defaultDevice().get();
+        String description = "OMP_DEFAULT_DEVICE=" + number;
+        if (mandatory && numbered.isEmpty()) {
+            return offloading;
+        }
+        if (number > numbered.size()) {
+            throw noMatch(description, List.of("the highest number is the host's, " + numbered.size()));
+        }
+        return number == numbered.size()
+                ? new Selector(description, host, List.of())
+                : parse(description, numbered.get(number).info().id());
+    }
+
+    private NoDeviceException noMatch(String description, List<String> reasons) {
+        String masks = settings.deviceMasks().isEmpty() ? "" : " (" + String.join(", ", settings.deviceMasks()) + ")";
+        String available = all().stream().map(device -> device.info().id()).collect(joining(", "));
+        return new NoDeviceException("no device matches " + description
+                + (reasons.isEmpty() ? "" : ": " + String.join("; ", reasons)) + masks
+                + "; available: " + (available.isEmpty() ? "none" : available));
+    }
+
+    private static String describe(Backend backend) {
+        int count = backend.devices().size();
+        return count == 0
+                ? backend.name() + " is unavailable: " + backend.problem()
+                : backend.name() + " has " + count + (count == 1 ? " device" : " devices");
+    }
+}

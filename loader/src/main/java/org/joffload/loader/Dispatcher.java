@@ -1,0 +1,129 @@
+package org.joffload.loader;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.joffload.Device;
+import org.joffload.DeviceKind;
+import org.joffload.KernelImage;
+import org.joffload.OffloadRuntime;
+import org.joffload.Program;
+import org.joffload.loader.device.RuntimeContext;
+import org.joffload.loader.image.Candidate;
+import org.joffload.loader.image.Images;
+import org.joffload.loader.image.Ranking;
+import org.joffload.loader.support.Log;
+import org.joffload.loader.support.Settings;
+import org.joffload.spi.PluginProvider;
+import org.jspecify.annotations.Nullable;
+
+/** A runtime: its back ends, the choice among their devices, and their teardown. */
+public final class Dispatcher implements OffloadRuntime {
+    static final String TIMED_OUT = "work was still running after OFFLOAD_SHUTDOWN_TIMEOUT; its devices were left open";
+
+    private final RuntimeContext context;
+    private final List<Backend> backends;
+    private final DeviceSelection selection;
+    private final CompletableFuture<@Nullable Void> tornDown = new CompletableFuture<>();
+
+    private Dispatcher(Settings settings) {
+        List<PluginProvider> providers = Providers.find();
+        context = new RuntimeContext(settings, new Images(providers, settings));
+        backends = providers.stream()
+                .filter(provider -> settings.targetOffload() != Settings.TargetOffload.DISABLED
+                        || provider.autoRanks().containsKey(DeviceKind.HOST))
+                .map(provider -> new Backend(provider, context))
+                .toList();
+        selection = new DeviceSelection(backends, settings);
+    }
+
+    public static Dispatcher open(Map<String, String> overrides) {
+        Settings settings = new Settings(overrides);
+        Dispatcher dispatcher = new Dispatcher(settings);
+        if (settings.shutdownHook()) {
+            ExitHook.add(dispatcher);
+        }
+        return dispatcher;
+    }
+
+    @Override
+    public Device device() {
+        return context.gate().call(() -> first(selection.configured()));
+    }
+
+    @Override
+    public Device device(String selector) {
+        return context.gate().call(() -> first(selection.parse(selector)));
+    }
+
+    @Override
+    public List<Device> devices() {
+        return context.gate().call(() -> List.copyOf(selection.all()));
+    }
+
+    @Override
+    public List<Device> devices(String selector) {
+        return context.gate().call(() -> List.copyOf(selection.eachCardOnce(selection.parse(selector))));
+    }
+
+    @Override
+    public Program load(KernelImage... alternatives) {
+        return context.gate().call(() -> loadOnFirstFit(context.images().candidates(alternatives)));
+    }
+
+    /** Opens every back end, and returns why each of those that have no device has none. */
+    public Map<String, String> unavailableBackends() {
+        return context.gate().call(selection::unavailable);
+    }
+
+    private Device first(Selector selector) {
+        return selection.search(selector, Optional::of).orElseThrow(() -> selection.noMatch(selector));
+    }
+
+    private Program loadOnFirstFit(List<Candidate> candidates) {
+        Selector selector = selection.configured();
+        Set<String> refusals = new LinkedHashSet<>();
+        Optional<Program> program = selection.search(selector, device -> {
+            Ranking ranking = device.rank(candidates);
+            refusals.addAll(ranking.refusals());
+            return ranking.best().map(device::load);
+        });
+        return program.orElseThrow(() -> refusals.isEmpty()
+                ? selection.noMatch(selector)
+                : Ranking.nothingFits("a device of " + selector.description(), List.copyOf(refusals)));
+    }
+
+    @Override
+    public void close() {
+        if (!startTeardown().join()) {
+            Log.warn(TIMED_OUT);
+        }
+        ExitHook.remove(this);
+    }
+
+    /** Refuses new calls, and returns a future that tells whether teardown ended within its time. */
+    CompletableFuture<Boolean> startTeardown() {
+        if (context.gate().close()) {
+            // Driver calls can hang, so they run on a thread that can be left behind.
+            Thread.ofPlatform().name("joffload-teardown").daemon().start(this::tearDown);
+        }
+        long timeout = context.settings().shutdownTimeout().toNanos();
+        return tornDown.thenApply(_ -> true).completeOnTimeout(false, timeout, TimeUnit.NANOSECONDS);
+    }
+
+    private void tearDown() {
+        try {
+            context.gate().awaitIdle();
+            // A queue may wait for another device's work, so all of them drain before anything is released.
+            context.drainQueues();
+            backends.reversed().forEach(Backend::close);
+            context.settings().log().info(Log.Topic.LIFECYCLE, () -> "runtime closed");
+        } finally {
+            tornDown.complete(null);
+        }
+    }
+}

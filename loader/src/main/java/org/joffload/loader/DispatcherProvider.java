@@ -1,0 +1,13 @@
+package org.joffload.loader;
+
+import java.util.Map;
+import org.joffload.OffloadRuntime;
+import org.joffload.spi.RuntimeProvider;
+
+/** Offers the dispatcher to the API. */
+public final class DispatcherProvider implements RuntimeProvider {
+    @Override
+    public OffloadRuntime open(Map<String, String> settings) {
+        return Dispatcher.open(settings);
+    }
+}

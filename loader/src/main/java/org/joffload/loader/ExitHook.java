@@ -1,0 +1,60 @@
+package org.joffload.loader;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The one shutdown hook. JVM hooks run in no order, so every runtime's teardown hangs from this one. */
+final class ExitHook {
+    private static final Set<Dispatcher> OPEN = new LinkedHashSet<>();
+    private static @Nullable Thread hook;
+
+    private ExitHook() {}
+
+    static synchronized void add(Dispatcher runtime) {
+        if (hook == null) {
+            Thread thread = Thread.ofPlatform()
+                    .name("joffload-shutdown")
+                    .inheritInheritableThreadLocals(false)
+                    .unstarted(ExitHook::closeAll);
+            try {
+                Runtime.getRuntime().addShutdownHook(thread);
+            } catch (IllegalStateException alreadyExiting) {
+                // An application's own hook opened this runtime. It works, and lasts as long as the process.
+                return;
+            }
+            hook = thread;
+        }
+        OPEN.add(runtime);
+    }
+
+    static synchronized void remove(Dispatcher runtime) {
+        OPEN.remove(runtime);
+        if (OPEN.isEmpty() && hook != null) {
+            try {
+                Runtime.getRuntime().removeShutdownHook(hook);
+            } catch (IllegalStateException alreadyExiting) {
+                // The hook is running, and finds nothing left to close.
+            }
+            hook = null;
+        }
+    }
+
+    private static synchronized List<Dispatcher> openRuntimes() {
+        return List.copyOf(OPEN);
+    }
+
+    private static void closeAll() {
+        // All start before any is waited for, so that their timeouts do not add up.
+        List<CompletableFuture<Boolean>> teardowns =
+                openRuntimes().stream().map(Dispatcher::startTeardown).toList();
+        for (CompletableFuture<Boolean> endedInTime : teardowns) {
+            if (!endedInTime.join()) {
+                // The logging system has a hook of its own, and is gone by now.
+                System.err.println("JOffload: " + Dispatcher.TIMED_OUT);
+            }
+        }
+    }
+}

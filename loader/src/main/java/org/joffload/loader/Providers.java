@@ -1,0 +1,60 @@
+package org.joffload.loader;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import org.joffload.OffloadException;
+import org.joffload.loader.support.Log;
+import org.joffload.spi.PluginProvider;
+
+/** Finds the installed plugins. */
+final class Providers {
+    // A damaged class path can make ServiceLoader fail on the same entry for ever.
+    private static final int MAX_FAILURES = 32;
+
+    private Providers() {}
+
+    /** Returns them in the order of {@code auto}. One that cannot be made is passed over with a warning. */
+    static List<PluginProvider> find() {
+        List<PluginProvider> providers = new ArrayList<>();
+        Iterator<PluginProvider> found = ServiceLoader.load(PluginProvider.class, Providers.class.getClassLoader())
+                .iterator();
+        for (int failures = 0; failures < MAX_FAILURES; ) {
+            try {
+                if (!found.hasNext()) {
+                    break;
+                }
+                providers.add(found.next());
+            } catch (ServiceConfigurationError | LinkageError e) {
+                Log.warn("a plugin could not be loaded: " + e + (e.getCause() == null ? "" : ": " + e.getCause()));
+                failures++;
+            }
+        }
+        checkNames(providers);
+        providers.sort(Comparator.comparingInt(Providers::bestRank));
+        return List.copyOf(providers);
+    }
+
+    private static int bestRank(PluginProvider provider) {
+        return provider.autoRanks().values().stream().min(Integer::compare).orElse(Integer.MAX_VALUE);
+    }
+
+    private static void checkNames(List<PluginProvider> providers) {
+        Map<String, PluginProvider> owners = new HashMap<>();
+        for (PluginProvider provider : providers) {
+            for (String name : provider.names()) {
+                PluginProvider other = owners.put(name, provider);
+                if (other != null) {
+                    throw new OffloadException("two plugins are called " + name + ": "
+                            + other.getClass().getName() + " and "
+                            + provider.getClass().getName() + "; remove one of them");
+                }
+            }
+        }
+    }
+}

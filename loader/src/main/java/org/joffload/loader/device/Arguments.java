@@ -1,0 +1,220 @@
+package org.joffload.loader.device;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.joffload.Argument;
+import org.joffload.Grid;
+import org.joffload.HostBuffer;
+import org.joffload.Mapping;
+import org.joffload.spi.LaunchShape;
+import org.joffload.spi.ParameterInfo;
+import org.jspecify.annotations.Nullable;
+
+/** The arguments of one launch, checked against the kernel's signature and packed. Host data is placed afterwards. */
+final class Arguments {
+    private final ManagedKernel kernel;
+    private final MemorySegment values;
+    private final @Nullable Span[] spans;
+    private final Map<Integer, MappedData> hostData = new LinkedHashMap<>();
+    private long localBytes;
+
+    Arguments(ManagedKernel kernel, @Nullable Object[] arguments) {
+        this.kernel = kernel;
+        int count = kernel.info().parameters().size();
+        if (arguments.length != count) {
+            throw new IllegalArgumentException("kernel " + kernel + " takes " + count
+                    + (count == 1 ? " argument" : " arguments") + "; got " + arguments.length);
+        }
+        values = MemorySegment.ofArray(new byte[kernel.offsetOf(count)]);
+        spans = new Span[count];
+        for (int index = 0; index < count; index++) {
+            try {
+                accept(index, arguments[index]);
+            } catch (ArgumentMismatch e) {
+                throw refusal(index, String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    /** Returns the host data that is not empty, by the index of its parameter. */
+    Map<Integer, MappedData> hostData() {
+        return hostData;
+    }
+
+    long localBytes() {
+        return localBytes;
+    }
+
+    /** Returns where an open region keeps an argument's data. */
+    Optional<Span> findHeld(int index, MappedData data) {
+        try {
+            return kernel.device().mappings().find(data);
+        } catch (IllegalArgumentException e) {
+            throw refusal(index, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Points a parameter at device memory. */
+    void place(int index, Span span) {
+        if (span.bytes() > 0) {
+            checkAlignment(index, span.offset());
+        }
+        spans[index] = span;
+        OptionalLong address = span.memory().address();
+        putBits(index, address.isPresent() ? address.getAsLong() + span.offset() : 0);
+    }
+
+    void checkAlignment(int index, long offset) {
+        int alignment = Math.max(
+                parameter(index).pointeeAlignment(),
+                kernel.device().info().limits().sliceAlignment());
+        if (offset % alignment != 0) {
+            throw refusal(
+                    index,
+                    "its data starts at byte " + offset + " of a larger buffer or range; on " + kernel.device()
+                            + " that needs an alignment of " + alignment
+                            + " bytes. Pass the whole and an index instead");
+        }
+    }
+
+    PackedLaunch pack(Grid grid, Optional<LaunchShape> shape) {
+        return new PackedLaunch(kernel, grid, shape.orElse(null), values.asReadOnly(), spans);
+    }
+
+    IllegalArgumentException refusal(int index, String reason) {
+        return new IllegalArgumentException(where(index) + reason);
+    }
+
+    private String where(int index) {
+        return "kernel " + kernel.info().name() + ", parameter " + (index + 1) + " ("
+                + parameter(index).declaration() + "): ";
+    }
+
+    private void accept(int index, @Nullable Object value) throws ArgumentMismatch {
+        try {
+            ParameterInfo parameter = parameter(index);
+            switch (parameter.kind()) {
+                case SCALAR -> putBits(index, Scalars.bits(parameter.scalar().orElseThrow(), value));
+                case POINTER -> acceptPointer(index, value);
+                case LOCAL -> acceptLocal(index, value);
+                case STRUCT -> acceptStruct(index, value);
+                case OPAQUE -> acceptOpaque(index, value);
+                case UNSUPPORTED -> throw refusal(index, "this type cannot be passed from Java");
+            }
+        } catch (IllegalStateException closed) {
+            throw new IllegalStateException(where(index) + closed.getMessage(), closed);
+        }
+    }
+
+    private void acceptPointer(int index, @Nullable Object value) throws ArgumentMismatch {
+        if (value instanceof ManagedBuffer buffer) {
+            acceptBuffer(index, buffer);
+        } else if (value != null) {
+            acceptHostData(index, value);
+        }
+    }
+
+    private void acceptBuffer(int index, ManagedBuffer buffer) throws ArgumentMismatch {
+        ParameterInfo parameter = parameter(index);
+        Span span = buffer.span();
+        if (!span.device().equals(kernel.device())) {
+            boolean sameRuntime = span.device().context().equals(kernel.device().context());
+            throw new ArgumentMismatch(
+                    buffer,
+                    sameRuntime
+                            ? "the kernel is on " + kernel.device() + "; copy the data there"
+                            : "it belongs to another runtime");
+        }
+        if (parameter.scalar().isPresent() && !buffer.holds(parameter.scalar().get())) {
+            throw wrongData(index, buffer);
+        }
+        if (buffer.isReadOnly() && !parameter.readOnly()) {
+            throw new ArgumentMismatch(buffer, "it is a const global, and the parameter is not const");
+        }
+        place(index, span);
+    }
+
+    private void acceptHostData(int index, Object value) throws ArgumentMismatch {
+        ParameterInfo parameter = parameter(index);
+        if (!HostRange.isHostData(value instanceof Mapping mapping ? mapping.hostData() : value)) {
+            throw wrongData(index, value);
+        }
+        MappedData data;
+        try {
+            data = value instanceof Mapping mapping
+                    ? MappedData.of(mapping)
+                    : MappedData.implicit(value, parameter.readOnly());
+        } catch (IllegalArgumentException e) {
+            throw refusal(index, String.valueOf(e.getMessage()));
+        }
+        Optional<ValueLayout> given = data.range().scalar().map(Scalars::layoutOf);
+        Optional<ValueLayout> wanted = parameter.scalar().map(Scalars::layoutOf);
+        if (given.isPresent() && wanted.isPresent() && !given.equals(wanted)) {
+            throw wrongData(index, value);
+        }
+        if (data.range().bytes() > 0) {
+            hostData.put(index, data);
+        }
+    }
+
+    private ArgumentMismatch wrongData(int index, Object value) {
+        String advice = parameter(index)
+                .scalar()
+                .map(Scalars::javaName)
+                .map(type -> "pass " + type + "[] or a buffer of " + type + "s")
+                .orElse("pass a buffer, a primitive array or a MemorySegment");
+        return new ArgumentMismatch(value, value instanceof HostBuffer ? advice + ", or its segment()" : advice);
+    }
+
+    private void acceptLocal(int index, @Nullable Object value) throws ArgumentMismatch {
+        if (!(value instanceof Argument argument) || argument.localBytes() == 0) {
+            throw new ArgumentMismatch(value, "pass Argument.local(bytes)");
+        }
+        localBytes += argument.localBytes();
+        putBits(index, argument.localBytes());
+    }
+
+    private void acceptStruct(int index, @Nullable Object value) throws ArgumentMismatch {
+        int size = parameter(index).size();
+        Optional<MemorySegment> struct = value instanceof Argument argument ? argument.value() : Optional.empty();
+        if (struct.isEmpty() || struct.get().byteSize() != size) {
+            throw new ArgumentMismatch(value, "pass Argument.byValue of " + size + " bytes");
+        }
+        values.asSlice(kernel.offsetOf(index)).copyFrom(struct.get());
+    }
+
+    private void acceptOpaque(int index, @Nullable Object value) throws ArgumentMismatch {
+        int size = parameter(index).size();
+        boolean isValue = value instanceof Number || value instanceof Boolean || value instanceof Character;
+        if (value instanceof Argument) {
+            acceptStruct(index, value);
+        } else if (size == Long.BYTES && !isValue) {
+            acceptPointer(index, value);
+        } else {
+            putBits(index, Scalars.unconvertedBits(size, value));
+        }
+    }
+
+    private void putBits(int index, long bits) {
+        long offset = kernel.offsetOf(index);
+        switch (parameter(index).size()) {
+            case Byte.BYTES -> values.set(JAVA_BYTE, offset, (byte) bits);
+            case Short.BYTES -> values.set(JAVA_SHORT_UNALIGNED, offset, (short) bits);
+            case Integer.BYTES -> values.set(JAVA_INT_UNALIGNED, offset, (int) bits);
+            default -> values.set(JAVA_LONG_UNALIGNED, offset, bits);
+        }
+    }
+
+    private ParameterInfo parameter(int index) {
+        return kernel.info().parameters().get(index);
+    }
+}

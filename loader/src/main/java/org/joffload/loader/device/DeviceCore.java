@@ -1,0 +1,157 @@
+package org.joffload.loader.device;
+
+import java.util.Comparator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.joffload.DeviceInfo;
+import org.joffload.MemoryUsage;
+import org.joffload.loader.support.CallGate;
+import org.joffload.loader.support.Cleanup;
+import org.joffload.loader.support.Log;
+import org.joffload.spi.PluginDevice;
+import org.joffload.spi.PluginQueue;
+import org.jspecify.annotations.Nullable;
+
+/** An initialised device: the plugin's side of it, and everything that the runtime has made there. */
+final class DeviceCore {
+    private static final long MAX_DEFAULT_POOL_BYTES = 1L << 30;
+
+    private final DeviceInfo info;
+    private final PluginDevice plugin;
+    private final RuntimeContext context;
+    private final MemoryPool pool;
+    private final Transfers transfers;
+    private final MapTable mappings = new MapTable(this);
+    private final EventMarkers eventMarkers = new EventMarkers();
+    private final Set<Resource> resources = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable ManagedQueue defaultQueue;
+
+    DeviceCore(DeviceInfo info, PluginDevice plugin, RuntimeContext context) {
+        this.info = info;
+        this.plugin = plugin;
+        this.context = context;
+        long cap = context.settings().poolBytes().orElse(Math.min(info.memoryBytes() / 4, MAX_DEFAULT_POOL_BYTES));
+        pool = new MemoryPool(plugin::allocate, info, cap);
+        transfers = new Transfers(plugin, context.settings().log());
+    }
+
+    DeviceInfo info() {
+        return info;
+    }
+
+    PluginDevice plugin() {
+        return plugin;
+    }
+
+    RuntimeContext context() {
+        return context;
+    }
+
+    CallGate gate() {
+        return context.gate();
+    }
+
+    Log log() {
+        return context.settings().log();
+    }
+
+    Transfers transfers() {
+        return transfers;
+    }
+
+    MapTable mappings() {
+        return mappings;
+    }
+
+    EventMarkers eventMarkers() {
+        return eventMarkers;
+    }
+
+    /** Returns the resources that have not been released, closed or not. */
+    Set<Resource> resources() {
+        return resources;
+    }
+
+    ManagedQueue defaultQueue() {
+        ManagedQueue queue = defaultQueue;
+        if (queue != null) {
+            return queue;
+        }
+        synchronized (this) {
+            if (defaultQueue == null) {
+                defaultQueue = openQueue(true);
+            }
+            return defaultQueue;
+        }
+    }
+
+    ManagedQueue newQueue() {
+        return openQueue(false);
+    }
+
+    /** Allocates, and frees again if the content cannot be put there. */
+    Span allocate(long bytes, String description, Consumer<Span> initialise) {
+        pollQueues();
+        MemoryPool.Block block = pool.take(bytes, () -> resources.forEach(Resource::awaitLastUses));
+        Resource owner = Resource.open(this, Resource.Kind.MEMORY, description, () -> pool.give(block, bytes));
+        Span span = new Span(owner, block.memory(), 0, bytes);
+        try {
+            initialise.accept(span);
+            return span;
+        } catch (RuntimeException e) {
+            owner.close();
+            throw e;
+        }
+    }
+
+    MemoryUsage memory() {
+        pollQueues();
+        return pool.usage();
+    }
+
+    /** Which launch failed is not known, so everything that the queue has used is suspect. */
+    void blameUsersOf(long queueBit, Fault fault) {
+        resources.stream()
+                .filter(resource -> resource.wasUsedOn(queueBit))
+                .forEach(resource -> resource.setFault(fault));
+    }
+
+    void checkOwns(DeviceCore owner, String what) {
+        if (!equals(owner)) {
+            checkSameRuntime(owner, what);
+            throw new IllegalArgumentException(what + " belongs to " + owner + ", not " + this);
+        }
+    }
+
+    void checkSameRuntime(DeviceCore owner, String what) {
+        if (!context.equals(owner.context)) {
+            throw new IllegalArgumentException(what + " belongs to " + owner + " of another runtime");
+        }
+    }
+
+    /** No call is running, and every queue of the runtime has drained. */
+    void tearDown() {
+        resources.stream().sorted(Comparator.comparing(Resource::kind)).toList().forEach(Resource::discard);
+        pool.empty();
+        eventMarkers.releaseAll();
+        transfers.close();
+        context.queues().all().stream().filter(queue -> equals(queue.device())).forEach(ManagedQueue::release);
+        Cleanup.attempt("close " + this, plugin::close);
+        log().info(Log.Topic.LIFECYCLE, () -> "closed " + this);
+    }
+
+    private ManagedQueue openQueue(boolean isDefault) {
+        PluginQueue queue = plugin.newQueue();
+        return context.queues().add(bit -> new ManagedQueue(this, queue, bit, isDefault));
+    }
+
+    private void pollQueues() {
+        context.queues().all().forEach(ManagedQueue::poll);
+    }
+
+    @Override
+    public String toString() {
+        return info.id();
+    }
+}

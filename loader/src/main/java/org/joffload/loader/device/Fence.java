@@ -1,0 +1,104 @@
+package org.joffload.loader.device;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.joffload.spi.Marker;
+import org.jspecify.annotations.Nullable;
+
+/** A point on a {@link Timeline}. */
+final class Fence {
+    /** Who the fence is for. */
+    enum Purpose {
+        /** Bookkeeping. A fault before it goes to whoever next waits for the queue. */
+        INTERNAL,
+        /** A blocking call. A fault before it is that caller's alone. */
+        CALL,
+        /** A user's event: like {@link #INTERNAL}, but timed, and its marker is kept. */
+        EVENT
+    }
+
+    private final Timeline timeline;
+    private final Marker marker;
+    private final Purpose purpose;
+    private final CompletableFuture<Optional<Fault>> outcome = new CompletableFuture<>();
+    private @Nullable List<Runnable> actions = new ArrayList<>();
+
+    Fence(Timeline timeline, Marker marker, Purpose purpose) {
+        this.timeline = timeline;
+        this.marker = marker;
+        this.purpose = purpose;
+    }
+
+    Marker marker() {
+        return marker;
+    }
+
+    Purpose purpose() {
+        return purpose;
+    }
+
+    boolean hasPassed() {
+        return outcome.isDone();
+    }
+
+    /** Asks the device, without waiting. */
+    void poll() {
+        if (!hasPassed()) {
+            timeline.poll();
+        }
+    }
+
+    /** Waits through interrupts. A virtual thread is parked. */
+    void await() {
+        if (Thread.currentThread().isVirtual()) {
+            watch().join();
+        } else {
+            timeline.advanceTo(this);
+        }
+    }
+
+    /** Waits, then throws a fault that no caller has been told of. */
+    void awaitAndReport() {
+        await();
+        fault().ifPresent(Fault::reportOnce);
+    }
+
+    /** Has another thread do the waiting. */
+    CompletableFuture<Optional<Fault>> watch() {
+        poll();
+        if (!hasPassed()) {
+            timeline.inBackground(() -> timeline.advanceTo(this));
+        }
+        return outcome;
+    }
+
+    /** Returns the fault of the work before this fence, which has passed. */
+    Optional<Fault> fault() {
+        return outcome.join();
+    }
+
+    /** Runs a short action of the runtime's own, before any waiter sees the fence pass. */
+    void whenPassed(Runnable action) {
+        synchronized (this) {
+            if (actions != null) {
+                actions.add(action);
+                return;
+            }
+        }
+        action.run();
+    }
+
+    void pass(Optional<Fault> fault) {
+        List<Runnable> due;
+        synchronized (this) {
+            due = requireNonNull(actions);
+            actions = null;
+        }
+        due.forEach(Runnable::run);
+        outcome.complete(fault);
+    }
+}

@@ -1,0 +1,130 @@
+package org.joffload.loader.device;
+
+import java.util.Optional;
+import org.joffload.DeviceInfo;
+import org.joffload.Extent;
+import org.joffload.Grid;
+import org.joffload.spi.KernelLimits;
+import org.joffload.spi.LaunchShape;
+
+/** Turns a user's grid into the geometry of a launch, within the limits of one kernel on one device. */
+final class GridPlanner {
+    // A row of a picked block is long, for coalesced loads on a GPU and vector instructions on a CPU.
+    private static final int ROWS_OF_PICKED_BLOCK = 4;
+
+    private final String kernelName;
+    private final DeviceInfo device;
+    private final KernelLimits kernel;
+
+    GridPlanner(String kernelName, DeviceInfo device, KernelLimits kernel) {
+        this.kernelName = kernelName;
+        this.device = device;
+        this.kernel = kernel;
+    }
+
+    /** Returns nothing for an empty grid. */
+    Optional<LaunchShape> plan(Grid grid, long localBytes) {
+        checkSharedMemory(grid, localBytes);
+        if (grid.countsBlocks() && grid.block().isEmpty()) {
+            throw refusal("Grid.ofBlocks needs block(...)");
+        }
+        grid.block().ifPresent(this::checkBlock);
+        if (grid.size().volume() == 0) {
+            return Optional.empty();
+        }
+        Optional<Extent> block = grid.block().or(() -> pickBlock(grid.size()));
+        Extent items = block.isPresent() ? wholeBlocks(grid, block.get()) : grid.size();
+        if (block.isEmpty()) {
+            // The driver's block may be as small as one item.
+            checkBlocks(items, "items, with no block(...),");
+        }
+        return Optional.of(new LaunchShape(grid.dimensions(), items, block, grid.sharedBytes()));
+    }
+
+    private void checkSharedMemory(Grid grid, long localBytes) {
+        if (grid.sharedBytes() > 0 && !kernel.takesSharedBytes()) {
+            throw refusal(
+                    "sharedBytes(...) is for extern __shared__; pass Argument.local(bytes) for a __local pointer");
+        }
+        long total = kernel.staticSharedBytes() + grid.sharedBytes() + localBytes;
+        if (total > device.limits().maxSharedBytes()) {
+            throw overLimit(total + " bytes of shared memory", device.limits().maxSharedBytes());
+        }
+    }
+
+    private void checkBlock(Extent block) {
+        if (kernel.requiredBlock().isPresent() && !kernel.requiredBlock().get().equals(block)) {
+            throw refusal("got a block of " + block + "; its source requires "
+                    + kernel.requiredBlock().get());
+        }
+        int maxThreads = Math.min(kernel.maxBlockThreads(), device.limits().maxBlockThreads());
+        if (block.volume() > maxThreads) {
+            throw overLimit("a block of " + block + " = " + block.volume() + " threads", maxThreads);
+        }
+        if (!fits(block, device.limits().maxBlock())) {
+            throw overLimit("a block of " + block, device.limits().maxBlock());
+        }
+    }
+
+    private Optional<Extent> pickBlock(Extent items) {
+        boolean exactItems = kernel.preferredBlockThreads() == 0;
+        if (kernel.requiredBlock().isPresent()) {
+            Extent block = kernel.requiredBlock().get();
+            checkBlock(block);
+            if (exactItems
+                    && (items.x() % block.x() != 0 || items.y() % block.y() != 0 || items.z() % block.z() != 0)) {
+                throw refusal(items + " items are not a whole number of its required blocks of " + block
+                        + "; add block(...) to round up");
+            }
+            return kernel.requiredBlock();
+        }
+        if (exactItems) {
+            return Optional.empty();
+        }
+        long threads = Math.min(kernel.preferredBlockThreads(), kernel.maxBlockThreads());
+        Extent limit = device.limits().maxBlock();
+        long rows = items.y() * items.z() > 1 ? ROWS_OF_PICKED_BLOCK : 1;
+        long x = side(items.x(), Math.min(Math.max(threads / rows, 1), limit.x()));
+        long y = side(items.y(), Math.min(threads / x, limit.y()));
+        long z = side(items.z(), Math.min(threads / (x * y), limit.z()));
+        return Optional.of(new Extent(x, y, z));
+    }
+
+    /** Returns the power of two that covers the items, or the largest within the limit. */
+    private static long side(long items, long limit) {
+        return Long.highestOneBit(items >= limit ? limit : Math.min(limit, 2 * items - 1));
+    }
+
+    private Extent wholeBlocks(Grid grid, Extent block) {
+        Extent size = grid.size();
+        Extent blocks = grid.countsBlocks()
+                ? size
+                : new Extent(
+                        Math.ceilDiv(size.x(), block.x()),
+                        Math.ceilDiv(size.y(), block.y()),
+                        Math.ceilDiv(size.z(), block.z()));
+        checkBlocks(blocks, "blocks");
+        if (blocks.volume() > Long.MAX_VALUE / block.volume()) {
+            throw refusal("the number of items in " + blocks + " blocks of " + block + " overflows a long");
+        }
+        return new Extent(blocks.x() * block.x(), blocks.y() * block.y(), blocks.z() * block.z());
+    }
+
+    private void checkBlocks(Extent blocks, String unit) {
+        if (!fits(blocks, device.limits().maxBlocks())) {
+            throw overLimit("a grid of " + blocks + " " + unit, device.limits().maxBlocks());
+        }
+    }
+
+    private static boolean fits(Extent size, Extent limit) {
+        return size.x() <= limit.x() && size.y() <= limit.y() && size.z() <= limit.z();
+    }
+
+    private IllegalArgumentException overLimit(String asked, Object limit) {
+        return refusal(asked + " is over the limit on " + device.id() + ", which is " + limit);
+    }
+
+    private IllegalArgumentException refusal(String reason) {
+        return new IllegalArgumentException("kernel " + kernelName + ": " + reason);
+    }
+}

@@ -1,0 +1,181 @@
+package org.joffload.loader.device;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_CHAR;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.joffload.DataRegion;
+import org.joffload.Device;
+import org.joffload.DeviceBuffer;
+import org.joffload.DeviceInfo;
+import org.joffload.DeviceQueue;
+import org.joffload.HostBuffer;
+import org.joffload.KernelImage;
+import org.joffload.Mapping;
+import org.joffload.MemoryUsage;
+import org.joffload.Program;
+import org.joffload.loader.image.Candidate;
+import org.joffload.loader.image.Ranking;
+import org.joffload.loader.support.Log;
+import org.joffload.spi.Plugin;
+import org.jspecify.annotations.Nullable;
+
+/** A device as the user sees it. The plugin initialises it on first use, so that listing devices costs little. */
+public final class ManagedDevice implements Device {
+    private final DeviceInfo info;
+    private final Plugin plugin;
+    private final RuntimeContext context;
+    private final ReentrantLock opening = new ReentrantLock();
+    private volatile @Nullable DeviceCore core;
+
+    public ManagedDevice(DeviceInfo info, Plugin plugin, RuntimeContext context) {
+        this.info = info;
+        this.plugin = plugin;
+        this.context = context;
+    }
+
+    @Override
+    public DeviceInfo info() {
+        return info;
+    }
+
+    @Override
+    public Program load(KernelImage... alternatives) {
+        return call(_ -> {
+            Ranking ranking = rank(context.images().candidates(alternatives));
+            return load(ranking.best().orElseThrow(() -> Ranking.nothingFits(info.id(), ranking.refusals())));
+        });
+    }
+
+    /** The caller is inside the runtime's gate. */
+    public Ranking rank(List<Candidate> candidates) {
+        return Ranking.of(candidates, info.id(), core().plugin());
+    }
+
+    /** The caller is inside the runtime's gate. */
+    public Program load(Candidate candidate) {
+        DeviceCore device = core();
+        return context.images()
+                .load(candidate, device.plugin(), image -> ManagedProgram.load(this, device, candidate.name(), image));
+    }
+
+    @Override
+    public DeviceBuffer allocate(MemoryLayout element, long count) {
+        long bytes = Sizes.bytes(element, count);
+        return call(device -> ManagedBuffer.allocate(device, element, bytes, device.transfers()::zero));
+    }
+
+    @Override
+    public DeviceBuffer upload(byte[] values) {
+        return upload(JAVA_BYTE, MemorySegment.ofArray(values));
+    }
+
+    @Override
+    public DeviceBuffer upload(short[] values) {
+        return upload(JAVA_SHORT, MemorySegment.ofArray(values));
+    }
+
+    @Override
+    public DeviceBuffer upload(char[] values) {
+        return upload(JAVA_CHAR, MemorySegment.ofArray(values));
+    }
+
+    @Override
+    public DeviceBuffer upload(int[] values) {
+        return upload(JAVA_INT, MemorySegment.ofArray(values));
+    }
+
+    @Override
+    public DeviceBuffer upload(long[] values) {
+        return upload(JAVA_LONG, MemorySegment.ofArray(values));
+    }
+
+    @Override
+    public DeviceBuffer upload(float[] values) {
+        return upload(JAVA_FLOAT, MemorySegment.ofArray(values));
+    }
+
+    @Override
+    public DeviceBuffer upload(double[] values) {
+        return upload(JAVA_DOUBLE, MemorySegment.ofArray(values));
+    }
+
+    @Override
+    public DeviceBuffer upload(MemoryLayout element, MemorySegment values) {
+        long bytes = Sizes.bytes(element, Sizes.count(element, values.byteSize()));
+        HostRange.checkAccessible(values);
+        return call(device -> ManagedBuffer.allocate(device, element, bytes, span -> span.write(values)));
+    }
+
+    @Override
+    public HostBuffer allocatePinned(MemoryLayout element, long count) {
+        long bytes = Sizes.bytes(element, count);
+        return call(device -> PinnedBuffer.allocate(device, bytes));
+    }
+
+    @Override
+    public DataRegion map(Mapping... mappings) {
+        List<MappedData> data = Stream.of(mappings).map(MappedData::of).toList();
+        return call(device -> new ManagedRegion(device, device.mappings().enter(data)));
+    }
+
+    @Override
+    public DeviceQueue queue() {
+        return call(DeviceCore::defaultQueue);
+    }
+
+    @Override
+    public DeviceQueue newQueue() {
+        return call(DeviceCore::newQueue);
+    }
+
+    @Override
+    public MemoryUsage memory() {
+        return call(DeviceCore::memory);
+    }
+
+    /** No call is running, and every queue of the runtime has drained. */
+    public void tearDown() {
+        DeviceCore opened = core;
+        if (opened != null) {
+            opened.tearDown();
+        }
+    }
+
+    private <T> T call(Function<DeviceCore, T> action) {
+        return context.gate().call(() -> action.apply(core()));
+    }
+
+    private DeviceCore core() {
+        DeviceCore opened = core;
+        if (opened != null) {
+            return opened;
+        }
+        opening.lock();
+        try {
+            if (core == null) {
+                core = new DeviceCore(info, plugin.open(info.index()), context);
+                context.settings().log().info(Log.Topic.LIFECYCLE, () -> "opened " + this);
+            }
+            return requireNonNull(core);
+        } finally {
+            opening.unlock();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return info.id() + " (" + info.name() + ")";
+    }
+}

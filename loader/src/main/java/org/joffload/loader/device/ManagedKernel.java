@@ -1,0 +1,100 @@
+package org.joffload.loader.device;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Optional;
+import org.joffload.Grid;
+import org.joffload.Kernel;
+import org.joffload.Launch;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.LaunchShape;
+import org.joffload.spi.ParameterInfo;
+import org.joffload.spi.PluginKernel;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel, with what every launch needs to know about it worked out once. */
+final class ManagedKernel implements Kernel {
+    private final Resource program;
+    private final KernelInfo info;
+    private final PluginKernel plugin;
+    private final int[] offsets;
+    private final GridPlanner planner;
+
+    ManagedKernel(Resource program, KernelInfo info, PluginKernel plugin) {
+        this.program = program;
+        this.info = info;
+        this.plugin = plugin;
+        offsets = info.parameterOffsets();
+        planner = new GridPlanner(info.name(), program.device().info(), plugin.limits());
+    }
+
+    Resource program() {
+        return program;
+    }
+
+    DeviceCore device() {
+        return program.device();
+    }
+
+    KernelInfo info() {
+        return info;
+    }
+
+    PluginKernel plugin() {
+        return plugin;
+    }
+
+    /** One past the last parameter gives the size of them all. */
+    int offsetOf(int parameter) {
+        return offsets[parameter];
+    }
+
+    @Override
+    public void run(Grid grid, @Nullable Object @Nullable ... arguments) {
+        device().gate().run(() -> {
+            Arguments checked = check(arguments);
+            Optional<LaunchShape> shape = planner.plan(grid, checked.localBytes());
+            try (CallMapping mapping = new CallMapping(device(), checked)) {
+                if (shape.isPresent()) {
+                    mapping.copyIn();
+                    device().defaultQueue().run(checked.pack(grid, shape));
+                    mapping.copyOut();
+                }
+            }
+        });
+    }
+
+    @Override
+    public Launch bind(Grid grid, @Nullable Object @Nullable ... arguments) {
+        Arguments checked = check(arguments);
+        Optional<LaunchShape> shape = planner.plan(grid, checked.localBytes());
+        if (!checked.hostData().isEmpty()) {
+            device().gate().run(() -> checked.hostData().forEach((index, data) -> placeHeld(checked, index, data)));
+        }
+        return checked.pack(grid, shape);
+    }
+
+    private Arguments check(@Nullable Object @Nullable [] arguments) {
+        program.checkOpen();
+        // Java passes a lone null as the array itself.
+        return new Arguments(this, arguments == null ? new @Nullable Object[] {null} : arguments);
+    }
+
+    private void placeHeld(Arguments checked, int index, MappedData data) {
+        if (data.always()) {
+            throw checked.refusal(index, "only run() copies, so always() cannot be used here");
+        }
+        Span held = checked.findHeld(index, data)
+                .orElseThrow(() -> checked.refusal(
+                        index,
+                        "got " + data.range()
+                                + " that no open region holds; pass a buffer, map it first, or use run()"));
+        checked.place(index, held);
+    }
+
+    @Override
+    public String toString() {
+        return info.name()
+                + info.parameters().stream().map(ParameterInfo::declaration).collect(joining(", ", "(", ")"));
+    }
+}

@@ -1,0 +1,134 @@
+package org.joffload.loader.device;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.joffload.Device;
+import org.joffload.DeviceBuffer;
+import org.joffload.Kernel;
+import org.joffload.Program;
+import org.joffload.loader.support.Log;
+import org.joffload.spi.GlobalInfo;
+import org.joffload.spi.Image;
+import org.joffload.spi.ImageInfo;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.PluginMemory;
+import org.joffload.spi.PluginModule;
+
+/** A loaded module, and the record through which its kernels and globals are found. */
+final class ManagedProgram implements Program {
+    // Drivers keep process-wide tables of modules, so the locks are shared by all runtimes.
+    private static final Map<String, ReentrantLock> MODULE_LOCKS = new ConcurrentHashMap<>();
+
+    private final Device device;
+    private final String name;
+    private final ImageInfo info;
+    private final PluginModule module;
+    private final Resource resource;
+    private final Map<KernelInfo, Kernel> resolved = new ConcurrentHashMap<>();
+    private final Map<String, Kernel> byRequestedName = new ConcurrentHashMap<>();
+    private final Map<GlobalInfo, PluginMemory> globals = new ConcurrentHashMap<>();
+
+    private ManagedProgram(Device device, String name, ImageInfo info, PluginModule module, Resource resource) {
+        this.device = device;
+        this.name = name;
+        this.info = info;
+        this.module = module;
+        this.resource = resource;
+    }
+
+    static Program load(Device device, DeviceCore core, String name, Image image) {
+        ReentrantLock lock = MODULE_LOCKS.computeIfAbsent(core.info().backend(), _ -> new ReentrantLock());
+        PluginModule module;
+        lock.lock();
+        try {
+            module = core.plugin().load(image);
+        } finally {
+            lock.unlock();
+        }
+        core.log().info(Log.Topic.LIFECYCLE, () -> "loaded " + name + " on " + core);
+        Resource resource = Resource.open(core, Resource.Kind.MODULE, "the program " + name, () -> {
+            lock.lock();
+            try {
+                module.unload();
+            } finally {
+                lock.unlock();
+            }
+        });
+        return new ManagedProgram(device, name, image.info(), module, resource);
+    }
+
+    @Override
+    public Device device() {
+        return device;
+    }
+
+    @Override
+    public Kernel kernel(String kernelName) {
+        resource.checkOpen();
+        Kernel known = byRequestedName.get(kernelName);
+        if (known != null) {
+            return known;
+        }
+        KernelInfo wanted = find("kernel", kernelName, info.kernels(), KernelInfo::name);
+        Kernel kernel = whileLoaded(
+                () -> resolved.computeIfAbsent(wanted, _ -> new ManagedKernel(resource, wanted, module.entry(wanted))));
+        byRequestedName.put(kernelName, kernel);
+        return kernel;
+    }
+
+    @Override
+    public DeviceBuffer global(String globalName) {
+        resource.checkOpen();
+        GlobalInfo global = find("global", globalName, info.globals(), GlobalInfo::name);
+        PluginMemory memory = whileLoaded(() -> globals.computeIfAbsent(global, module::global));
+        Span span = new Span(resource, memory, 0, global.byteSize());
+        return ManagedBuffer.view(span, global.scalar(), global.readOnly(), resource::isOpen);
+    }
+
+    @Override
+    public void close() {
+        resource.device().gate().runIfOpen(resource::close);
+    }
+
+    private <T> T whileLoaded(Supplier<T> lookup) {
+        return resource.device().gate().call(() -> {
+            resource.pin();
+            try {
+                return lookup.get();
+            } finally {
+                resource.unpin();
+            }
+        });
+    }
+
+    private <T> T find(String what, String wanted, List<T> all, Function<T, String> nameOf) {
+        List<T> matches =
+                all.stream().filter(each -> nameOf.apply(each).equals(wanted)).toList();
+        if (matches.isEmpty()) {
+            matches = all.stream()
+                    .filter(each -> nameOf.apply(each).endsWith("::" + wanted))
+                    .toList();
+        }
+        if (matches.size() == 1) {
+            return matches.getFirst();
+        }
+        if (matches.size() > 1) {
+            throw new IllegalArgumentException("the " + what + " name " + wanted + " is ambiguous in " + name
+                    + ": it matches " + matches.stream().map(nameOf).collect(joining(", ")));
+        }
+        String present = all.isEmpty() ? "none" : all.stream().map(nameOf).collect(joining(", "));
+        String advice = wanted.contains("<") ? "; a template needs a plain kernel around it" : "";
+        throw new IllegalArgumentException(name + " has no " + what + " " + wanted + "; present: " + present + advice);
+    }
+
+    @Override
+    public String toString() {
+        return name + " on " + resource.device();
+    }
+}

@@ -1,0 +1,238 @@
+package org.joffload.loader.device;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.joffload.loader.support.Log;
+
+/**
+ * One device's table of mapped host ranges, by OpenMP's rules. A count and its copy happen under one lock, so no thread
+ * finds a range before its data is there. The mappings of one call count together: {@code to(a), from(a)} copies both
+ * ways.
+ */
+final class MapTable {
+    /** A mapped range. */
+    static final class Entry {
+        private final HostRange range;
+        private final Span span;
+        private int references;
+
+        private Entry(HostRange range, Span span) {
+            this.range = range;
+            this.span = span;
+        }
+
+        private Span spanOf(HostRange part) {
+            return span.slice(part.start() - range.start(), part.bytes());
+        }
+    }
+
+    /** One count on an entry. */
+    record Hold(MappedData data, Entry entry) {
+        Span span() {
+            return entry.spanOf(data.range());
+        }
+    }
+
+    private final DeviceCore device;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final RangeIndex<Entry> entries = new RangeIndex<>();
+
+    MapTable(DeviceCore device) {
+        this.device = device;
+    }
+
+    /** Returns the device's copy of data that is mapped. */
+    Optional<Span> find(MappedData data) {
+        lock.lock();
+        try {
+            return entryFor(data).map(entry -> entry.spanOf(data.range()));
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Maps all of the data or none. */
+    List<Hold> enter(List<MappedData> mappings) {
+        List<Hold> holds = new ArrayList<>();
+        lock.lock();
+        try {
+            // Nothing is copied until nothing more can be refused.
+            Set<Entry> created = new HashSet<>();
+            for (MappedData data : mappings) {
+                if (data.range().bytes() > 0) {
+                    Entry entry = entryFor(data).orElseGet(() -> create(data, created));
+                    entry.references++;
+                    holds.add(new Hold(data, entry));
+                }
+            }
+            for (Hold hold : holds) {
+                log("map", hold);
+                if (hold.data().copiesIn() && (hold.data().always() || created.contains(hold.entry()))) {
+                    copyIn(hold.data().range(), hold.span());
+                }
+            }
+            return holds;
+        } catch (RuntimeException e) {
+            holds.forEach(hold -> hold.entry().references--);
+            holds.forEach(hold -> removeIfUnused(hold.entry()));
+            throw e;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Drops the holds, all of them even if a copy fails.
+     *
+     * @param claim asked once the holds can be dropped; false means that another thread has dropped them
+     */
+    void exit(List<Hold> holds, BooleanSupplier claim) {
+        // The long wait for kernels happens outside the lock, where it holds up no other thread.
+        withLock(() -> dueBack(holds))
+                .forEach(hold -> hold.span().owner().uses().forEach(Fence::await));
+        lock.lock();
+        try {
+            List<Hold> due = dueBack(holds);
+            due.forEach(MapTable::checkThread);
+            if (claim.getAsBoolean()) {
+                holds.forEach(hold -> hold.entry().references--);
+                copyBackAndRemove(due, holds);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Overwrites mapped data. Once all of it is overwritten, an earlier fault no longer matters. */
+    void copyIn(HostRange source, Span target) {
+        target.write(source.segment());
+        withLock(() -> entries.overlapping(source)).stream()
+                .filter(entry -> source.contains(entry.range))
+                .forEach(entry -> entry.span.owner().setFault(null));
+    }
+
+    private <T> T withLock(Supplier<T> action) {
+        lock.lock();
+        try {
+            return action.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private static List<Hold> dueBack(List<Hold> holds) {
+        Map<Entry, Integer> leaving = new HashMap<>();
+        holds.forEach(hold -> leaving.merge(hold.entry(), 1, Integer::sum));
+        return holds.reversed().stream()
+                .filter(hold -> hold.data().copiesOut())
+                .filter(hold ->
+                        hold.data().always() || leaving.getOrDefault(hold.entry(), 0) == hold.entry().references)
+                .toList();
+    }
+
+    private static void checkThread(Hold hold) {
+        MemorySegment segment = hold.data().range().segment();
+        if (segment.scope().isAlive() && !segment.isAccessibleBy(Thread.currentThread())) {
+            throw new IllegalStateException(
+                    "cannot copy back into a segment that is confined to another thread; close the region there");
+        }
+    }
+
+    private void copyBackAndRemove(List<Hold> due, List<Hold> all) {
+        RuntimeException failure = null;
+        for (Hold hold : due) {
+            try {
+                copyBack(hold);
+            } catch (RuntimeException e) {
+                if (failure == null) {
+                    failure = e;
+                } else {
+                    failure.addSuppressed(e);
+                }
+            }
+        }
+        for (Hold hold : all) {
+            log("unmap", hold);
+            removeIfUnused(hold.entry());
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private static void copyBack(Hold hold) {
+        HostRange range = hold.data().range();
+        if (!range.segment().scope().isAlive()) {
+            throw new IllegalStateException(
+                    "cannot copy back into " + range + ": its arena was closed before the region");
+        }
+        hold.span().owner().uses().forEach(Fence::await);
+        Optional<Fault> fault = hold.span().owner().fault();
+        if (fault.isPresent()) {
+            fault.get().reportOnce();
+            Log.warn(range + " is not copied back after a fault: " + fault.get().message());
+        } else {
+            hold.span().read(range.segment());
+        }
+    }
+
+    private Optional<Entry> entryFor(MappedData data) {
+        Entry found = null;
+        for (Entry entry : entries.overlapping(data.range())) {
+            if (!entry.range.segment().scope().isAlive()) {
+                // Its arena is closed, and the address now belongs to other data.
+                remove(entry);
+            } else if (entry.range.contains(data.range())) {
+                found = entry;
+            } else {
+                throw new IllegalArgumentException(data.range() + " partly overlaps " + entry.range
+                        + ", which is mapped on " + device + "; map a range that holds both first");
+            }
+        }
+        if (found == null && data.mustBePresent()) {
+            throw new IllegalArgumentException(
+                    data.range() + " must be present, but no region on " + device + " holds it");
+        }
+        return Optional.ofNullable(found);
+    }
+
+    private Entry create(MappedData data, Set<Entry> created) {
+        Consumer<Span> initialise = data.copiesIn() ? _ -> {} : device.transfers()::zero;
+        Entry entry = new Entry(
+                data.range(), device.allocate(data.range().bytes(), "the region that held the data", initialise));
+        entries.put(entry.range, entry);
+        created.add(entry);
+        return entry;
+    }
+
+    private void removeIfUnused(Entry entry) {
+        if (entry.references == 0) {
+            remove(entry);
+        }
+    }
+
+    private void remove(Entry entry) {
+        if (entry.span.owner().isOpen()) {
+            entries.remove(entry.range);
+            entry.span.owner().close();
+        }
+    }
+
+    private void log(String action, Hold hold) {
+        device.log()
+                .info(
+                        Log.Topic.MAP,
+                        () -> action + " " + hold.data().range() + " on " + device + ": count "
+                                + hold.entry().references);
+    }
+}

@@ -1,0 +1,175 @@
+package org.joffload.loader.device;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedSet;
+import java.util.function.LongFunction;
+import org.joffload.DeviceInfo;
+import org.joffload.MemoryUsage;
+import org.joffload.OutOfDeviceMemoryException;
+import org.joffload.loader.support.Cleanup;
+import org.joffload.spi.PluginMemory;
+
+/**
+ * Keeps freed device memory for reuse, in size classes and up to a cap. Four classes to each doubling waste at most a
+ * quarter; a request that the pool could never keep is not rounded at all.
+ */
+final class MemoryPool {
+    /** An allocation of the plugin's, and its real size. */
+    record Block(PluginMemory memory, long bytes) {}
+
+    private static final long SMALLEST_CLASS = 256;
+    private static final int CLASSES_PER_DOUBLING = 4;
+
+    private final LongFunction<PluginMemory> allocator;
+    private final DeviceInfo device;
+    private final long cap;
+
+    private final Map<Long, Deque<Block>> freeBySize = new HashMap<>();
+    private final SequencedSet<Block> freeByAge = new LinkedHashSet<>();
+    private long pooled;
+    private long held;
+    private long inUse;
+    private long peak;
+
+    MemoryPool(LongFunction<PluginMemory> allocator, DeviceInfo device, long cap) {
+        this.allocator = allocator;
+        this.device = device;
+        this.cap = cap;
+    }
+
+    static long sizeClass(long bytes) {
+        if (bytes <= SMALLEST_CLASS) {
+            return SMALLEST_CLASS;
+        }
+        long step = Long.highestOneBit(bytes - 1) / CLASSES_PER_DOUBLING;
+        return Math.ceilDiv(bytes, step) * step;
+    }
+
+    /**
+     * Returns a block with any content.
+     *
+     * @param reclaim waits for memory that is closed but still in use; run when there is no room
+     */
+    Block take(long bytes, Runnable reclaim) {
+        long largest = device.limits().maxAllocationBytes();
+        if (bytes > largest) {
+            throw outOfMemory(bytes, "one buffer is limited to " + largest);
+        }
+        long exact = Math.max(bytes, 1);
+        long rounded = exact <= cap && sizeClass(exact) <= Math.min(cap, largest) ? sizeClass(exact) : exact;
+        Block block = takePooled(rounded).orElseGet(() -> allocate(rounded, exact, reclaim));
+        synchronized (this) {
+            inUse += bytes;
+            peak = Math.max(peak, inUse);
+        }
+        return block;
+    }
+
+    /** Takes back a block that no work uses any more. */
+    void give(Block block, long requestedBytes) {
+        boolean keep = block.bytes() <= cap && block.bytes() == sizeClass(block.bytes());
+        synchronized (this) {
+            inUse -= requestedBytes;
+            if (keep) {
+                freeBySize
+                        .computeIfAbsent(block.bytes(), _ -> new ArrayDeque<>())
+                        .addLast(block);
+                freeByAge.add(block);
+                pooled += block.bytes();
+            }
+        }
+        if (keep) {
+            shrinkTo(cap);
+        } else {
+            free(block);
+        }
+    }
+
+    void empty() {
+        shrinkTo(0);
+    }
+
+    synchronized MemoryUsage usage() {
+        return new MemoryUsage(inUse, pooled, peak);
+    }
+
+    private Block allocate(long rounded, long exact, Runnable reclaim) {
+        try {
+            return allocate(rounded);
+        } catch (OutOfDeviceMemoryException first) {
+            reclaim.run();
+            empty();
+            try {
+                return allocate(exact);
+            } catch (OutOfDeviceMemoryException second) {
+                throw outOfMemory(exact, String.valueOf(second.getMessage()));
+            }
+        }
+    }
+
+    private Block allocate(long bytes) {
+        // Drivers that overcommit would grant this, and fail far from here.
+        synchronized (this) {
+            if (bytes > device.memoryBytes() - held) {
+                throw new OutOfDeviceMemoryException("the device is full");
+            }
+            held += bytes;
+        }
+        try {
+            return new Block(allocator.apply(bytes), bytes);
+        } catch (RuntimeException e) {
+            forget(bytes);
+            throw e;
+        }
+    }
+
+    private synchronized Optional<Block> takePooled(long bytes) {
+        Deque<Block> blocks = freeBySize.get(bytes);
+        if (blocks == null || blocks.isEmpty()) {
+            return Optional.empty();
+        }
+        Block newest = blocks.removeLast();
+        freeByAge.remove(newest);
+        pooled -= bytes;
+        return Optional.of(newest);
+    }
+
+    private void shrinkTo(long limit) {
+        List<Block> evicted = new ArrayList<>();
+        synchronized (this) {
+            while (pooled > limit) {
+                Block oldest = freeByAge.removeFirst();
+                requireNonNull(freeBySize.get(oldest.bytes())).removeFirst();
+                pooled -= oldest.bytes();
+                evicted.add(oldest);
+            }
+        }
+        evicted.forEach(this::free);
+    }
+
+    private void free(Block block) {
+        Cleanup.attempt("free memory of " + device.id(), block.memory()::release);
+        forget(block.bytes());
+    }
+
+    private synchronized void forget(long bytes) {
+        held -= bytes;
+    }
+
+    private OutOfDeviceMemoryException outOfMemory(long bytes, String reason) {
+        MemoryUsage usage = usage();
+        return new OutOfDeviceMemoryException(
+                "cannot allocate " + bytes + " bytes on " + device.id() + ": " + reason + "; of its "
+                        + device.memoryBytes() + " bytes, " + usage.inUse() + " are in use and " + usage.pooled()
+                        + " pooled");
+    }
+}

@@ -1,0 +1,105 @@
+package org.joffload.loader.device;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.MemorySegment;
+import org.joffload.Grid;
+import org.joffload.Launch;
+import org.joffload.spi.LaunchRequest;
+import org.joffload.spi.LaunchShape;
+import org.joffload.spi.PluginKernel;
+import org.joffload.spi.PluginMemory;
+import org.jspecify.annotations.Nullable;
+
+/** A checked launch: the user's {@link Launch} and the plugin's {@link LaunchRequest}. Immutable. */
+final class PackedLaunch implements Launch, LaunchRequest {
+    private final ManagedKernel kernel;
+    private final Grid grid;
+    // Null for an empty grid.
+    private final @Nullable LaunchShape shape;
+    private final MemorySegment values;
+    private final @Nullable Span[] spans;
+
+    PackedLaunch(
+            ManagedKernel kernel,
+            Grid grid,
+            @Nullable LaunchShape shape,
+            MemorySegment values,
+            @Nullable Span[] spans) {
+        this.kernel = kernel;
+        this.grid = grid;
+        this.shape = shape;
+        this.values = values;
+        this.spans = spans;
+    }
+
+    DeviceCore device() {
+        return kernel.device();
+    }
+
+    boolean isEmpty() {
+        return shape == null;
+    }
+
+    void useOn(long queueBit) {
+        kernel.program().useOn(queueBit);
+        for (Span span : spans) {
+            if (span != null) {
+                span.owner().useOn(queueBit);
+            }
+        }
+    }
+
+    /** Marks the memory that this launch could write to. */
+    void blame(Fault fault) {
+        for (int index = 0; index < spans.length; index++) {
+            Span span = spans[index];
+            if (span != null && !kernel.info().parameters().get(index).readOnly()) {
+                span.owner().setFault(fault);
+            }
+        }
+    }
+
+    @Override
+    public void run() {
+        device().gate().run(() -> device().defaultQueue().run(this));
+    }
+
+    @Override
+    public PluginKernel kernel() {
+        return kernel.plugin();
+    }
+
+    @Override
+    public LaunchShape shape() {
+        return requireNonNull(shape);
+    }
+
+    @Override
+    public MemorySegment values() {
+        return values;
+    }
+
+    @Override
+    public @Nullable PluginMemory memory(int parameter) {
+        Span span = spans[parameter];
+        return span == null || span.bytes() == 0 ? null : span.memory();
+    }
+
+    @Override
+    public long offset(int parameter) {
+        Span span = spans[parameter];
+        return span == null ? 0 : span.offset();
+    }
+
+    @Override
+    public long byteSize(int parameter) {
+        Span span = spans[parameter];
+        return span == null ? 0 : span.bytes();
+    }
+
+    @Override
+    public String toString() {
+        return kernel.info().name() + " over " + grid;
+    }
+}

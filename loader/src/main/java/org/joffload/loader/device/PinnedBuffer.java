@@ -1,0 +1,70 @@
+package org.joffload.loader.device;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.joffload.HostBuffer;
+import org.joffload.OutOfDeviceMemoryException;
+import org.joffload.spi.PluginMemory;
+
+/** Pinned memory. The user's segment has an arena of its own, so using it after close throws instead of crashing. */
+final class PinnedBuffer implements HostBuffer {
+    private final Span span;
+    private final Arena arena;
+    private final MemorySegment segment;
+
+    @SuppressWarnings("restricted")
+    private PinnedBuffer(Span span, Arena arena) {
+        this.span = span;
+        this.arena = arena;
+        segment = span.hostView().orElseThrow().reinterpret(arena, null).fill((byte) 0);
+    }
+
+    static PinnedBuffer allocate(DeviceCore device, long bytes) {
+        long largest = device.info().limits().maxAllocationBytes();
+        if (bytes > largest) {
+            throw new OutOfDeviceMemoryException(
+                    "cannot pin " + bytes + " bytes for " + device + ": one buffer is limited to " + largest);
+        }
+        PluginMemory memory = device.plugin().allocatePinned(Math.max(bytes, 1));
+        Arena arena = Arena.ofShared();
+        Resource owner = Resource.open(device, Resource.Kind.MEMORY, "the host buffer", () -> {
+            invalidate(arena);
+            memory.release();
+        });
+        return new PinnedBuffer(new Span(owner, memory, 0, bytes), arena);
+    }
+
+    static PinnedBuffer of(HostBuffer buffer) {
+        return Handles.own(PinnedBuffer.class, buffer, "a host buffer");
+    }
+
+    Span span() {
+        span.owner().checkOpen();
+        return span;
+    }
+
+    @Override
+    public MemorySegment segment() {
+        span.owner().checkOpen();
+        return segment;
+    }
+
+    @Override
+    public void close() {
+        invalidate(arena);
+        span.device().gate().runIfOpen(span.owner()::close);
+    }
+
+    private static void invalidate(Arena arena) {
+        synchronized (arena) {
+            if (arena.scope().isAlive()) {
+                arena.close();
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "a host buffer of " + span.bytes() + " bytes";
+    }
+}

@@ -1,0 +1,53 @@
+package org.joffload.loader.device;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongFunction;
+
+/**
+ * The open queues of a runtime, each with one of 63 bits by which a {@link Resource} remembers it. Queues may share a
+ * bit; that costs a needless wait, never a missed one.
+ */
+final class QueueTable {
+    private static final int BITS = 63;
+
+    private final List<ManagedQueue> open = new CopyOnWriteArrayList<>();
+    private int nextBit;
+
+    synchronized ManagedQueue add(LongFunction<ManagedQueue> withBit) {
+        long taken = 0;
+        for (ManagedQueue queue : open) {
+            taken |= queue.bit();
+        }
+        for (int tried = 0; tried < BITS && (taken & (1L << nextBit)) != 0; tried++) {
+            nextBit = (nextBit + 1) % BITS;
+        }
+        ManagedQueue queue = withBit.apply(1L << nextBit);
+        nextBit = (nextBit + 1) % BITS;
+        open.add(queue);
+        return queue;
+    }
+
+    void remove(ManagedQueue queue) {
+        open.remove(queue);
+    }
+
+    List<ManagedQueue> all() {
+        return open;
+    }
+
+    /** Returns the end of the work so far on each queue that has one of the bits. */
+    List<Fence> fences(long bits) {
+        if (bits == 0) {
+            return List.of();
+        }
+        List<Fence> fences = new ArrayList<>();
+        for (ManagedQueue queue : open) {
+            if ((queue.bit() & bits) != 0) {
+                fences.add(queue.fence());
+            }
+        }
+        return fences;
+    }
+}

@@ -1,0 +1,70 @@
+package org.joffload.loader.device;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Host ranges that do not overlap, each with a value. Not thread-safe. */
+final class RangeIndex<V> {
+    private record Item<V>(HostRange range, V value) {}
+
+    private static final Object NATIVE_MEMORY = new Object();
+
+    private final IdentityHashMap<Object, NavigableMap<Long, Item<V>>> byMemory = new IdentityHashMap<>();
+    // A read-only heap segment hides its array, and can only be compared with others one by one.
+    private final List<Item<V>> hidden = new ArrayList<>();
+
+    void put(HostRange range, V value) {
+        Item<V> item = new Item<>(range, value);
+        memoryOf(range)
+                .ifPresentOrElse(
+                        memory -> byMemory.computeIfAbsent(memory, _ -> new TreeMap<>())
+                                .put(range.start(), item),
+                        () -> hidden.add(item));
+    }
+
+    void remove(HostRange range) {
+        Optional<Object> memory = memoryOf(range);
+        if (memory.isEmpty()) {
+            hidden.removeIf(item -> item.range().overlaps(range));
+            return;
+        }
+        NavigableMap<Long, Item<V>> items = requireNonNull(byMemory.get(memory.get()));
+        items.remove(range.start());
+        if (items.isEmpty()) {
+            byMemory.remove(memory.get());
+        }
+    }
+
+    List<V> overlapping(HostRange range) {
+        List<Item<V>> candidates = new ArrayList<>(hidden);
+        Optional<Object> memory = memoryOf(range);
+        if (memory.isEmpty()) {
+            byMemory.values().forEach(items -> candidates.addAll(near(items, range)));
+        } else if (byMemory.containsKey(memory.get())) {
+            candidates.addAll(near(byMemory.get(memory.get()), range));
+        }
+        return candidates.stream()
+                .filter(item -> item.range().overlaps(range))
+                .map(Item::value)
+                .toList();
+    }
+
+    private Collection<Item<V>> near(NavigableMap<Long, Item<V>> items, HostRange range) {
+        Long before = items.floorKey(range.start());
+        return items.subMap(before == null ? range.start() : before, range.end())
+                .values();
+    }
+
+    private static Optional<Object> memoryOf(HostRange range) {
+        return range.segment().isNative()
+                ? Optional.of(NATIVE_MEMORY)
+                : range.segment().heapBase();
+    }
+}

@@ -1,0 +1,46 @@
+package org.joffload.loader.device;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.joffload.loader.image.Images;
+import org.joffload.loader.support.CallGate;
+import org.joffload.loader.support.Cleanup;
+import org.joffload.loader.support.Settings;
+
+/** What the devices of one runtime share. */
+public final class RuntimeContext {
+    private final Settings settings;
+    private final Images images;
+    private final CallGate gate = new CallGate();
+    private final QueueTable queues = new QueueTable();
+
+    public RuntimeContext(Settings settings, Images images) {
+        this.settings = settings;
+        this.images = images;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Images images() {
+        return images;
+    }
+
+    public CallGate gate() {
+        return gate;
+    }
+
+    QueueTable queues() {
+        return queues;
+    }
+
+    /** Stops every queue taking work, then waits for them all. */
+    public void drainQueues() {
+        List<Fence> ends = new ArrayList<>();
+        for (ManagedQueue queue : queues.all()) {
+            Cleanup.attempt("stop " + queue, () -> ends.add(queue.stop()));
+        }
+        ends.forEach(Fence::await);
+    }
+}

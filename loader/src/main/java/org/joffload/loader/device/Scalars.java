@@ -1,0 +1,155 @@
+package org.joffload.loader.device;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import java.lang.foreign.GroupLayout;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.PaddingLayout;
+import java.lang.foreign.SequenceLayout;
+import java.lang.foreign.ValueLayout;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.joffload.spi.Scalar;
+import org.jspecify.annotations.Nullable;
+
+/** How Java's numbers, arrays and layouts meet a kernel's primitive types. */
+final class Scalars {
+    private static final Map<Class<?>, Scalar> BY_CARRIER = Map.of(
+            boolean.class, Scalar.BOOL,
+            byte.class, Scalar.INT8,
+            short.class, Scalar.INT16,
+            char.class, Scalar.UINT16,
+            int.class, Scalar.INT32,
+            long.class, Scalar.INT64,
+            float.class, Scalar.FLOAT,
+            double.class, Scalar.DOUBLE,
+            MemorySegment.class, Scalar.UINT64);
+
+    private Scalars() {}
+
+    static Optional<Scalar> ofCarrier(Class<?> primitive) {
+        return Optional.ofNullable(BY_CARRIER.get(primitive));
+    }
+
+    /** Returns the one primitive that a layout is made of, with no padding. */
+    static Optional<Scalar> of(MemoryLayout layout) {
+        return switch (layout) {
+            case ValueLayout value -> ofCarrier(value.carrier());
+            case SequenceLayout sequence -> of(sequence.elementLayout());
+            case GroupLayout group -> {
+                Set<Optional<Scalar>> members =
+                        group.memberLayouts().stream().map(Scalars::of).collect(toSet());
+                yield members.size() == 1 ? members.iterator().next() : Optional.empty();
+            }
+            case PaddingLayout _ -> Optional.empty();
+        };
+    }
+
+    /** Returns the layout of the Java primitive that holds the type, which ignores its sign. */
+    static ValueLayout layoutOf(Scalar scalar) {
+        return switch (scalar) {
+            case BOOL, INT8, UINT8 -> JAVA_BYTE;
+            case INT16, UINT16, HALF -> JAVA_SHORT;
+            case INT32, UINT32 -> JAVA_INT;
+            case INT64, UINT64 -> JAVA_LONG;
+            case FLOAT -> JAVA_FLOAT;
+            case DOUBLE -> JAVA_DOUBLE;
+        };
+    }
+
+    static String javaName(Scalar scalar) {
+        return layoutOf(scalar).carrier().getName();
+    }
+
+    /** Converts a value, and returns it in the low bytes. */
+    static long bits(Scalar type, @Nullable Object value) throws ArgumentMismatch {
+        return switch (type) {
+            case BOOL -> boolBits(value);
+            case HALF -> value instanceof Short bits ? bits : mismatch(value, "pass the half's bits as a short");
+            case FLOAT -> Float.floatToRawIntBits(value instanceof Float single ? single : (float) real(value, true));
+            case DOUBLE -> Double.doubleToRawLongBits(real(value, false));
+            case INT8, INT16, INT32, INT64 -> integerBits(type, true, value);
+            case UINT8, UINT16, UINT32, UINT64 -> integerBits(type, false, value);
+        };
+    }
+
+    /** Returns a value's own bits, if it has exactly that size. */
+    static long unconvertedBits(int size, @Nullable Object value) throws ArgumentMismatch {
+        return switch (value) {
+            case Float single when size == Float.BYTES -> Float.floatToRawIntBits(single);
+            case Double wide when size == Double.BYTES -> Double.doubleToRawLongBits(wide);
+            case Boolean flag when size == 1 -> flag ? 1 : 0;
+            case null, default ->
+                integerWidth(value) == size
+                        ? integer(value)
+                        : mismatch(value, "pass a value of exactly " + size + " bytes");
+        };
+    }
+
+    private static long boolBits(@Nullable Object value) throws ArgumentMismatch {
+        if (value instanceof Boolean flag) {
+            return flag ? 1 : 0;
+        }
+        boolean isZeroOrOne = integerWidth(value) > 0 && (integer(value) & ~1L) == 0;
+        return isZeroOrOne ? integer(value) : mismatch(value, "pass a boolean, 0 or 1");
+    }
+
+    private static long integerBits(Scalar type, boolean signed, @Nullable Object value) throws ArgumentMismatch {
+        int width = integerWidth(value);
+        if (width == 0) {
+            return mismatch(value, "pass an integer");
+        }
+        long number = integer(value);
+        int unusedBits = Long.SIZE - Byte.SIZE * type.size();
+        long min = signed ? Long.MIN_VALUE >> unusedBits : 0;
+        long max = signed || unusedBits == 0 ? Long.MAX_VALUE >> unusedBits : -1L >>> unusedBits;
+        if (width != type.size() && (number < min || number > max)) {
+            return mismatch(value, "pass a value from " + min + " to " + max + ", or the bits as " + javaName(type));
+        }
+        return number;
+    }
+
+    private static double real(@Nullable Object value, boolean single) throws ArgumentMismatch {
+        if (value instanceof Float || value instanceof Double) {
+            return ((Number) value).doubleValue();
+        }
+        if (integerWidth(value) == 0) {
+            throw new ArgumentMismatch(value, "pass a float or double");
+        }
+        long number = integer(value);
+        double rounded = single ? (double) (float) number : (double) number;
+        // The cast back saturates, which would hide that Long.MAX_VALUE was rounded up.
+        if ((long) rounded != number || number == Long.MAX_VALUE) {
+            throw new ArgumentMismatch(value, "it would be rounded; cast it to " + (single ? "float" : "double"));
+        }
+        return rounded;
+    }
+
+    /** Returns 0 for anything but an integer. */
+    private static int integerWidth(@Nullable Object value) {
+        return switch (value) {
+            case Integer _ -> Integer.BYTES;
+            case Long _ -> Long.BYTES;
+            case Short _, Character _ -> Short.BYTES;
+            case Byte _ -> Byte.BYTES;
+            case null, default -> 0;
+        };
+    }
+
+    private static long integer(@Nullable Object value) {
+        return value instanceof Character character ? character : ((Number) requireNonNull(value)).longValue();
+    }
+
+    private static long mismatch(@Nullable Object value, String advice) throws ArgumentMismatch {
+        throw new ArgumentMismatch(value, advice);
+    }
+}

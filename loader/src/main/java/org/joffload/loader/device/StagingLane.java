@@ -1,0 +1,99 @@
+package org.joffload.loader.device;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.MemorySegment;
+import org.joffload.spi.PluginDevice;
+import org.joffload.spi.PluginMemory;
+import org.joffload.spi.PluginQueue;
+import org.jspecify.annotations.Nullable;
+
+/** A private queue and two pinned chunks: the CPU works on one while the device works on the other. One user at a time. */
+final class StagingLane {
+    static final long CHUNK_BYTES = 1 << 20;
+
+    private final PluginDevice device;
+    private final PluginQueue queue;
+    private final Timeline timeline;
+    private @Nullable PluginMemory chunks;
+    private @Nullable Fence lastFence;
+
+    StagingLane(PluginDevice device) {
+        this.device = device;
+        queue = device.newQueue();
+        timeline = new Timeline(queue, _ -> {});
+    }
+
+    void write(MemorySegment source, Span target) {
+        Fence previous = null;
+        for (long start = 0; start < target.bytes(); start += CHUNK_BYTES) {
+            MemorySegment chunk = chunk(start, target.bytes());
+            chunk.copyFrom(source.asSlice(start, chunk.byteSize()));
+            queue.write(chunk, target.memory(), target.offset() + start);
+            Fence written = mark();
+            if (previous != null) {
+                complete(previous);
+            }
+            previous = written;
+        }
+        complete(requireNonNull(previous));
+    }
+
+    void read(Span source, MemorySegment target) {
+        Fence next = startRead(source, 0);
+        for (long start = 0; start < source.bytes(); start += CHUNK_BYTES) {
+            Fence current = next;
+            if (start + CHUNK_BYTES < source.bytes()) {
+                next = startRead(source, start + CHUNK_BYTES);
+            }
+            complete(current);
+            target.asSlice(start).copyFrom(chunk(start, source.bytes()));
+        }
+    }
+
+    void zero(Span target) {
+        // Drivers fill faster with a wide pattern.
+        int width = (int) Long.lowestOneBit(target.offset() | target.bytes() | Long.BYTES);
+        queue.fill(target.memory(), target.offset(), target.bytes(), 0, width);
+        complete(mark());
+    }
+
+    /** After a failure, a chunk may still be on its way. */
+    void awaitIdle() {
+        if (lastFence != null) {
+            lastFence.await();
+        }
+    }
+
+    void close() {
+        timeline.close();
+        if (chunks != null) {
+            chunks.release();
+        }
+        queue.close();
+    }
+
+    private Fence startRead(Span source, long start) {
+        queue.read(source.memory(), source.offset() + start, chunk(start, source.bytes()));
+        return mark();
+    }
+
+    private MemorySegment chunk(long start, long total) {
+        if (chunks == null) {
+            chunks = device.allocatePinned(2 * CHUNK_BYTES);
+        }
+        return chunks.hostView().orElseThrow().asSlice(start % (2 * CHUNK_BYTES), Math.min(CHUNK_BYTES, total - start));
+    }
+
+    private Fence mark() {
+        lastFence = timeline.mark(Fence.Purpose.CALL);
+        return lastFence;
+    }
+
+    private static void complete(Fence fence) {
+        fence.await();
+        if (fence.fault().isPresent()) {
+            throw fence.fault().get().report();
+        }
+    }
+}

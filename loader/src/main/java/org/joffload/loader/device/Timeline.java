@@ -1,0 +1,169 @@
+package org.joffload.loader.device;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.joffload.loader.support.Cleanup;
+import org.joffload.spi.PluginQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fences of one queue, which pass in order.
+ *
+ * <p>One thread at a time, the observer, talks to the driver about the oldest fence, and the others wait for it. So a
+ * marker is never released while a thread is blocked on it, and once the last fence has passed no thread is in the
+ * driver. Threads that must not block in native code hand their wait to a background thread, which ends when idle.
+ */
+final class Timeline {
+    private static final long IDLE_SECONDS = 5;
+
+    private final PluginQueue queue;
+    private final Consumer<Fault> onSharedFault;
+    private final ThreadPoolExecutor background;
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition observerLeft = lock.newCondition();
+    private final Deque<Fence> pending = new ArrayDeque<>();
+    private boolean observing;
+    // Later fences repeat a fault until some caller has been told.
+    private final AtomicReference<@Nullable Fault> carried = new AtomicReference<>();
+
+    Timeline(PluginQueue queue, Consumer<Fault> onSharedFault) {
+        this.queue = queue;
+        this.onSharedFault = onSharedFault;
+        background = new ThreadPoolExecutor(
+                1,
+                1,
+                IDLE_SECONDS,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                Thread.ofPlatform()
+                        .name("joffload-watcher")
+                        .daemon()
+                        .inheritInheritableThreadLocals(false)
+                        .factory(),
+                // After close() every fence has passed, so a late request has nothing to wait for.
+                new ThreadPoolExecutor.DiscardPolicy());
+        background.allowCoreThreadTimeOut(true);
+    }
+
+    /** The caller has the queue to itself. */
+    Fence mark(Fence.Purpose purpose) {
+        Fence fence = new Fence(this, queue.mark(purpose == Fence.Purpose.EVENT), purpose);
+        lock.lock();
+        try {
+            pending.add(fence);
+        } finally {
+            lock.unlock();
+        }
+        return fence;
+    }
+
+    /** Blocks this thread, perhaps in the driver, until the fence has passed. */
+    void advanceTo(Fence target) {
+        for (Fence oldest = becomeObserver(target); oldest != null; oldest = becomeObserver(target)) {
+            observe(oldest, true);
+        }
+    }
+
+    /** Passes the fences that the device has reached. */
+    void poll() {
+        Fence oldest = tryBecomeObserver();
+        while (oldest != null && observe(oldest, false)) {
+            oldest = tryBecomeObserver();
+        }
+    }
+
+    /** Tasks run one after another. */
+    void inBackground(Runnable task) {
+        background.execute(task);
+    }
+
+    /** Reports a failure of work that the host did in this queue's place. */
+    void fail(RuntimeException failure) {
+        share(new Fault(failure));
+    }
+
+    void close() {
+        background.shutdown();
+    }
+
+    private @Nullable Fence becomeObserver(Fence target) {
+        lock.lock();
+        try {
+            while (observing && !target.hasPassed()) {
+                observerLeft.awaitUninterruptibly();
+            }
+            return target.hasPassed() ? null : tryBecomeObserver();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private @Nullable Fence tryBecomeObserver() {
+        lock.lock();
+        try {
+            if (observing || pending.isEmpty()) {
+                return null;
+            }
+            observing = true;
+            return pending.getFirst();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean observe(Fence oldest, boolean wait) {
+        try {
+            if (wait || oldest.marker().isDone()) {
+                pass(oldest);
+            }
+            return oldest.hasPassed();
+        } finally {
+            lock.lock();
+            try {
+                if (oldest.hasPassed()) {
+                    pending.removeFirst();
+                }
+                observing = false;
+                observerLeft.signalAll();
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    private void pass(Fence fence) {
+        Fault own = null;
+        try {
+            fence.marker().await();
+        } catch (RuntimeException e) {
+            own = new Fault(e);
+            if (fence.purpose() == Fence.Purpose.CALL) {
+                own.markReported();
+            } else {
+                share(own);
+            }
+        }
+        if (fence.purpose() != Fence.Purpose.EVENT) {
+            Cleanup.attempt("release a marker", fence.marker()::release);
+        }
+        fence.pass(Optional.ofNullable(own).or(this::unreported));
+    }
+
+    private void share(Fault fault) {
+        carried.updateAndGet(earlier -> earlier == null || earlier.isReported() ? fault : earlier);
+        onSharedFault.accept(fault);
+    }
+
+    private Optional<Fault> unreported() {
+        return Optional.ofNullable(carried.get()).filter(fault -> !fault.isReported());
+    }
+}

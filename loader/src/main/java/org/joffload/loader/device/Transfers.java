@@ -1,0 +1,94 @@
+package org.joffload.loader.device;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import org.joffload.loader.support.Cleanup;
+import org.joffload.loader.support.Log;
+import org.joffload.spi.PluginDevice;
+
+/**
+ * Blocking copies between the application's memory and one device. The caller keeps the device memory alive and idle.
+ *
+ * <p>A driver never sees the application's memory, which another thread could free: data passes through the pinned
+ * chunks of a {@link StagingLane}. Lanes have their own queues, so a copy waits for no unrelated work.
+ */
+final class Transfers {
+    private static final int MAX_LANES = 4;
+
+    private final PluginDevice device;
+    private final Log log;
+    private final Semaphore permits = new Semaphore(MAX_LANES);
+    private final Deque<StagingLane> idle = new ConcurrentLinkedDeque<>();
+
+    Transfers(PluginDevice device, Log log) {
+        this.device = device;
+        this.log = log;
+    }
+
+    /** Copies between any two devices. */
+    static void between(Span source, Span target) {
+        Optional<MemorySegment> sourceView = source.hostView();
+        Optional<MemorySegment> targetView = target.hostView();
+        if (sourceView.isPresent()) {
+            target.device().transfers().write(sourceView.get(), target);
+        } else if (targetView.isPresent()) {
+            source.device().transfers().read(source, targetView.get());
+        } else {
+            try (Arena arena = Arena.ofConfined()) {
+                MemorySegment relay = arena.allocate(Math.min(source.bytes(), 8 * StagingLane.CHUNK_BYTES));
+                for (long done = 0; done < source.bytes(); done += relay.byteSize()) {
+                    MemorySegment part = relay.asSlice(0, Math.min(relay.byteSize(), source.bytes() - done));
+                    source.device().transfers().read(source.slice(done, part.byteSize()), part);
+                    target.device().transfers().write(part, target.slice(done, part.byteSize()));
+                }
+            }
+        }
+    }
+
+    void write(MemorySegment source, Span target) {
+        log.info(Log.Topic.COPY, () -> "write " + target.bytes() + " bytes to " + target.device());
+        transfer(target, view -> view.copyFrom(source), lane -> lane.write(source, target));
+    }
+
+    void read(Span source, MemorySegment target) {
+        log.info(Log.Topic.COPY, () -> "read " + source.bytes() + " bytes from " + source.device());
+        transfer(source, target::copyFrom, lane -> lane.read(source, target));
+    }
+
+    void zero(Span target) {
+        transfer(target, view -> view.fill((byte) 0), lane -> lane.zero(target));
+    }
+
+    void close() {
+        for (StagingLane lane = idle.poll(); lane != null; lane = idle.poll()) {
+            Cleanup.attempt("release staging memory", lane::close);
+        }
+    }
+
+    private void transfer(Span span, Consumer<MemorySegment> direct, Consumer<StagingLane> staged) {
+        if (span.bytes() > 0) {
+            span.hostView().ifPresentOrElse(direct, () -> withLane(staged));
+        }
+    }
+
+    private void withLane(Consumer<StagingLane> work) {
+        permits.acquireUninterruptibly();
+        try {
+            StagingLane reused = idle.poll();
+            StagingLane lane = reused != null ? reused : new StagingLane(device);
+            try {
+                work.accept(lane);
+            } finally {
+                lane.awaitIdle();
+                idle.push(lane);
+            }
+        } finally {
+            permits.release();
+        }
+    }
+}

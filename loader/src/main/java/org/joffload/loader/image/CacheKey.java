@@ -1,0 +1,52 @@
+package org.joffload.loader.image;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.foreign.MemorySegment;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.TreeMap;
+import org.joffload.spi.Source;
+
+/** Names content by its SHA-256. */
+final class CacheKey {
+    private CacheKey() {}
+
+    static String of(Source source, String compilerIdentity) {
+        MessageDigest digest = sha256();
+        add(
+                digest,
+                List.of(
+                        "format " + ImageCodec.VERSION,
+                        compilerIdentity,
+                        source.language().name(),
+                        source.text()));
+        add(digest, source.options());
+        new TreeMap<>(source.headers()).forEach((name, text) -> add(digest, List.of(name, text)));
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
+    static String of(MemorySegment binary) {
+        MessageDigest digest = sha256();
+        digest.update(binary.asByteBuffer());
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
+    // With the lengths, text cannot move from one part to the next and keep the key.
+    private static void add(MessageDigest digest, List<String> parts) {
+        digest.update((parts.size() + ";").getBytes(UTF_8));
+        for (String part : parts) {
+            digest.update((part.length() + ":" + part).getBytes(UTF_8));
+        }
+    }
+
+    private static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JDK has SHA-256", e);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package org.joffload.loader.image;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.joffload.loader.support.Log;
+import org.joffload.loader.support.Settings;
+import org.joffload.spi.Image;
+
+/**
+ * Compiled images on disk, one file for each key. Processes share it without locks: an entry appears by an atomic
+ * rename and carries a checksum. Whatever goes wrong is a miss.
+ */
+public final class DiskCache {
+    /** A file of the cache. */
+    public record Entry(Path file, long bytes, FileTime lastUsed) {}
+
+    private static final String SUFFIX = ".image";
+    // The folder is the user's choice and may hold other things, which must never be deleted.
+    private static final Pattern OWN_FILE = Pattern.compile("[0-9a-f]{64}(\\.image|-\\d+\\.partial)");
+
+    private final Path folder;
+    private final long maxBytes;
+    private final AtomicBoolean warned = new AtomicBoolean();
+
+    public DiskCache(Settings settings) {
+        folder = settings.cacheFolder();
+        maxBytes = settings.cacheBytes();
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public long maxBytes() {
+        return maxBytes;
+    }
+
+    /** Returns the files, least recently used first. */
+    public List<Entry> entries() throws IOException {
+        if (!Files.exists(folder)) {
+            return List.of();
+        }
+        List<Entry> entries = new ArrayList<>();
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path file : files.toList()) {
+                if (OWN_FILE.matcher(file.getFileName().toString()).matches()) {
+                    describe(file).ifPresent(entries::add);
+                }
+            }
+        }
+        entries.sort(Comparator.comparing(Entry::lastUsed));
+        return entries;
+    }
+
+    public void clear() throws IOException {
+        for (Entry entry : entries()) {
+            Files.deleteIfExists(entry.file());
+        }
+    }
+
+    Optional<Image> read(String key) {
+        Path file = folder.resolve(key + SUFFIX);
+        if (maxBytes == 0 || !Files.isRegularFile(file)) {
+            return Optional.empty();
+        }
+        try {
+            checkPrivate();
+            Image image = ImageCodec.decode(Files.readAllBytes(file));
+            // Fails on a read-only disk, where nothing is evicted either.
+            var _ = file.toFile().setLastModified(System.currentTimeMillis());
+            return Optional.of(image);
+        } catch (IOException damagedOrGone) {
+            return Optional.empty();
+        }
+    }
+
+    void write(String key, Image image) {
+        try {
+            byte[] entry = ImageCodec.encode(image);
+            if (entry.length > maxBytes) {
+                return;
+            }
+            createFolder();
+            checkPrivate();
+            Path partial = Files.createTempFile(folder, key + "-", ".partial");
+            try {
+                Files.write(partial, entry);
+                Files.move(partial, folder.resolve(key + SUFFIX), StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(partial);
+            }
+            evict();
+        } catch (IOException | UncheckedIOException e) {
+            if (!warned.getAndSet(true)) {
+                Log.warn("compiled code is not cached in " + folder + " (OFFLOAD_CACHE_DIR): " + e);
+            }
+        }
+    }
+
+    private void evict() throws IOException {
+        List<Entry> entries = entries();
+        long total = entries.stream().mapToLong(Entry::bytes).sum();
+        for (Iterator<Entry> oldest = entries.iterator(); total > maxBytes; ) {
+            Entry entry = oldest.next();
+            Files.deleteIfExists(entry.file());
+            total -= entry.bytes();
+        }
+    }
+
+    private void createFolder() throws IOException {
+        if (Files.isDirectory(folder)) {
+            return;
+        }
+        if (hasPosixPermissions()) {
+            Files.createDirectories(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } else {
+            Files.createDirectories(folder);
+        }
+    }
+
+    /** Entries are code that this process will run. */
+    private void checkPrivate() throws IOException {
+        if (hasPosixPermissions() && Files.getPosixFilePermissions(folder).contains(PosixFilePermission.OTHERS_WRITE)) {
+            throw new IOException("anyone can write to the folder");
+        }
+    }
+
+    private boolean hasPosixPermissions() {
+        return folder.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+
+    private static Optional<Entry> describe(Path file) throws IOException {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return Optional.of(new Entry(file, attributes.size(), attributes.lastModifiedTime()));
+        } catch (NoSuchFileException removedByAnotherProcess) {
+            return Optional.empty();
+        }
+    }
+}

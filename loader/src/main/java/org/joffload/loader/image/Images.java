@@ -1,0 +1,164 @@
+package org.joffload.loader.image;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.joffload.ImageException;
+import org.joffload.KernelImage;
+import org.joffload.loader.image.SourceAssembler.Assembled;
+import org.joffload.loader.support.Futures;
+import org.joffload.loader.support.Log;
+import org.joffload.loader.support.Settings;
+import org.joffload.spi.Compiler;
+import org.joffload.spi.Image;
+import org.joffload.spi.ImageContent;
+import org.joffload.spi.PluginDevice;
+import org.joffload.spi.PluginProvider;
+import org.joffload.spi.Source;
+
+/** Takes a user's images to binaries that a plugin can load, reading and compiling each only once. */
+public final class Images {
+    // Compilers that run in this process recurse deeply on long expressions.
+    private static final long COMPILER_STACK_BYTES = 256L << 20;
+
+    private final List<PluginProvider> providers;
+    private final DiskCache disk;
+    private final Log log;
+    private final RecentImages recent = new RecentImages();
+    private final Map<String, CompletableFuture<Image>> compiling = new ConcurrentHashMap<>();
+
+    public Images(List<PluginProvider> providers, Settings settings) {
+        this.providers = providers;
+        disk = new DiskCache(settings);
+        log = settings.log();
+    }
+
+    /** Decodes sources and looks into binaries. */
+    public List<Candidate> candidates(KernelImage... alternatives) {
+        if (alternatives.length == 0) {
+            throw new IllegalArgumentException("load needs at least one image");
+        }
+        return Stream.of(alternatives)
+                .flatMap(image -> candidates(image.content()).stream())
+                .toList();
+    }
+
+    /** Hands the candidate's binary to {@code loader}, compiling it first if it is source that is not cached. */
+    public <T> T load(Candidate candidate, PluginDevice device, Function<Image, T> loader) {
+        return switch (candidate) {
+            case Candidate.Binary binary -> loader.apply(binary.image());
+            case Candidate.Text text ->
+                loadSource(
+                        SourceAssembler.assemble(text.content(), text.format(), text.text()),
+                        device.compiler(text.format()),
+                        loader);
+        };
+    }
+
+    private List<Candidate> candidates(ImageContent content) {
+        if (content.language().isPresent()) {
+            Optional<String> text = SourceText.decode(content.bytes().toArray(JAVA_BYTE));
+            if (text.isPresent()) {
+                return List.of(new Candidate.Text(content, content.language().get(), text.get()));
+            }
+        }
+        List<Image> binaries = inspect(content.bytes());
+        if (binaries.isEmpty()) {
+            throw new ImageException(content.name() + " is not a binary that an installed back end knows"
+                    + (content.language().isPresent()
+                            ? ", and it is not text"
+                            : "; a source file needs the extension .cu, .cuh, .hip or .cl"));
+        }
+        return binaries.stream()
+                .<Candidate>map(image -> new Candidate.Binary(content.name(), image))
+                .toList();
+    }
+
+    private List<Image> inspect(MemorySegment bytes) {
+        String key = CacheKey.of(bytes);
+        return recent.get(key).orElseGet(() -> {
+            List<Image> found = providers.stream()
+                    .flatMap(provider -> provider.inspect(bytes).stream())
+                    .toList();
+            recent.put(key, found);
+            return found;
+        });
+    }
+
+    private <T> T loadSource(Assembled assembled, Compiler compiler, Function<Image, T> loader) {
+        Source source = assembled.source();
+        if (!assembled.cacheable()) {
+            return loader.apply(Futures.join(startCompile(source, compiler)));
+        }
+        String key = CacheKey.of(source, compiler.identity());
+        Optional<Image> cached = cached(key);
+        if (cached.isPresent()) {
+            log.info(Log.Topic.COMPILE, () -> source.name() + ": found in the cache");
+            try {
+                return loader.apply(cached.get());
+            } catch (ImageException e) {
+                log.info(Log.Topic.COMPILE, () -> source.name() + ": the cached binary is refused: " + e.getMessage());
+            }
+        }
+        return loader.apply(compileShared(key, source, compiler, cached.isPresent()));
+    }
+
+    private Optional<Image> cached(String key) {
+        return recent.get(key).map(List::getFirst).or(() -> {
+            Optional<Image> stored = disk.read(key);
+            stored.ifPresent(image -> recent.put(key, List.of(image)));
+            return stored;
+        });
+    }
+
+    /** Threads that ask for the same build at the same time share one compile. */
+    private Image compileShared(String key, Source source, Compiler compiler, boolean replace) {
+        CompletableFuture<Image> mine = new CompletableFuture<>();
+        CompletableFuture<Image> running = compiling.putIfAbsent(key, mine);
+        if (running != null) {
+            return Futures.join(running);
+        }
+        try {
+            Optional<List<Image>> justFinished = replace ? Optional.empty() : recent.get(key);
+            Image image = justFinished.map(List::getFirst).orElseGet(() -> {
+                Image built = Futures.join(startCompile(source, compiler));
+                recent.put(key, List.of(built));
+                disk.write(key, built);
+                return built;
+            });
+            mine.complete(image);
+            return image;
+        } catch (RuntimeException | Error e) {
+            mine.completeExceptionally(e);
+            throw e;
+        } finally {
+            compiling.remove(key);
+        }
+    }
+
+    /** On a thread of its own, a compile neither pins a virtual thread nor sees the caller's interrupt. */
+    private CompletableFuture<Image> startCompile(Source source, Compiler compiler) {
+        Thread.Builder thread =
+                Thread.ofPlatform().name("joffload-compile").daemon().stackSize(COMPILER_STACK_BYTES);
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    long start = System.nanoTime();
+                    Image image = compiler.compile(source);
+                    long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+                    log.info(
+                            Log.Topic.COMPILE,
+                            () -> source.name() + ": compiled for "
+                                    + image.info().target() + " in " + millis + " ms");
+                    return image;
+                },
+                thread::start);
+    }
+}

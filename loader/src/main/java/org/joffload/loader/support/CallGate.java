@@ -1,0 +1,80 @@
+package org.joffload.loader.support;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the slow calls that are running, so that teardown can refuse new ones and wait for the rest. */
+public final class CallGate {
+    private static final int CLOSED = Integer.MIN_VALUE;
+
+    private final AtomicInteger state = new AtomicInteger();
+    private final CompletableFuture<@Nullable Void> idle = new CompletableFuture<>();
+
+    /** Runs a call, or refuses it if the runtime is closed. */
+    public <T> T call(Supplier<T> call) {
+        if (!tryEnter()) {
+            throw closed();
+        }
+        try {
+            return call.get();
+        } finally {
+            exit();
+        }
+    }
+
+    /** Runs a call, or refuses it if the runtime is closed. */
+    public void run(Runnable call) {
+        if (!runIfOpen(call)) {
+            throw closed();
+        }
+    }
+
+    /** Runs an action that teardown makes needless, such as closing an object. Returns whether it ran. */
+    public boolean runIfOpen(Runnable action) {
+        if (!tryEnter()) {
+            return false;
+        }
+        try {
+            action.run();
+            return true;
+        } finally {
+            exit();
+        }
+    }
+
+    public void checkOpen() {
+        if (state.get() < 0) {
+            throw closed();
+        }
+    }
+
+    /** Refuses new calls. Returns whether the gate was open until now. */
+    public boolean close() {
+        int before = state.getAndUpdate(calls -> calls | CLOSED);
+        if (before == 0) {
+            idle.complete(null);
+        }
+        return before >= 0;
+    }
+
+    /** Waits until the gate is closed and the last call has left. */
+    public void awaitIdle() {
+        idle.join();
+    }
+
+    private boolean tryEnter() {
+        return state.getAndUpdate(calls -> calls < 0 ? calls : calls + 1) >= 0;
+    }
+
+    private void exit() {
+        if (state.decrementAndGet() == CLOSED) {
+            idle.complete(null);
+        }
+    }
+
+    private static IllegalStateException closed() {
+        return new IllegalStateException("the JOffload runtime is closed");
+    }
+}
