@@ -1,0 +1,49 @@
+package org.joffload.plugin.common;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.util.List;
+import java.util.Optional;
+import org.joffload.OffloadException;
+
+/** Finds native libraries and makes handles for their functions. */
+@SuppressWarnings("restricted")
+public final class Downcalls {
+    private Downcalls() {}
+
+    /** Opens the first of the libraries that loads. It is never unloaded: drivers keep threads and exit handlers. */
+    public static Optional<SymbolLookup> library(List<String> names) {
+        for (String name : names) {
+            try {
+                return Optional.of(SymbolLookup.libraryLookup(name, Arena.global()));
+            } catch (IllegalArgumentException notThere) {
+                // The next name may do.
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Returns a handle for a function that the library must have. */
+    public static MethodHandle function(SymbolLookup library, String name, FunctionDescriptor signature) {
+        MemorySegment address = library.find(name)
+                .orElseThrow(() -> new OffloadException("the native library has no function " + name));
+        return Linker.nativeLinker().downcallHandle(address, signature);
+    }
+
+    /** Returns a handle for a function of the C library. */
+    public static MethodHandle libc(String name, FunctionDescriptor signature) {
+        return function(Linker.nativeLinker().defaultLookup(), name, signature);
+    }
+
+    /** For the catch block around {@code invokeExact}, which declares {@link Throwable} but throws nothing checked. */
+    public static RuntimeException unchecked(Throwable thrown) {
+        if (thrown instanceof Error error) {
+            throw error;
+        }
+        return thrown instanceof RuntimeException failure ? failure : new IllegalStateException(thrown);
+    }
+}

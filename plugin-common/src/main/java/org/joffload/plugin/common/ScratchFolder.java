@@ -1,0 +1,69 @@
+package org.joffload.plugin.common;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+import org.joffload.OffloadException;
+
+/** A private temporary folder, deleted on close. */
+public final class ScratchFolder implements AutoCloseable {
+    private final Path path;
+
+    public ScratchFolder() {
+        try {
+            path = Files.createTempDirectory("joffload-").toAbsolutePath();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public Path write(String name, byte[] content) {
+        Path file = path.resolve(name);
+        try {
+            Files.createDirectories(requireNonNull(file.getParent()));
+            return Files.write(file, content);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    public Path write(String name, String text) {
+        return write(name, text.getBytes(UTF_8));
+    }
+
+    public byte[] read(String name) {
+        try {
+            return Files.readAllBytes(path.resolve(name));
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (Stream<Path> files = Files.walk(path)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.deleteIfExists(file);
+            }
+        } catch (IOException | UncheckedIOException e) {
+            // The work is done, and a file left behind is no reason to lose it.
+            System.getLogger("org.joffload").log(System.Logger.Level.WARNING, "could not delete " + path + ": " + e);
+        }
+    }
+
+    private static OffloadException failure(IOException cause) {
+        return new OffloadException(
+                "cannot use temporary files in " + System.getProperty("java.io.tmpdir") + " (java.io.tmpdir): " + cause,
+                cause);
+    }
+}

@@ -1,0 +1,84 @@
+package org.joffload.plugin.common;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.function.Supplier;
+
+/**
+ * Puts the JVM's signal handlers back after a driver call that may replace them.
+ *
+ * <p>The JVM turns SIGSEGV and SIGFPE into exceptions and safepoints, and SIGTERM into an orderly exit. Drivers that
+ * embed LLVM install handlers of their own; under PoCL's, Java's {@code 7 / 0} is 7. Other threads still meet the
+ * driver's handlers while such a call runs, which only the JDK's {@code libjsig} prevents.
+ */
+public final class SignalGuard {
+    private static final int LAST_STANDARD_SIGNAL = 31;
+    // Larger than struct sigaction on any system. The handler is its first member.
+    private static final int ACTION_BYTES = 256;
+    private static final boolean HAS_SIGNALS = !System.getProperty("os.name").startsWith("Windows");
+
+    private static final MemorySegment SAVED =
+            Arena.ofAuto().allocate((LAST_STANDARD_SIGNAL + 1L) * ACTION_BYTES, Long.BYTES);
+    private static int running;
+
+    private SignalGuard() {}
+
+    public static <T> T call(Supplier<T> driverCall) {
+        if (!HAS_SIGNALS) {
+            return driverCall.get();
+        }
+        enter();
+        try {
+            return driverCall.get();
+        } finally {
+            exit();
+        }
+    }
+
+    // A call that starts while another runs must not save that driver's handlers as the JVM's.
+    private static synchronized void enter() {
+        if (running++ == 0) {
+            for (int signal = 1; signal <= LAST_STANDARD_SIGNAL; signal++) {
+                sigaction(signal, MemorySegment.NULL, saved(signal));
+            }
+        }
+    }
+
+    private static synchronized void exit() {
+        running--;
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment current = arena.allocate(ACTION_BYTES, Long.BYTES);
+            for (int signal = 1; signal <= LAST_STANDARD_SIGNAL; signal++) {
+                sigaction(signal, MemorySegment.NULL, current);
+                if (current.get(JAVA_LONG, 0) != saved(signal).get(JAVA_LONG, 0)) {
+                    sigaction(signal, saved(signal), MemorySegment.NULL);
+                }
+            }
+        }
+    }
+
+    private static MemorySegment saved(int signal) {
+        return SAVED.asSlice((long) signal * ACTION_BYTES, ACTION_BYTES);
+    }
+
+    private static void sigaction(int signal, MemorySegment action, MemorySegment previous) {
+        try {
+            Libc.SIGACTION.invokeExact(signal, action, previous);
+        } catch (Throwable e) {
+            throw Downcalls.unchecked(e);
+        }
+    }
+
+    private static final class Libc {
+        // It fails only for signals that cannot be caught, and so cannot have been replaced.
+        static final MethodHandle SIGACTION = MethodHandles.dropReturn(
+                Downcalls.libc("sigaction", FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS, ADDRESS)));
+    }
+}

@@ -1,0 +1,166 @@
+package org.joffload.plugin.host;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.joffload.CompileException;
+import org.joffload.OffloadException;
+import org.joffload.plugin.common.CompilerProcess;
+import org.joffload.plugin.common.ScratchFolder;
+import org.joffload.plugin.host.lowering.Lowering;
+import org.joffload.spi.Compiler;
+import org.joffload.spi.Image;
+import org.joffload.spi.ImageFormat;
+import org.joffload.spi.ImageInfo;
+import org.joffload.spi.Source;
+
+/** Builds CUDA C++ into a shared library with g++ or clang++: preprocess, lower, compile. */
+final class HostCompiler implements Compiler {
+    /** Raise this when a change to the lowering, or to the options below, makes cached binaries wrong or slow. */
+    private static final int REVISION = 1;
+
+    private static final ImageFormat SHARED_LIBRARY = new ImageFormat("host shared library");
+    private static final String SOURCE = "joffload-source.cpp";
+    private static final String PREPROCESSED = "joffload-source.ii";
+    private static final String LOWERED = "joffload-lowered.ii";
+    private static final String LIBRARY = "joffload-kernels.so";
+
+    private static final List<String> OPTIONS = List.of(
+            "-std=c++17",
+            "-O3",
+            System.getProperty("os.arch").equals("amd64") ? "-march=native" : "-mcpu=native",
+            "-fPIC",
+            "-fvisibility=hidden",
+            "-fno-exceptions",
+            // Kernels reinterpret memory freely, and GPUs have no errno and no floating-point traps.
+            "-fno-strict-aliasing",
+            "-fno-math-errno",
+            "-fno-trapping-math",
+            "-ffp-contract=fast",
+            // The fortified longjmp refuses to leave a fibre's stack.
+            "-U_FORTIFY_SOURCE");
+    // A unique symbol would be shared between loads, and would keep the library from unloading.
+    private static final List<String> GCC_OPTIONS =
+            List.of("-fno-gnu-unique", "--param=vect-max-version-for-alias-checks=64");
+    private static final List<String> LINK_OPTIONS = List.of("-shared", "-Wl,-z,defs", "-Wl,--as-needed", "-lm");
+    // An image may carry options for NVIDIA's compiler, which mean nothing here.
+    private static final Pattern GPU_OPTION = Pattern.compile(
+            "--?(use_fast_math|lineinfo|generate-line-info|restrict|expt-[\\w-]+|default-device|(arch|gpu-architecture|maxrregcount)=.*)");
+
+    private final Path program;
+    private final Machine machine;
+    private final Duration timeout;
+
+    HostCompiler(Path program, Machine machine, Duration timeout) {
+        this.program = program;
+        this.machine = machine;
+        this.timeout = timeout;
+    }
+
+    /** Another version of the compiler is another file, and looking at the file starts no process. */
+    @Override
+    public String identity() {
+        try {
+            Path file = program.toRealPath();
+            return String.join(
+                    "\n",
+                    "host " + REVISION + " " + Prelude.checksum(),
+                    program + " " + file + " " + Files.size(file) + " "
+                            + Files.getLastModifiedTime(file).toMillis(),
+                    machine.cpuName(),
+                    machine.cpuFeatures());
+        } catch (IOException e) {
+            throw new OffloadException("cannot read the C++ compiler " + program + ": " + e, e);
+        }
+    }
+
+    @Override
+    public Image compile(Source source) {
+        try (ScratchFolder folder = new ScratchFolder()) {
+            return new Build(source, folder).run();
+        }
+    }
+
+    private final class Build {
+        private final Source source;
+        private final ScratchFolder folder;
+        private final CompilerProcess process;
+        private final List<String> options = new ArrayList<>(OPTIONS);
+
+        Build(Source source, ScratchFolder folder) {
+            this.source = source;
+            this.folder = folder;
+            process = new CompilerProcess(folder, timeout);
+        }
+
+        Image run() {
+            String preprocessed = preprocess();
+            options.addAll(
+                    preprocessed.contains("joffload_compiler_is_clang") ? clangOptions(preprocessed) : GCC_OPTIONS);
+            Lowering lowering = new Lowering(preprocessed);
+            // The rewriting leaves it to the compiler to check some of what it assumes, so this may fail on good code.
+            if (!link(lowering.withThreadLoops()).succeeded()) {
+                folder.write(LOWERED, lowering.withoutEntries().getBytes(ISO_8859_1));
+                check(invoke(List.of("-fsyntax-only", LOWERED)));
+                check(link(lowering.withoutThreadLoops()));
+            }
+            byte[] library = folder.read(LIBRARY);
+            Records records = new Records(library);
+            ImageInfo info = new ImageInfo(
+                    SHARED_LIBRARY,
+                    machine.cpuName(),
+                    lowering.kernels().stream().map(records::kernel).toList(),
+                    lowering.globals().stream().map(records::global).toList());
+            return new Image(info, MemorySegment.ofArray(library));
+        }
+
+        /** Returns the text a byte to a character, so that it is written back as it came. */
+        private String preprocess() {
+            Prelude.writeTo(folder);
+            source.headers().forEach(folder::write);
+            folder.write(SOURCE, source.text());
+            List<String> arguments = new ArrayList<>(List.of("-E", "-include", Prelude.MAIN_HEADER, "-I."));
+            source.includePaths().forEach(path -> arguments.add("-I" + path));
+            arguments.addAll(List.of("-isystem", Prelude.FOLDER, SOURCE, "-o", PREPROCESSED));
+            check(invoke(arguments));
+            return new String(folder.read(PREPROCESSED), ISO_8859_1);
+        }
+
+        private List<String> clangOptions(String preprocessed) {
+            return preprocessed.contains("joffload_has_libmvec")
+                    ? List.of("-Qunused-arguments", "-fveclib=libmvec")
+                    : List.of("-Qunused-arguments");
+        }
+
+        private CompilerProcess.Result link(String lowered) {
+            folder.write(LOWERED, lowered.getBytes(ISO_8859_1));
+            return invoke(Stream.concat(Stream.of(LOWERED, "-o", LIBRARY), LINK_OPTIONS.stream())
+                    .toList());
+        }
+
+        private CompilerProcess.Result invoke(List<String> arguments) {
+            List<String> command = new ArrayList<>(List.of(program.toString()));
+            command.addAll(options);
+            source.options().stream()
+                    .filter(option -> !GPU_OPTION.matcher(option).matches())
+                    .forEach(command::add);
+            command.addAll(arguments);
+            return process.run(command);
+        }
+
+        private void check(CompilerProcess.Result result) {
+            if (!result.succeeded()) {
+                String log = result.log().isBlank() ? "exit code " + result.exitCode() : result.log();
+                throw new CompileException(source.name() + " does not compile with " + program.getFileName(), log);
+            }
+        }
+    }
+}

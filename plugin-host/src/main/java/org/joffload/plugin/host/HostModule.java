@@ -1,0 +1,63 @@
+package org.joffload.plugin.host;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
+import org.joffload.ImageException;
+import org.joffload.plugin.common.ScratchFolder;
+import org.joffload.spi.GlobalInfo;
+import org.joffload.spi.Image;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.PluginKernel;
+import org.joffload.spi.PluginMemory;
+import org.joffload.spi.PluginModule;
+
+/** A loaded shared library. */
+@SuppressWarnings("restricted")
+final class HostModule implements PluginModule {
+    private final Arena lifetime;
+    private final SymbolLookup symbols;
+
+    private HostModule(Arena lifetime, SymbolLookup symbols) {
+        this.lifetime = lifetime;
+        this.symbols = symbols;
+    }
+
+    static HostModule load(Image image) {
+        // The dynamic linker shares libraries by path, and each load must have its own globals.
+        try (ScratchFolder folder = new ScratchFolder()) {
+            Path file = folder.write("kernels.so", image.bytes().toArray(JAVA_BYTE));
+            Arena lifetime = Arena.ofShared();
+            try {
+                return new HostModule(lifetime, SymbolLookup.libraryLookup(file, lifetime));
+            } catch (IllegalArgumentException e) {
+                lifetime.close();
+                throw new ImageException(
+                        "cannot load compiled kernels from " + file
+                                + "; if that file system is mounted noexec, set java.io.tmpdir",
+                        e);
+            }
+        }
+    }
+
+    @Override
+    public PluginKernel entry(KernelInfo kernel) {
+        return new HostKernel(
+                kernel.name(), symbols.findOrThrow(kernel.symbol()).address());
+    }
+
+    @Override
+    public PluginMemory global(GlobalInfo global) {
+        MemorySegment pointer = symbols.findOrThrow(global.symbol()).reinterpret(ADDRESS.byteSize());
+        return new HostMemory(pointer.get(ADDRESS, 0).reinterpret(global.byteSize()));
+    }
+
+    @Override
+    public void unload() {
+        lifetime.close();
+    }
+}

@@ -1,0 +1,104 @@
+package org.joffload.plugin.host;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
+import org.joffload.OffloadException;
+import org.joffload.spi.LaunchRequest;
+import org.joffload.spi.Marker;
+import org.joffload.spi.PluginMemory;
+import org.joffload.spi.PluginQueue;
+import org.jspecify.annotations.Nullable;
+
+/** A thread that works through its commands in order. */
+final class HostQueue implements PluginQueue {
+    private static final long FILL_STEP_BYTES = 64 << 10;
+
+    private final Workers workers;
+    private final ExecutorService thread = Workers.newThreads("joffload-host-queue", 1);
+
+    // Only the queue's thread touches these.
+    private final LaunchRecord record = new LaunchRecord();
+    private @Nullable OffloadException failureSinceMarker;
+
+    HostQueue(Workers workers) {
+        this.workers = workers;
+    }
+
+    @Override
+    public void launch(LaunchRequest launch) {
+        submit(() -> workers.run(launch, record));
+    }
+
+    @Override
+    public void copy(PluginMemory from, long fromOffset, PluginMemory to, long toOffset, long bytes) {
+        write(HostMemory.slice(from, fromOffset, bytes), to, toOffset);
+    }
+
+    @Override
+    public void write(MemorySegment from, PluginMemory to, long toOffset) {
+        submit(() -> HostMemory.slice(to, toOffset, from.byteSize()).copyFrom(from));
+    }
+
+    @Override
+    public void read(PluginMemory from, long fromOffset, MemorySegment to) {
+        submit(() -> to.copyFrom(HostMemory.slice(from, fromOffset, to.byteSize())));
+    }
+
+    @Override
+    public void fill(PluginMemory memory, long offset, long bytes, long pattern, int patternBytes) {
+        submit(() -> repeat(HostMemory.slice(memory, offset, bytes), pattern, patternBytes));
+    }
+
+    @Override
+    public Marker mark(boolean timed) {
+        HostMarker marker = new HostMarker();
+        submit(() -> {
+            marker.reach(failureSinceMarker);
+            failureSinceMarker = null;
+        });
+        return marker;
+    }
+
+    @Override
+    public void waitFor(Marker marker) {
+        submit(((HostMarker) marker)::join);
+    }
+
+    @Override
+    public Optional<Runnable> hold() {
+        Semaphore resumed = new Semaphore(0);
+        submit(resumed::acquireUninterruptibly);
+        return Optional.of(resumed::release);
+    }
+
+    @Override
+    public void close() {
+        thread.shutdown();
+    }
+
+    private void submit(Runnable command) {
+        thread.execute(() -> {
+            try {
+                command.run();
+            } catch (RuntimeException | Error e) {
+                if (failureSinceMarker == null) {
+                    failureSinceMarker = e instanceof OffloadException known
+                            ? known
+                            : new OffloadException("host:0 failed: " + e, e);
+                }
+            }
+        });
+    }
+
+    /** Writes the pattern once, then copies what is filled, in steps that stay in the cache. */
+    private static void repeat(MemorySegment target, long pattern, int patternBytes) {
+        target.copyFrom(MemorySegment.ofArray(new long[] {pattern}).asSlice(0, patternBytes));
+        for (long filled = patternBytes; filled < target.byteSize(); ) {
+            long step = Math.min(Math.min(filled, FILL_STEP_BYTES), target.byteSize() - filled);
+            MemorySegment.copy(target, 0, target, filled, step);
+            filled += step;
+        }
+    }
+}

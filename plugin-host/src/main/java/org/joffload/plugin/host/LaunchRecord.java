@@ -1,0 +1,60 @@
+package org.joffload.plugin.host;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+import org.joffload.Extent;
+import org.joffload.spi.LaunchRequest;
+
+/** The native {@code Launch} struct of {@code launch.h}. A queue runs one launch at a time, and reuses it. */
+final class LaunchRecord {
+    private static final long NEXT_BLOCK = 0;
+    private static final long BLOCK_COUNT = 64;
+    private static final long BLOCKS_PER_CLAIM = 72;
+    private static final long GRID = 80;
+    private static final long BLOCK = 92;
+    private static final long FAULTED = 104;
+    private static final long FAULT = 128;
+    private static final long ARGUMENTS = 1024;
+
+    // Enough claims to even out uneven blocks, and few enough that claiming costs nothing.
+    private static final int CLAIMS_PER_THREAD = 32;
+
+    private MemorySegment memory = MemorySegment.NULL;
+
+    /** Fills the struct in, and returns the number of blocks. */
+    long prepare(LaunchRequest launch, int threads) {
+        long bytes = ARGUMENTS + launch.values().byteSize();
+        if (memory.byteSize() < bytes) {
+            memory = Arena.ofAuto().allocate(2 * bytes, ARGUMENTS);
+        }
+        Extent items = launch.shape().items();
+        Extent block = launch.shape().block().orElseThrow();
+        Extent grid = new Extent(items.x() / block.x(), items.y() / block.y(), items.z() / block.z());
+        memory.set(JAVA_LONG, NEXT_BLOCK, 0);
+        memory.set(JAVA_LONG, BLOCK_COUNT, grid.volume());
+        memory.set(JAVA_LONG, BLOCKS_PER_CLAIM, Math.max(1, grid.volume() / ((long) threads * CLAIMS_PER_THREAD)));
+        put(GRID, grid);
+        put(BLOCK, block);
+        memory.set(JAVA_INT, FAULTED, 0);
+        memory.asSlice(ARGUMENTS).copyFrom(launch.values());
+        return grid.volume();
+    }
+
+    MemorySegment memory() {
+        return memory;
+    }
+
+    Optional<String> fault() {
+        return memory.get(JAVA_INT, FAULTED) == 0 ? Optional.empty() : Optional.of(memory.getString(FAULT));
+    }
+
+    private void put(long offset, Extent size) {
+        memory.set(JAVA_INT, offset, (int) size.x());
+        memory.set(JAVA_INT, offset + Integer.BYTES, (int) size.y());
+        memory.set(JAVA_INT, offset + 2 * Integer.BYTES, (int) size.z());
+    }
+}

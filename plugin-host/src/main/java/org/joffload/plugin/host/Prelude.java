@@ -1,0 +1,67 @@
+package org.joffload.plugin.host;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.zip.CRC32C;
+import org.joffload.OffloadException;
+import org.joffload.plugin.common.ScratchFolder;
+
+/** The C++ headers that turn a CPU compiler into a CUDA one. */
+final class Prelude {
+    /** The folder, within the scratch folder, that the compiler must search. */
+    static final String FOLDER = "joffload-system";
+
+    static final String MAIN_HEADER = FOLDER + "/joffload/prelude.h";
+
+    private static final List<String> PARTS = List.of(
+            "prelude.h",
+            "language.h",
+            "vectors.h",
+            "maths.h",
+            "intrinsics.h",
+            "atomics.h",
+            "launch.h",
+            "thread_loops.h",
+            "fibres.h",
+            "records.h",
+            "entry.h");
+    // The prelude has what kernels use of these.
+    private static final List<String> EMPTY_HEADERS = List.of(
+            "cuda.h",
+            "cuda_runtime.h",
+            "cuda_runtime_api.h",
+            "device_launch_parameters.h",
+            "vector_types.h",
+            "hip/hip_runtime.h");
+
+    private static final List<byte[]> CONTENTS =
+            PARTS.stream().map(Prelude::read).toList();
+
+    private Prelude() {}
+
+    static void writeTo(ScratchFolder folder) {
+        for (int i = 0; i < PARTS.size(); i++) {
+            folder.write(FOLDER + "/joffload/" + PARTS.get(i), CONTENTS.get(i));
+        }
+        EMPTY_HEADERS.forEach(name -> folder.write(FOLDER + "/" + name, ""));
+    }
+
+    static long checksum() {
+        CRC32C checksum = new CRC32C();
+        CONTENTS.forEach(checksum::update);
+        return checksum.getValue();
+    }
+
+    private static byte[] read(String name) {
+        try (InputStream in = Prelude.class.getResourceAsStream("prelude/" + name)) {
+            if (in == null) {
+                throw new OffloadException("the host plugin's jar lacks its resource prelude/" + name);
+            }
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package org.joffload.plugin.host.lowering;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.joffload.plugin.host.lowering.Declaration.Variable;
+
+/**
+ * Rewrites the body of a kernel so that it runs a whole block, as loops over the threads that a compiler can vectorise.
+ *
+ * <p>Each stretch between barriers becomes one loop. A {@code for} or {@code if} around a barrier must be the same for
+ * all threads, and runs once for the block. A bounds check such as {@code if (i < n)} is taken out of its loop. {@link
+ * Stretch} decides what becomes of the variables.
+ *
+ * <p>This works on tokens and knows no types, so the compiler checks what it assumes: variables taken to be constant
+ * are declared {@code const}, and those taken to be plain values are asserted to be. If that does not compile, or the
+ * kernel is {@link Unsupported}, it runs as it was written.
+ */
+final class BlockFunction {
+    private static final String RETURNED = "joffload_returned[" + ThreadScope.THREAD + "]";
+
+    private final Tokens tokens;
+    private final SourceFacts facts;
+    private final Expressions expressions;
+    private final Range body;
+    private final boolean tracksReturns;
+    private final StringBuilder out = new StringBuilder();
+    private boolean returnsBeforeBarrier;
+
+    private BlockFunction(Tokens tokens, SourceFacts facts, Range body, boolean tracksReturns) {
+        this.tokens = tokens;
+        this.facts = facts;
+        this.expressions = new Expressions(tokens, facts);
+        this.body = body;
+        this.tracksReturns = tracksReturns;
+    }
+
+    /** Returns the new body, with its braces, for a function with the kernel's parameters. */
+    static Optional<String> write(Tokens tokens, SourceFacts facts, Range parameters, Range body) {
+        try {
+            BlockFunction function = new BlockFunction(tokens, facts, body, false).write(parameters);
+            if (function.returnsBeforeBarrier) {
+                function = new BlockFunction(tokens, facts, body, true).write(parameters);
+            }
+            return Optional.of(function.out.toString());
+        } catch (Unsupported e) {
+            return Optional.empty();
+        }
+    }
+
+    private BlockFunction write(Range parameters) {
+        Unsupported.unless(!facts.barrierHasNoName() && !tokens.mentions(body, "goto") && !hasOwnState());
+        // The types of the variables change slightly, and these would show it.
+        Unsupported.unless(!tokens.mentionsAny(body, Keywords.TYPE_QUERIES));
+        // Code is added on the line where the kernel ends, so it cannot hold a raw string of several lines.
+        Unsupported.unless(!tokens.code(body).contains("\n"));
+        List<String> names = parameterNames(parameters);
+        List<String> modified =
+                names.stream().filter(name -> expressions.mayModify(name, body)).toList();
+        // What a lambda captures by value is const.
+        String captures = names.stream()
+                .map(name -> modified.contains(name) ? "joffload_given_" + name + " = " + name : name)
+                .collect(joining(", "));
+        out.append("{ [" + captures + "]() __attribute__((always_inline)) { ");
+        ThreadScope scope = new ThreadScope();
+        if (tracksReturns) {
+            out.append("bool joffload_returned[::joffload::kMaxBlockThreads] = {}; ");
+            scope.addGuard("!" + RETURNED);
+        }
+        names.forEach(
+                name -> scope.variables().put(name, modified.contains(name) ? Variance.UNKNOWN : Variance.UNIFORM));
+        modified.forEach(name -> giveEachThreadItsOwn(name, scope));
+        writeStatements(Statement.parseAll(tokens, body), scope, true);
+        out.append(" }(); }");
+        return this;
+    }
+
+    /** A static variable would exist twice, as the original kernel still runs very wide grids. */
+    private boolean hasOwnState() {
+        return body.indexes()
+                .filter(i -> tokens.is(i, "static"))
+                .anyMatch(
+                        i -> !tokens.mentionsAny(new Range(i - 1, i + 2), Set.of("__shared__", "constexpr", "const")));
+    }
+
+    private List<String> parameterNames(Range parameters) {
+        if (parameters.isEmpty() || tokens.code(parameters).equals("void")) {
+            return List.of();
+        }
+        return tokens.split(parameters, ",").stream()
+                .map(parameter -> Declaration.parse(tokens, parameter).orElseThrow(Unsupported::new))
+                .map(declaration -> tokens.at(declaration.variables().getFirst().name()))
+                .toList();
+    }
+
+    private void giveEachThreadItsOwn(String parameter, ThreadScope scope) {
+        String given = "joffload_given_" + parameter;
+        if (!facts.mayReachBarrier(body)) {
+            scope.addDeclaration("auto " + parameter + " = " + given + ";");
+            return;
+        }
+        String kept = "joffload_kept_" + parameter;
+        out.append("static thread_local ::joffload::PerThread<::std::decay_t<decltype(" + given + ")>> " + kept + "; ");
+        out.append(new ThreadScope().loop(kept + ".put(" + ThreadScope.THREAD + ", " + given + ");"));
+        scope.addDeclaration("auto& " + parameter + " = " + kept + "[" + ThreadScope.THREAD + "];");
+    }
+
+    private void writeStatements(List<Statement> statements, ThreadScope scope, boolean isKernelBody) {
+        int end = statements.isEmpty() ? 0 : statements.getLast().range().to();
+        int first = 0;
+        for (int next = 0; next <= statements.size(); next++) {
+            boolean isLast = next == statements.size();
+            if (isLast || facts.mayReachBarrier(statements.get(next).range())) {
+                Range afterBarrier =
+                        new Range(isLast ? end : statements.get(next).range().from(), end);
+                Stretch stretch = new Stretch(tokens, expressions, scope, afterBarrier, isKernelBody);
+                statements.subList(first, next).forEach(stretch::add);
+                writeStretch(stretch, scope, isKernelBody && isLast);
+                if (!isLast) {
+                    writeBarrier(statements.get(next), scope);
+                }
+                first = next + 1;
+            }
+        }
+    }
+
+    private void writeStretch(Stretch stretch, ThreadScope scope, boolean endsKernel) {
+        out.append(stretch.blockCode());
+        Optional<Statement.If> guard = stretch.soleGuard();
+        if (guard.isPresent()) {
+            String condition = tokens.code(guard.get().condition());
+            writeGuarded(condition, guard.get().then(), scope, endsKernel);
+            guard.get()
+                    .otherwise()
+                    .ifPresent(otherwise -> writeGuarded("!(" + condition + ")", otherwise, scope, endsKernel));
+        } else if (!stretch.threadCode().isEmpty()) {
+            writeLoop(stretch.threadCode(), stretch.mayReturn() && !endsKernel, scope);
+        }
+        stretch.laterDeclarations().forEach(scope::addDeclaration);
+    }
+
+    private void writeGuarded(String condition, Statement branch, ThreadScope scope, boolean endsKernel) {
+        ThreadScope guarded = scope.nested();
+        guarded.addGuard(condition);
+        writeLoop(tokens.code(branch.range()), tokens.mentions(branch.range(), "return") && !endsKernel, guarded);
+    }
+
+    private void writeLoop(String code, boolean returnMustLast, ThreadScope scope) {
+        returnsBeforeBarrier |= returnMustLast;
+        // A return leaves the lambda before the flag is cleared again.
+        out.append(
+                scope.loop(returnMustLast ? RETURNED + " = true; { " + code + " } " + RETURNED + " = false;" : code));
+    }
+
+    private void writeBarrier(Statement statement, ThreadScope scope) {
+        switch (statement) {
+            // The loop before it has ended, so every thread has arrived.
+            case Statement.Simple simple ->
+                Unsupported.unless(tokens.code(simple.range()).equals("__syncthreads ( ) ;"));
+            case Statement.Block block -> writeNested(block, scope.nested());
+            case Statement.If branch -> {
+                Unsupported.unless(expressions.varianceOf(branch.condition(), scope.variables()) == Variance.UNIFORM);
+                out.append(scope.exitIfDeserted() + " if (" + tokens.code(branch.condition()) + ") ");
+                writeNested(branch.then(), scope.nested());
+                branch.otherwise().ifPresent(otherwise -> {
+                    out.append(" else ");
+                    writeNested(otherwise, scope.nested());
+                });
+            }
+            case Statement.For loop -> writeFor(loop, scope);
+            case Statement.Opaque _ -> throw new Unsupported();
+        }
+    }
+
+    private void writeNested(Statement statement, ThreadScope scope) {
+        out.append("{ ");
+        writeStatements(statement.unwrapped(), scope, false);
+        out.append(" }");
+    }
+
+    private void writeFor(Statement.For loop, ThreadScope outer) {
+        List<Range> header = tokens.split(loop.header(), ";");
+        Unsupported.unless(header.size() == 3);
+        ThreadScope scope = outer.nested();
+        List<String> counters =
+                header.getFirst().isEmpty() ? List.of() : declareCounters(header.getFirst(), loop, scope);
+        Unsupported.unless(expressions.varianceOf(header.get(1), scope.variables()) == Variance.UNIFORM);
+        // Only the counters are not const, so they are all that the step can assign to.
+        Unsupported.unless(expressions.varianceOfOperands(header.get(2), scope.variables()) == Variance.UNIFORM);
+        out.append(outer.exitIfDeserted() + " for (" + tokens.code(loop.header()) + ") { ");
+        counters.forEach(name -> out.append("const auto joffload_counter_" + name + " = " + name + "; "));
+        out.append("{ ");
+        counters.forEach(name -> out.append("const auto " + name + " = joffload_counter_" + name + "; "));
+        writeNested(loop.body(), scope);
+        out.append(" } " + (tracksReturns ? outer.exitIfDeserted() : "") + " }");
+    }
+
+    private List<String> declareCounters(Range start, Statement.For loop, ThreadScope scope) {
+        Declaration declaration = Declaration.parse(tokens, start).orElseThrow(Unsupported::new);
+        Unsupported.unless(expressions.isPlainType(declaration.specifiers()));
+        List<String> names = new ArrayList<>();
+        for (Variable counter : declaration.variables()) {
+            String name = tokens.at(counter.name());
+            Unsupported.unless(!scope.isTaken(name)
+                    && counter.pointers().isEmpty()
+                    && counter.suffix().isEmpty());
+            Unsupported.unless(Stretch.varianceOfInitialiser(tokens, expressions, counter, scope) == Variance.UNIFORM);
+            Unsupported.unless(!expressions.mayModify(name, loop.body().range()));
+            scope.variables().put(name, Variance.UNIFORM);
+            names.add(name);
+        }
+        return names;
+    }
+}

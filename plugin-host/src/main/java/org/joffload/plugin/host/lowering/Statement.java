@@ -1,0 +1,89 @@
+package org.joffload.plugin.host.lowering;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A statement, parsed as far as barriers and guards need. */
+sealed interface Statement {
+    Range range();
+
+    /** Ends in a semicolon, which the range includes. */
+    record Simple(Range range) implements Statement {
+        Range withoutSemicolon() {
+            return new Range(range.from(), range.to() - 1);
+        }
+    }
+
+    record Block(Range range, List<Statement> statements) implements Statement {}
+
+    record If(Range range, Range condition, Statement then, Optional<Statement> otherwise) implements Statement {}
+
+    record For(Range range, Range header, Statement body) implements Statement {}
+
+    /** A while, do or switch, which is never looked into. */
+    record Opaque(Range range) implements Statement {}
+
+    /** Returns the statements of a block, or else this one. */
+    default List<Statement> unwrapped() {
+        return this instanceof Block block ? block.statements() : List.of(this);
+    }
+
+    static List<Statement> parseAll(Tokens tokens, Range range) {
+        List<Statement> statements = new ArrayList<>();
+        for (int i = range.from();
+                i < range.to();
+                i = statements.getLast().range().to()) {
+            statements.add(parse(tokens, i, range.to()));
+        }
+        return statements;
+    }
+
+    private static Statement parse(Tokens tokens, int start, int limit) {
+        Unsupported.unless(start < limit);
+        return switch (tokens.at(start)) {
+            case "{" -> new Block(new Range(start, tokens.after(start)), parseAll(tokens, tokens.inside(start)));
+            case "if" -> parseIf(tokens, start, limit);
+            case "for" -> {
+                Statement body = parse(tokens, tokens.after(start + 1), limit);
+                yield new For(new Range(start, body.range().to()), tokens.inside(start + 1), body);
+            }
+            case "while" ->
+                new Opaque(new Range(
+                        start,
+                        parse(tokens, tokens.after(start + 1), limit).range().to()));
+            case "switch" -> {
+                int brace = tokens.after(start + 1);
+                Unsupported.unless(tokens.is(brace, "{"));
+                yield new Opaque(new Range(start, tokens.after(brace)));
+            }
+            case "do" ->
+                new Opaque(new Range(
+                        start,
+                        afterSemicolon(
+                                tokens, parse(tokens, start + 1, limit).range().to(), limit)));
+            default -> {
+                // A label, or an attribute, would hide what kind of statement follows.
+                Unsupported.unless(!tokens.is(start + 1, ":") && !tokens.is(start, "["));
+                yield new Simple(new Range(start, afterSemicolon(tokens, start, limit)));
+            }
+        };
+    }
+
+    private static Statement parseIf(Tokens tokens, int start, int limit) {
+        boolean isConstexpr = tokens.is(start + 1, "constexpr");
+        int parenthesis = start + (isConstexpr ? 2 : 1);
+        Statement then = parse(tokens, tokens.after(parenthesis), limit);
+        Optional<Statement> otherwise = tokens.is(then.range().to(), "else")
+                ? Optional.of(parse(tokens, then.range().to() + 1, limit))
+                : Optional.empty();
+        Range range = new Range(start, otherwise.orElse(then).range().to());
+        return isConstexpr ? new Opaque(range) : new If(range, tokens.inside(parenthesis), then, otherwise);
+    }
+
+    private static int afterSemicolon(Tokens tokens, int start, int limit) {
+        int semicolon = tokens.find(new Range(start, limit), ";");
+        Unsupported.unless(semicolon < limit);
+        return semicolon + 1;
+    }
+}

@@ -1,0 +1,272 @@
+package org.joffload.plugin.host.lowering;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.joffload.plugin.host.lowering.Declaration.Variable;
+
+/**
+ * The statements between two barriers, sorted into code for the block and code for each thread.
+ *
+ * <p>A variable that never changes is declared once for the block if it is uniform, and computed again in each later
+ * loop if it follows from the thread's index: the compiler then still sees that indexes are consecutive. Any other
+ * variable that lives past the barrier gets an array with an element for each thread.
+ */
+final class Stretch {
+    private static final Set<String> OF_THE_BLOCK = Set.of("__shared__", "static", "constexpr", "typedef");
+
+    private final Tokens tokens;
+    private final Expressions expressions;
+    private final ThreadScope scope;
+    private final Range afterBarrier;
+    private final boolean isKernelBody;
+
+    private final StringBuilder blockCode = new StringBuilder();
+    private final StringBuilder threadCode = new StringBuilder();
+    private final List<String> laterDeclarations = new ArrayList<>();
+    private final List<Statement> statements = new ArrayList<>();
+    private final Set<String> wordsInThreadCode = new HashSet<>();
+
+    /** {@code afterBarrier} is the rest of the enclosing scope from the next barrier on, and empty if none follows. */
+    Stretch(Tokens tokens, Expressions expressions, ThreadScope scope, Range afterBarrier, boolean isKernelBody) {
+        this.tokens = tokens;
+        this.expressions = expressions;
+        this.scope = scope;
+        this.afterBarrier = afterBarrier;
+        this.isKernelBody = isKernelBody;
+    }
+
+    static Variance varianceOfInitialiser(
+            Tokens tokens, Expressions expressions, Variable variable, ThreadScope scope) {
+        Range initialiser = variable.initialiser();
+        Range value =
+                tokens.is(initialiser.from(), "=") ? new Range(initialiser.from() + 1, initialiser.to()) : initialiser;
+        return value.isEmpty() ? Variance.UNKNOWN : expressions.varianceOf(value, scope.variables());
+    }
+
+    /** Returns declarations that go before the loop. */
+    String blockCode() {
+        return blockCode.toString();
+    }
+
+    String threadCode() {
+        return threadCode.toString();
+    }
+
+    /** Returns what later loops must declare to see this stretch's variables. */
+    List<String> laterDeclarations() {
+        return laterDeclarations;
+    }
+
+    boolean mayReturn() {
+        return wordsInThreadCode.contains("return");
+    }
+
+    /** Returns the {@code if} that is all of the threads' code, if its condition can be tested ahead. */
+    Optional<Statement.If> soleGuard() {
+        return statements.size() == 1 && statements.getFirst() instanceof Statement.If guard && canTestAhead(guard)
+                ? Optional.of(guard)
+                : Optional.empty();
+    }
+
+    void add(Statement statement) {
+        Unsupported.unless(!leavesLoop(statement));
+        Range range = statement.range();
+        if (statement instanceof Statement.Simple simple
+                && simple.withoutSemicolon().isEmpty()) {
+            return;
+        }
+        if (afterBarrier.isEmpty() && !threadCode.isEmpty()) {
+            addAsItIs(statement);
+        } else if (statement instanceof Statement.If guard && isEarlyReturn(guard)) {
+            scope.addGuard("!(" + tokens.code(guard.condition()) + ")");
+        } else if (statement instanceof Statement.Simple simple && Declaration.startsAt(tokens, range)) {
+            addDeclaration(simple);
+        } else {
+            // It would be out of scope in the next loop.
+            Unsupported.unless(afterBarrier.isEmpty() || !tokens.is(range.from(), "using"));
+            addAsItIs(statement);
+        }
+    }
+
+    private boolean leavesLoop(Statement statement) {
+        int first = statement.range().from();
+        return switch (statement) {
+            case Statement.Simple _ -> tokens.is(first, "break") || tokens.is(first, "continue");
+            case Statement.Block block -> block.statements().stream().anyMatch(this::leavesLoop);
+            case Statement.If branch ->
+                leavesLoop(branch.then())
+                        || branch.otherwise().filter(this::leavesLoop).isPresent();
+            case Statement.For _, Statement.Opaque _ -> false;
+        };
+    }
+
+    private boolean isEarlyReturn(Statement.If guard) {
+        List<Statement> then = guard.then().unwrapped();
+        return isKernelBody
+                && threadCode.isEmpty()
+                && guard.otherwise().isEmpty()
+                && canTestAhead(guard)
+                && then.size() == 1
+                && tokens.code(then.getFirst().range()).equals("return ;");
+    }
+
+    private boolean canTestAhead(Statement.If guard) {
+        return expressions.varianceOf(guard.condition(), scope.variables()) != Variance.UNKNOWN;
+    }
+
+    private void addAsItIs(Statement statement) {
+        statements.add(statement);
+        addThreadCode(tokens.code(statement.range()), statement.range());
+    }
+
+    private void addThreadCode(String code, Range origin) {
+        threadCode.append(code).append(' ');
+        origin.indexes().filter(i -> !tokens.is(i - 1, ".")).forEach(i -> wordsInThreadCode.add(tokens.at(i)));
+    }
+
+    private void addDeclaration(Statement.Simple statement) {
+        Optional<Declaration> parsed = Declaration.parse(tokens, statement.withoutSemicolon())
+                .filter(declaration -> !tokens.mentions(declaration.specifiers(), "{"))
+                .filter(declaration ->
+                        declaration.variables().stream().noneMatch(variable -> scope.isTaken(nameOf(variable))));
+        if (parsed.isEmpty()) {
+            Unsupported.unless(afterBarrier.isEmpty());
+            addAsItIs(statement);
+        } else if (tokens.mentionsAny(parsed.get().specifiers(), OF_THE_BLOCK)) {
+            parsed.get()
+                    .variables()
+                    .forEach(variable -> noteOfTheBlock(parsed.get().specifiers(), variable));
+            blockCode.append(tokens.code(statement.range())).append(' ');
+        } else {
+            int before = threadCode.length();
+            parsed.get()
+                    .variables()
+                    .forEach(variable -> addVariable(parsed.get().specifiers(), variable, statement));
+            if (threadCode.length() > before) {
+                statements.add(statement);
+            }
+        }
+    }
+
+    private void noteOfTheBlock(Range specifiers, Variable variable) {
+        Unsupported.unless(!wordsInThreadCode.contains(nameOf(variable)));
+        // A type's name is no value, and must not make (T) *p look like a product.
+        if (!tokens.mentions(specifiers, "typedef")) {
+            boolean isShared = tokens.mentions(specifiers, "__shared__");
+            boolean isArray = tokens.is(variable.suffix().from(), "[");
+            scope.variables().put(nameOf(variable), isShared && !isArray ? Variance.UNKNOWN : Variance.UNIFORM);
+        }
+    }
+
+    private void addVariable(Range specifiers, Variable variable, Statement statement) {
+        String name = nameOf(variable);
+        Range rest = new Range(
+                variable.initialiser().to(), afterBarrier.isEmpty() ? endOfScope(variable) : afterBarrier.to());
+        boolean isPlain = variable.suffix().isEmpty()
+                && !tokens.mentionsAny(variable.pointers(), Set.of("&", "&&"))
+                && !tokens.mentions(specifiers, "volatile");
+        boolean isPointerOrNumber = isPlain && (!variable.pointers().isEmpty() || expressions.isPlainType(specifiers));
+        boolean hasMembers = expressions.uses(name, rest).anyMatch(i -> tokens.is(i + 1, "."));
+        Variance initial =
+                isPlain && !hasMembers ? varianceOfInitialiser(tokens, expressions, variable, scope) : Variance.UNKNOWN;
+        Variance variance = expressions.mayModify(name, rest) ? Variance.UNKNOWN : initial;
+        boolean mustStayInPlace = wordsInThreadCode.contains(name)
+                || (expressions.mayTrap(variable.initialiser()) && (scope.hasGuard() || !threadCode.isEmpty()));
+        if (variance == Variance.UNIFORM && mustStayInPlace) {
+            variance = Variance.BY_THREAD;
+        }
+        scope.variables().put(name, variance);
+
+        if (variance == Variance.UNIFORM) {
+            blockCode.append(asConstant(specifiers, variable));
+        } else if (variance == Variance.BY_THREAD) {
+            addRecomputed(asConstant(specifiers, variable), statement);
+        } else if (afterBarrier.isEmpty() && threadCode.isEmpty() && isPointerOrNumber && initial != Variance.UNKNOWN) {
+            // Such as "float sum = 0", which should not keep the guard after it from being taken out.
+            scope.addDeclaration(declare(specifiers, variable, name));
+        } else if (afterBarrier.isEmpty()
+                || ((isPointerOrNumber || (isPlain && tokens.mentions(specifiers, "auto")))
+                        && diesBeforeBarrier(name, rest))) {
+            addThreadCode(declare(specifiers, variable, name), statement.range());
+        } else {
+            addKept(specifiers, variable, statement);
+        }
+    }
+
+    private int endOfScope(Variable variable) {
+        int i = variable.initialiser().to();
+        while (!tokens.is(i, "}")) {
+            i = tokens.after(i);
+        }
+        return i;
+    }
+
+    private boolean diesBeforeBarrier(String name, Range rest) {
+        return expressions.uses(name, afterBarrier).findAny().isEmpty() && !expressions.mayEscape(name, rest);
+    }
+
+    private void addRecomputed(String declaration, Statement statement) {
+        if (threadCode.isEmpty()) {
+            scope.addDeclaration(declaration);
+        } else {
+            addThreadCode(declaration, statement.range());
+            laterDeclarations.add(declaration);
+        }
+    }
+
+    private void addKept(Range specifiers, Variable variable, Statement statement) {
+        Unsupported.unless(!tokens.mentionsAny(specifiers, Set.of("auto", "volatile", "register"))
+                && !tokens.mentionsAny(
+                        new Range(specifiers.from(), variable.suffix().to()), Keywords.ATTRIBUTES)
+                && !tokens.mentionsAny(variable.pointers(), Set.of("&", "&&"))
+                && !tokens.is(variable.suffix().from() + 1, "]"));
+        String type = "joffload_type_" + variable.name();
+        String kept = "joffload_kept_" + variable.name();
+        String initial = "joffload_initial_" + variable.name();
+        String pointers = tokens.code(variable.pointers()).replaceAll("__restrict(__)?", "");
+        blockCode.append("typedef " + tokens.code(specifiers) + " " + pointers + " " + type + " "
+                + tokens.code(variable.suffix()) + "; ");
+        blockCode.append("static thread_local ::joffload::PerThread<" + type + "> " + kept + "; ");
+        String reference = "auto& " + nameOf(variable) + " = " + kept;
+        String lookUp = reference + "[" + ThreadScope.THREAD + "];";
+        String first = variable.initialiser().isEmpty()
+                ? lookUp
+                : declare(specifiers, variable, initial) + reference + ".put(" + ThreadScope.THREAD + ", " + initial
+                        + ");";
+        addThreadCode(first, statement.range());
+        laterDeclarations.add(lookUp);
+    }
+
+    private String asConstant(Range specifiers, Variable variable) {
+        Range qualifiers = variable.pointers().isEmpty() ? specifiers : new Range(lastStar(variable), variable.name());
+        String name = nameOf(variable);
+        return declare(specifiers, variable, (tokens.mentions(qualifiers, "const") ? "" : "const ") + name)
+                + "static_assert(::std::is_scalar<decltype(" + name + ")>::value); ";
+    }
+
+    private int lastStar(Variable variable) {
+        return variable.pointers()
+                .indexes()
+                .filter(i -> tokens.is(i, "*"))
+                .max()
+                .orElse(variable.pointers().from());
+    }
+
+    private String declare(Range specifiers, Variable variable, String name) {
+        return String.join(
+                        " ",
+                        tokens.code(specifiers),
+                        tokens.code(variable.pointers()),
+                        name,
+                        tokens.code(variable.suffix()),
+                        tokens.code(variable.initialiser()))
+                + "; ";
+    }
+
+    private String nameOf(Variable variable) {
+        return tokens.at(variable.name());
+    }
+}

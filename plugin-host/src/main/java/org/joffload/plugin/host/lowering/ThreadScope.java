@@ -1,0 +1,86 @@
+package org.joffload.plugin.host.lowering;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a thread loop must set up before it can run statements at some point of a kernel: the variables in scope, and
+ * the guards that a thread has passed to get there.
+ */
+final class ThreadScope {
+    /** The thread's number within its block, in generated code. */
+    static final String THREAD = "joffload_thread";
+
+    private static final String LAMBDA = "[&](int " + THREAD + ") __attribute__((always_inline))";
+
+    private record Step(String code, boolean isGuard) {}
+
+    private final List<Step> steps;
+    private final Map<String, Variance> variables;
+    private final Set<String> mentioned;
+
+    ThreadScope() {
+        this(List.of(), Map.of(), Set.of());
+    }
+
+    private ThreadScope(List<Step> steps, Map<String, Variance> variables, Set<String> mentioned) {
+        this.steps = new ArrayList<>(steps);
+        this.variables = new HashMap<>(variables);
+        this.mentioned = new HashSet<>(mentioned);
+    }
+
+    ThreadScope nested() {
+        return new ThreadScope(steps, variables, mentioned);
+    }
+
+    Map<String, Variance> variables() {
+        return variables;
+    }
+
+    /** Returns whether declaring the name now would change the meaning of the steps, which are repeated. */
+    boolean isTaken(String name) {
+        return variables.containsKey(name) || mentioned.contains(name);
+    }
+
+    void addDeclaration(String code) {
+        add(new Step(code, false));
+    }
+
+    /** Later code runs only for the threads that meet the condition. */
+    void addGuard(String condition) {
+        add(new Step("if (!(" + condition + ")) return false;", true));
+    }
+
+    boolean hasGuard() {
+        return steps.stream().anyMatch(Step::isGuard);
+    }
+
+    /** Returns a loop that runs the statements for each thread that gets here. */
+    String loop(String statements) {
+        String declarations =
+                steps.stream().filter(step -> !step.isGuard()).map(Step::code).collect(joining(" "));
+        return "::joffload::forEachThread(" + (hasGuard() ? test() + ", " : "") + LAMBDA + " { " + declarations + " { "
+                + statements + " } });";
+    }
+
+    /** Returns code that ends the block if no thread gets here, before it evaluates what no thread would. */
+    String exitIfDeserted() {
+        return hasGuard() ? "if (!::joffload::anyThread(" + test() + ")) return;" : "";
+    }
+
+    private String test() {
+        return LAMBDA + " { " + steps.stream().map(Step::code).collect(joining(" ")) + " return true; }";
+    }
+
+    private void add(Step step) {
+        steps.add(step);
+        // Tokens are separated by spaces, and a member's name hides nothing.
+        mentioned.addAll(List.of(step.code().replaceAll("\\. \\w+", "").split("[ ;()!]+", -1)));
+    }
+}

@@ -1,0 +1,96 @@
+// How CPU threads share out the blocks of a launch, and how a fault ends it.
+#pragma once
+
+#include <setjmp.h>
+
+// One CPU thread runs one block at a time, so what belongs to a block is thread-local. These are static and their
+// addresses never escape, which lets the compiler keep them in registers.
+static __thread uint3 threadIdx;
+static __thread uint3 blockIdx;
+static __thread dim3 blockDim(0, 0, 0);
+static __thread dim3 gridDim(0, 0, 0);
+static constexpr int warpSize = 32;
+
+namespace joffload {
+
+// HostPlugin.java states the same limits.
+constexpr int kMaxBlockThreads = 1024;
+constexpr size_t kMaxDynamicSharedBytes = 256 << 10;
+
+// LaunchRecord.java writes this.
+struct Launch {
+    uint64_t nextBlock;
+    alignas(64) uint64_t blockCount;
+    uint64_t blocksPerClaim;
+    uint3 grid;
+    uint3 block;
+    int faulted;
+    alignas(128) char fault[896];
+    alignas(1024) char arguments[1];
+};
+
+// What a CPU thread keeps from one launch to the next. Workers.java owns it.
+struct Worker {
+    char* fibreStacks;
+    size_t fibreStackBytes;
+};
+
+// Runs one thread of a kernel, or a whole block, on packed arguments.
+using Thunk = void (*)(const char* arguments);
+
+struct Running {
+    Launch* launch;
+    Worker* worker;
+    Thunk thread;
+    jmp_buf abandon;
+};
+static __thread Running running;
+
+// Keeps the first fault of the launch, stops its other blocks from starting, and leaves this one.
+[[noreturn]] __attribute__((noinline, cold)) static void fault(const char* what) {
+    Launch* launch = running.launch;
+    if (launch == nullptr) abort();  // Not in a kernel, so there is nowhere to return to.
+    if (__atomic_exchange_n(&launch->faulted, 1, __ATOMIC_ACQ_REL) == 0) {
+        snprintf(launch->fault, sizeof launch->fault, "block (%u, %u, %u), thread (%u, %u, %u): %s", blockIdx.x,
+                 blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z, what);
+    }
+    _longjmp(running.abandon, 1);
+}
+
+static inline void* dynamicShared() {
+    alignas(128) static __thread char memory[kMaxDynamicSharedBytes];
+    return memory;
+}
+
+__attribute__((noinline)) static void claimBlocks(Launch* launch, Thunk runBlock) {
+    const uint3 grid = launch->grid;
+    gridDim = grid;
+    blockDim = launch->block;
+    while (true) {
+        const uint64_t first = __atomic_fetch_add(&launch->nextBlock, launch->blocksPerClaim, __ATOMIC_RELAXED);
+        if (first >= launch->blockCount) return;
+        uint3 index = {unsigned(first % grid.x), unsigned(first / grid.x % grid.y), unsigned(first / grid.x / grid.y)};
+        for (uint64_t left = min(launch->blocksPerClaim, launch->blockCount - first); left > 0; left--) {
+            if (__atomic_load_n(&launch->faulted, __ATOMIC_RELAXED)) return;
+            blockIdx = index;
+            runBlock(launch->arguments);
+            if (++index.x == grid.x) {
+                index.x = 0;
+                if (++index.y == grid.y) {
+                    index.y = 0;
+                    index.z++;
+                }
+            }
+        }
+    }
+}
+
+}  // namespace joffload
+
+[[noreturn]] static inline void __trap() { joffload::fault("__trap()"); }
+
+extern "C" void joffload_assert_fail(const char* condition, const char* file, unsigned line, const char*) noexcept {
+    char what[768];
+    snprintf(what, sizeof what, "%s:%u: assertion failed: %s", file, line, condition);
+    joffload::fault(what);
+}

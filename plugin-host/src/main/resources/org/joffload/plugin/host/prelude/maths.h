@@ -1,0 +1,85 @@
+// The maths that CUDA has beyond the C library's, in forms that compilers can vectorise.
+#pragma once
+
+// glibc has vector versions of these, but declares them only under -ffast-math.
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define JOFFLOAD_HAS_LIBMVEC 1
+#ifndef __clang__
+#define JOFFLOAD_SIMD(declaration) extern "C" declaration noexcept __attribute__((simd("notinbranch"), const));
+JOFFLOAD_SIMD(float expf(float))
+JOFFLOAD_SIMD(float logf(float))
+JOFFLOAD_SIMD(float sinf(float))
+JOFFLOAD_SIMD(float cosf(float))
+JOFFLOAD_SIMD(float powf(float, float))
+JOFFLOAD_SIMD(double exp(double))
+JOFFLOAD_SIMD(double log(double))
+JOFFLOAD_SIMD(double sin(double))
+JOFFLOAD_SIMD(double cos(double))
+JOFFLOAD_SIMD(double pow(double, double))
+#undef JOFFLOAD_SIMD
+#endif
+#endif
+
+// As in CUDA and C, a NaN loses to a number. The library's fminf is a call, which would stop vectorisation.
+#define JOFFLOAD_REAL_MIN_MAX(T)                                           \
+    JOFFLOAD_INLINE T min(T a, T b) { return (a < b) | (b != b) ? a : b; } \
+    JOFFLOAD_INLINE T max(T a, T b) { return (a > b) | (b != b) ? a : b; }
+JOFFLOAD_REAL_MIN_MAX(float)
+JOFFLOAD_REAL_MIN_MAX(double)
+#undef JOFFLOAD_REAL_MIN_MAX
+
+#define JOFFLOAD_MIN_MAX(Result, A, B)                                                             \
+    JOFFLOAD_INLINE Result min(A a, B b) { return (Result)a < (Result)b ? (Result)a : (Result)b; } \
+    JOFFLOAD_INLINE Result max(A a, B b) { return (Result)a > (Result)b ? (Result)a : (Result)b; }
+#define JOFFLOAD_INTEGER_MIN_MAX(T)                      \
+    JOFFLOAD_MIN_MAX(T, T, T)                            \
+    JOFFLOAD_MIN_MAX(unsigned T, unsigned T, unsigned T) \
+    JOFFLOAD_MIN_MAX(unsigned T, T, unsigned T)          \
+    JOFFLOAD_MIN_MAX(unsigned T, unsigned T, T)
+JOFFLOAD_INTEGER_MIN_MAX(int)
+JOFFLOAD_INTEGER_MIN_MAX(long)
+JOFFLOAD_INTEGER_MIN_MAX(long long)
+#undef JOFFLOAD_INTEGER_MIN_MAX
+#undef JOFFLOAD_MIN_MAX
+
+JOFFLOAD_INLINE double min(float a, double b) { return min(double(a), b); }
+JOFFLOAD_INLINE double min(double a, float b) { return min(a, double(b)); }
+JOFFLOAD_INLINE double max(float a, double b) { return max(double(a), b); }
+JOFFLOAD_INLINE double max(double a, float b) { return max(a, double(b)); }
+
+// Some C libraries declare these names too, so macros redirect them.
+JOFFLOAD_INLINE float joffload_fminf(float a, float b) { return min(a, b); }
+JOFFLOAD_INLINE float joffload_fmaxf(float a, float b) { return max(a, b); }
+JOFFLOAD_INLINE float joffload_rsqrtf(float x) { return 1.0f / sqrtf(x); }
+JOFFLOAD_INLINE double joffload_rsqrt(double x) { return 1.0 / sqrt(x); }
+JOFFLOAD_INLINE float joffload_rsqrt(float x) { return joffload_rsqrtf(x); }
+namespace std {
+using ::joffload_fmaxf;
+using ::joffload_fminf;
+}  // namespace std
+#define fminf joffload_fminf
+#define fmaxf joffload_fmaxf
+#define rsqrtf joffload_rsqrtf
+#define rsqrt joffload_rsqrt
+
+JOFFLOAD_INLINE float rcbrtf(float x) { return 1.0f / cbrtf(x); }
+JOFFLOAD_INLINE double rcbrt(double x) { return 1.0 / cbrt(x); }
+JOFFLOAD_INLINE double normcdf(double x) { return 0.5 * erfc(-x * M_SQRT1_2); }
+JOFFLOAD_INLINE float normcdff(float x) { return float(normcdf(x)); }
+JOFFLOAD_INLINE float fdividef(float a, float b) { return a / b; }
+JOFFLOAD_INLINE float __fdividef(float a, float b) { return a / b; }
+JOFFLOAD_INLINE float __saturatef(float x) { return min(max(x, 0.0f), 1.0f); }
+
+// A GPU's fast approximations. Here they are the accurate functions.
+#define __expf expf
+#define __exp10f exp10f
+#define __logf logf
+#define __log2f log2f
+#define __log10f log10f
+#define __sinf sinf
+#define __cosf cosf
+#define __tanf tanf
+#define __sincosf sincosf
+#define __powf powf
+#define __fmaf_rn fmaf
+#define __fsqrt_rn sqrtf

@@ -1,0 +1,39 @@
+// Included before every source that the host device compiles.
+#pragma once
+
+// Sends a failed assert() to launch.h. It must come before the C library declares the function.
+#define __assert_fail joffload_assert_fail
+
+#include <assert.h>
+#include <float.h>
+#include <limits.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <type_traits>
+#include <utility>
+
+#include "language.h"
+#include "vectors.h"
+#include "maths.h"
+#include "intrinsics.h"
+#include "atomics.h"
+#include "launch.h"
+#include "thread_loops.h"
+#include "fibres.h"
+#include "records.h"
+#include "entry.h"
+
+// HostCompiler reads these names in the preprocessed text to choose its options.
+#ifdef __clang__
+struct joffload_compiler_is_clang;
+#endif
+#ifdef JOFFLOAD_HAS_LIBMVEC
+struct joffload_has_libmvec;
+#endif
+
+struct joffload_end_of_prelude;

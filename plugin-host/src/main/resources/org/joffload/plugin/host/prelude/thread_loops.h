@@ -1,0 +1,107 @@
+// The fast way to run a block: a loop over its threads for each stretch of the kernel between barriers.
+// BlockFunction.java writes the calls.
+#pragma once
+
+namespace joffload {
+
+// Up to here, blockIdx.x * blockDim.x + threadIdx.x stays below 2^31.
+constexpr unsigned kMaxBlocksInThreadLoops = 1u << 21;
+
+// Changes nothing, but shows the compiler that the usual unsigned index cannot wrap, so that it sees consecutive
+// addresses.
+JOFFLOAD_INLINE void boundIndexes() {
+    blockIdx.x &= kMaxBlocksInThreadLoops - 1;
+    blockDim.x = ((blockDim.x - 1) & (kMaxBlockThreads - 1)) + 1;
+}
+
+// Calls action(number of the row's first thread) for each row of the block.
+template <class Action>
+JOFFLOAD_INLINE void forEachRow(Action action) {
+    const unsigned height = blockDim.y, depth = blockDim.z;
+    int row = 0;
+    for (unsigned z = 0; z < depth; z++) {
+        for (unsigned y = 0; y < height; y++) {
+            boundIndexes();
+            threadIdx.y = y;
+            threadIdx.z = z;
+            action(row);
+            row += int(blockDim.x);
+        }
+    }
+}
+
+// The loop that is vectorised.
+template <class Body>
+JOFFLOAD_INLINE void forThreadsInRow(int row, int first, int end, Body body) {
+    first &= kMaxBlockThreads - 1;
+    end = ((end - 1) & (kMaxBlockThreads - 1)) + 1;
+    for (int x = first; x < end; x++) {
+        threadIdx.x = x;
+        body(row + x);
+    }
+}
+
+template <class Test>
+JOFFLOAD_INLINE int countInRow(int row, Test isActive) {
+    int count = 0;
+    forThreadsInRow(row, 0, blockDim.x, [&](int thread) { count += isActive(thread) ? 1 : 0; });
+    return count;
+}
+
+template <class Body>
+JOFFLOAD_INLINE void forEachThread(Body body) {
+    forEachRow([&](int row) { forThreadsInRow(row, 0, blockDim.x, body); });
+}
+
+// Runs the body on each run of neighbouring active threads. The loop then has no `if (i < n)` in it, which compilers
+// often fail to turn into masks.
+template <class Test, class Body>
+JOFFLOAD_INLINE void forEachThread(Test isActive, Body body) {
+    forEachRow([&](int row) {
+        const int width = blockDim.x;
+        const auto activeAt = [&](int x) {
+            threadIdx.x = x;
+            return isActive(row + x);
+        };
+        int first = 0;
+        for (int left = countInRow(row, isActive); left > 0;) {
+            int end = width;
+            if (left < width) {
+                while (!activeAt(first)) first++;
+                for (end = first + 1; end < first + left && activeAt(end);) end++;
+            }
+            forThreadsInRow(row, first, end, body);
+            left -= end - first;
+            first = end;
+        }
+    });
+}
+
+template <class Test>
+JOFFLOAD_INLINE bool anyThread(Test isActive) {
+    bool any = false;
+    forEachRow([&](int row) { any = any || countInRow(row, isActive) > 0; });
+    return any;
+}
+
+// A local variable that lives across a barrier. A type that cannot be kept here does not compile, and the kernel then
+// runs on fibres.
+template <class T>
+struct PerThread {
+    static_assert(std::is_trivial<T>::value && !std::is_volatile<T>::value && sizeof(T) <= 4096, "");
+
+    alignas(64) std::remove_const_t<T> values[kMaxBlockThreads];
+
+    T& operator[](int thread) { return values[thread]; }
+
+    T& put(int thread, const T& value) {
+        if constexpr (std::is_scalar<T>::value) {
+            values[thread] = value;
+        } else {
+            memcpy(&values[thread], &value, sizeof(T));
+        }
+        return values[thread];
+    }
+};
+
+}  // namespace joffload
