@@ -1,0 +1,95 @@
+package org.joffload.plugin.opencl;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jocl.CL;
+import org.jocl.cl_device_id;
+import org.jocl.cl_platform_id;
+import org.joffload.DeviceInfo;
+import org.joffload.DeviceKind;
+import org.joffload.DeviceLimits;
+import org.joffload.Extent;
+
+/**
+ * What the driver says about a device, asked once.
+ *
+ * @param platform its platform
+ * @param handle the device
+ * @param info what the dispatcher is told
+ * @param driver the names and versions on which its binaries depend
+ * @param hasCompiler whether it builds source
+ */
+record FoundDevice(cl_platform_id platform, cl_device_id handle, DeviceInfo info, String driver, boolean hasCompiler) {
+    private static final int CL_DEVICE_UUID_KHR = 0x106A;
+    private static final long MAX_UNSIGNED_INT = 0xFFFF_FFFFL;
+    private static final Pattern TOO_OLD = Pattern.compile("OpenCL 1\\.[01]\\b.*");
+
+    /** Goes by the versions: the loader has every function, whatever the driver behind it has. */
+    static Optional<String> whyUnusable(cl_platform_id platform, cl_device_id handle) {
+        InfoReader device = Setup.info(handle);
+        String name = device.text(CL.CL_DEVICE_NAME);
+        for (String version :
+                List.of(Setup.info(platform).text(CL.CL_PLATFORM_VERSION), device.text(CL.CL_DEVICE_VERSION))) {
+            if (TOO_OLD.matcher(version).matches()) {
+                return Optional.of(name + " has " + version + ", and 1.2 is needed");
+            }
+        }
+        return device.number(CL.CL_DEVICE_AVAILABLE) == 0 ? Optional.of(name + " is not available") : Optional.empty();
+    }
+
+    static FoundDevice read(cl_platform_id platform, cl_device_id handle, int index) {
+        InfoReader device = Setup.info(handle);
+        DeviceInfo info = new DeviceInfo(
+                OpenClProvider.NAME,
+                index,
+                device.text(CL.CL_DEVICE_NAME),
+                kindOf(device.number(CL.CL_DEVICE_TYPE)),
+                uuidOf(device),
+                (int) device.number(CL.CL_DEVICE_MAX_COMPUTE_UNITS),
+                device.number(CL.CL_DEVICE_GLOBAL_MEM_SIZE),
+                limitsOf(device));
+        String driver = String.join(
+                "\n",
+                Setup.info(platform).text(CL.CL_PLATFORM_VERSION),
+                info.name(),
+                device.text(CL.CL_DEVICE_VERSION),
+                device.text(CL.CL_DRIVER_VERSION));
+        return new FoundDevice(platform, handle, info, driver, device.number(CL.CL_DEVICE_COMPILER_AVAILABLE) != 0);
+    }
+
+    // A simulator claims to be every kind at once, and must not be picked as a GPU.
+    private static DeviceKind kindOf(long type) {
+        long kind = type & ~CL.CL_DEVICE_TYPE_DEFAULT;
+        if (kind == CL.CL_DEVICE_TYPE_GPU) {
+            return DeviceKind.GPU;
+        }
+        return kind == CL.CL_DEVICE_TYPE_CPU ? DeviceKind.CPU : DeviceKind.ACCELERATOR;
+    }
+
+    private static Optional<UUID> uuidOf(InfoReader device) {
+        if (!device.text(CL.CL_DEVICE_EXTENSIONS).contains("cl_khr_device_uuid")) {
+            return Optional.empty();
+        }
+        ByteBuffer bytes = device.bytes(CL_DEVICE_UUID_KHR).order(ByteOrder.BIG_ENDIAN);
+        return Optional.of(new UUID(bytes.getLong(), bytes.getLong())).filter(uuid -> !uuid.equals(new UUID(0, 0)));
+    }
+
+    private static DeviceLimits limitsOf(InfoReader device) {
+        long maxBlockThreads = device.number(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE);
+        // OpenCL bounds only the items, by the device's size_t, but drivers count groups in 32 bits.
+        long maxBlocks = device.number(CL.CL_DEVICE_ADDRESS_BITS) == Integer.SIZE
+                ? MAX_UNSIGNED_INT / maxBlockThreads
+                : MAX_UNSIGNED_INT;
+        return new DeviceLimits(
+                Math.clamp(maxBlockThreads, 1, Integer.MAX_VALUE),
+                device.extent(CL.CL_DEVICE_MAX_WORK_ITEM_SIZES),
+                new Extent(maxBlocks, maxBlocks, maxBlocks),
+                device.number(CL.CL_DEVICE_LOCAL_MEM_SIZE),
+                device.number(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                Math.max(1, (int) device.number(CL.CL_DEVICE_MEM_BASE_ADDR_ALIGN) / Byte.SIZE));
+    }
+}

@@ -1,0 +1,49 @@
+package org.joffload.plugin.opencl;
+
+import java.util.List;
+import java.util.Optional;
+import org.jocl.CL;
+import org.jocl.cl_device_id;
+import org.jocl.cl_kernel;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.KernelLimits;
+import org.joffload.spi.ParameterInfo;
+import org.joffload.spi.PluginKernel;
+
+/** A kernel object. It holds its arguments, so setting them and enqueueing are done under its monitor. */
+final class OpenClKernel implements PluginKernel {
+    private final cl_kernel handle;
+    private final cl_device_id device;
+    private final List<ParameterInfo> parameters;
+    private final int[] offsets;
+
+    OpenClKernel(cl_kernel handle, cl_device_id device, KernelInfo info) {
+        this.handle = handle;
+        this.device = device;
+        parameters = info.parameters();
+        offsets = info.parameterOffsets();
+    }
+
+    cl_kernel handle() {
+        return handle;
+    }
+
+    List<ParameterInfo> parameters() {
+        return parameters;
+    }
+
+    int offsetOf(int parameter) {
+        return offsets[parameter];
+    }
+
+    @Override
+    public KernelLimits limits() {
+        InfoReader info = Setup.workGroupInfo(handle, device);
+        return new KernelLimits(
+                Math.clamp(info.number(CL.CL_KERNEL_WORK_GROUP_SIZE), 1, Integer.MAX_VALUE),
+                0,
+                Optional.of(info.extent(CL.CL_KERNEL_COMPILE_WORK_GROUP_SIZE)).filter(block -> block.volume() > 0),
+                info.number(CL.CL_KERNEL_LOCAL_MEM_SIZE),
+                false);
+    }
+}

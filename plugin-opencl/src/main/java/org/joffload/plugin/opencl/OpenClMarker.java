@@ -1,0 +1,36 @@
+package org.joffload.plugin.opencl;
+
+import org.jocl.CL;
+import org.joffload.DeviceInfo;
+import org.joffload.KernelFaultException;
+import org.joffload.OutOfDeviceMemoryException;
+import org.joffload.spi.Marker;
+
+/** The event of a marker command. */
+record OpenClMarker(long event, DeviceInfo device) implements Marker {
+    @Override
+    public boolean isDone() {
+        return Commands.hasEnded(event);
+    }
+
+    @Override
+    public void await() {
+        int status = Commands.await(event);
+        if (status != CL.CL_SUCCESS) {
+            String message = "work on " + device.id() + " failed: " + Status.describe("clWaitForEvents", status);
+            throw status == CL.CL_MEM_OBJECT_ALLOCATION_FAILURE
+                    ? new OutOfDeviceMemoryException(message)
+                    : new KernelFaultException(message);
+        }
+    }
+
+    @Override
+    public long nanosSince(Marker earlier) {
+        return Commands.endNanos(event) - Commands.endNanos(((OpenClMarker) earlier).event);
+    }
+
+    @Override
+    public void release() {
+        Commands.releaseEvent(event);
+    }
+}

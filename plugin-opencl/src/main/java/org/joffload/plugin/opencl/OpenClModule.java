@@ -1,0 +1,58 @@
+package org.joffload.plugin.opencl;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.util.Collection;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jocl.CL;
+import org.jocl.cl_device_id;
+import org.jocl.cl_program;
+import org.joffload.ImageException;
+import org.joffload.OffloadException;
+import org.joffload.spi.Image;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.PluginKernel;
+import org.joffload.spi.PluginModule;
+
+/** A program made from a binary, whether that was just compiled or came from the cache. */
+final class OpenClModule implements PluginModule {
+    private final cl_device_id device;
+    // Absent if there is no kernel: some drivers have no binary for such a source.
+    private final Optional<cl_program> program;
+    private final Collection<OpenClKernel> kernels = new ConcurrentLinkedQueue<>();
+
+    OpenClModule(OpenClDevice owner, Image image) {
+        device = owner.found().handle();
+        try {
+            program = image.info().kernels().isEmpty() ? Optional.empty() : Optional.of(build(owner, image));
+        } catch (OffloadException e) {
+            throw new ImageException(owner.found().info().id() + " refuses the binary: " + e.getMessage(), e);
+        }
+    }
+
+    private static cl_program build(OpenClDevice owner, Image image) {
+        cl_device_id device = owner.found().handle();
+        cl_program program =
+                Setup.createProgram(owner.context(), device, image.bytes().toArray(JAVA_BYTE));
+        int status = Setup.build(program, device, "");
+        if (status != CL.CL_SUCCESS) {
+            Setup.release(program);
+            throw Status.failure("clBuildProgram", status);
+        }
+        return program;
+    }
+
+    @Override
+    public PluginKernel entry(KernelInfo info) {
+        OpenClKernel kernel = new OpenClKernel(Setup.createKernel(program.orElseThrow(), info.symbol()), device, info);
+        kernels.add(kernel);
+        return kernel;
+    }
+
+    @Override
+    public void unload() {
+        kernels.forEach(kernel -> Setup.release(kernel.handle()));
+        program.ifPresent(Setup::release);
+    }
+}

@@ -1,0 +1,157 @@
+package org.joffload.plugin.opencl;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jocl.cl_command_queue;
+import org.joffload.Extent;
+import org.joffload.OffloadException;
+import org.joffload.spi.LaunchRequest;
+import org.joffload.spi.LaunchShape;
+import org.joffload.spi.Marker;
+import org.joffload.spi.ParameterInfo;
+import org.joffload.spi.PluginMemory;
+import org.joffload.spi.PluginQueue;
+
+/** An in-order command queue, with one block of native memory for what its calls pass by pointer. */
+final class OpenClQueue implements PluginQueue {
+    private static final long ITEMS = 0;
+    private static final long BLOCK = 3L * Long.BYTES;
+    private static final long WORD = 6L * Long.BYTES;
+    private static final long VALUES = 128;
+
+    private final OpenClDevice device;
+    private final cl_command_queue queue;
+    private final long handle;
+    private final List<Long> subBuffers = new ArrayList<>();
+    private MemorySegment scratch = Arena.ofAuto().allocate(1024, VALUES);
+
+    OpenClQueue(OpenClDevice device) {
+        this.device = device;
+        queue = Setup.createQueue(device.context(), device.found().handle());
+        handle = queue.getNativePointer();
+    }
+
+    @Override
+    public void launch(LaunchRequest launch) {
+        OpenClKernel kernel = (OpenClKernel) launch.kernel();
+        LaunchShape shape = launch.shape();
+        MemorySegment values = launch.values();
+        if (scratch.byteSize() < VALUES + values.byteSize()) {
+            scratch = Arena.ofAuto().allocate(VALUES + values.byteSize(), VALUES);
+        }
+        MemorySegment.copy(values, 0, scratch, VALUES, values.byteSize());
+        long items = put(ITEMS, shape.items());
+        long block = shape.block().isPresent() ? put(BLOCK, shape.block().get()) : 0;
+        try {
+            synchronized (kernel) {
+                for (int index = 0; index < kernel.parameters().size(); index++) {
+                    setArgument(kernel, index, launch);
+                }
+                Commands.launch(handle, kernel.handle().getNativePointer(), dimensionsOf(shape), items, block);
+            }
+        } finally {
+            // The driver keeps them for as long as the launch needs them.
+            while (!subBuffers.isEmpty()) {
+                Commands.releaseSubBuffer(subBuffers.removeLast());
+            }
+        }
+    }
+
+    /** A block that the kernel requires may have more axes than the user named. */
+    private static int dimensionsOf(LaunchShape shape) {
+        return Math.max(
+                shape.dimensions(), shape.items().z() > 1 ? 3 : shape.items().y() > 1 ? 2 : 1);
+    }
+
+    private void setArgument(OpenClKernel kernel, int index, LaunchRequest launch) {
+        ParameterInfo parameter = kernel.parameters().get(index);
+        long target = kernel.handle().getNativePointer();
+        long value = VALUES + kernel.offsetOf(index);
+        switch (parameter.kind()) {
+            case POINTER -> Commands.setArgument(target, index, Long.BYTES, pointerTo(bufferFor(launch, index)));
+            case LOCAL -> Commands.setArgument(target, index, scratch.get(JAVA_LONG, value), 0);
+            default -> Commands.setArgument(target, index, parameter.size(), scratch.address() + value);
+        }
+    }
+
+    private long bufferFor(LaunchRequest launch, int index) {
+        PluginMemory memory = launch.memory(index);
+        if (memory == null) {
+            return 0;
+        }
+        if (launch.offset(index) == 0) {
+            return OpenClMemory.handleOf(memory);
+        }
+        subBuffers.add(
+                Commands.createSubBuffer(OpenClMemory.handleOf(memory), launch.offset(index), launch.byteSize(index)));
+        return subBuffers.getLast();
+    }
+
+    @Override
+    public void copy(PluginMemory from, long fromOffset, PluginMemory to, long toOffset, long bytes) {
+        Commands.copy(handle, OpenClMemory.handleOf(from), fromOffset, OpenClMemory.handleOf(to), toOffset, bytes);
+    }
+
+    @Override
+    public void write(MemorySegment from, PluginMemory to, long toOffset) {
+        Commands.write(handle, from, OpenClMemory.handleOf(to), toOffset);
+    }
+
+    @Override
+    public void read(PluginMemory from, long fromOffset, MemorySegment to) {
+        Commands.read(handle, OpenClMemory.handleOf(from), fromOffset, to);
+    }
+
+    @Override
+    public void fill(PluginMemory memory, long offset, long bytes, long pattern, int patternBytes) {
+        Commands.fill(handle, OpenClMemory.handleOf(memory), offset, bytes, pointerTo(pattern), patternBytes);
+    }
+
+    @Override
+    public Marker mark(boolean timed) {
+        Commands.markAndFlush(handle, pointerTo(0));
+        return new OpenClMarker(scratch.get(JAVA_LONG, WORD), device.found().info());
+    }
+
+    @Override
+    public void waitFor(Marker marker) {
+        Commands.barrier(handle, pointerTo(((OpenClMarker) marker).event()));
+    }
+
+    @Override
+    public Optional<Runnable> hold() {
+        long event = Commands.createUserEvent(device.context().getNativePointer());
+        try {
+            Commands.barrier(handle, pointerTo(event));
+        } catch (OffloadException e) {
+            Commands.releaseEvent(event);
+            throw e;
+        }
+        return Optional.of(() -> {
+            Commands.completeUserEvent(event);
+            Commands.releaseEvent(event);
+        });
+    }
+
+    @Override
+    public void close() {
+        Setup.release(queue);
+    }
+
+    private long pointerTo(long word) {
+        scratch.set(JAVA_LONG, WORD, word);
+        return scratch.address() + WORD;
+    }
+
+    private long put(long offset, Extent size) {
+        scratch.set(JAVA_LONG, offset, size.x());
+        scratch.set(JAVA_LONG, offset + Long.BYTES, size.y());
+        scratch.set(JAVA_LONG, offset + 2 * Long.BYTES, size.z());
+        return scratch.address() + offset;
+    }
+}

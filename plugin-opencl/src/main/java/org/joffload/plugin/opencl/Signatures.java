@@ -1,0 +1,121 @@
+package org.joffload.plugin.opencl;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jocl.CL;
+import org.jocl.cl_kernel;
+import org.jocl.cl_program;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.ParameterInfo;
+
+/** Reads the kernels' signatures from a program that was built with {@code -cl-kernel-arg-info}. */
+final class Signatures {
+    /** A parameter as the driver reports it: typedefs are not resolved, and no size is given. */
+    private record Declared(String name, String type, long space, boolean isConst) {
+        static Declared read(InfoReader info) {
+            return new Declared(
+                    info.text(CL.CL_KERNEL_ARG_NAME),
+                    info.text(CL.CL_KERNEL_ARG_TYPE_NAME),
+                    info.number(CL.CL_KERNEL_ARG_ADDRESS_QUALIFIER),
+                    (info.number(CL.CL_KERNEL_ARG_TYPE_QUALIFIER) & CL.CL_KERNEL_ARG_TYPE_CONST) != 0);
+        }
+
+        boolean isPointer() {
+            return type.endsWith("*");
+        }
+
+        /** Images and pipes are global without being pointers. */
+        boolean isValue() {
+            return !isPointer()
+                    && space == CL.CL_KERNEL_ARG_ADDRESS_PRIVATE
+                    && !type.equals("sampler_t")
+                    && !type.equals("queue_t");
+        }
+
+        String baseType() {
+            return isPointer() ? type.substring(0, type.length() - 1).strip() : type;
+        }
+
+        boolean needsProbe() {
+            boolean mayPointToNumbers = isPointer()
+                    && space != CL.CL_KERNEL_ARG_ADDRESS_LOCAL
+                    && !baseType().matches("void|(struct|union) .*");
+            return (isValue() || mayPointToNumbers)
+                    && BuiltinType.named(baseType()).isEmpty();
+        }
+
+        String text() {
+            String prefix = space == CL.CL_KERNEL_ARG_ADDRESS_LOCAL ? "__local " : "";
+            return prefix + (isConst && isPointer() ? "const " : "") + type + " " + name;
+        }
+    }
+
+    private Signatures() {}
+
+    static List<KernelInfo> read(cl_program program, TypeProbe probe) {
+        Map<String, List<Declared>> kernels = new LinkedHashMap<>();
+        if (Setup.info(program).number(CL.CL_PROGRAM_NUM_KERNELS) > 0) {
+            for (String name :
+                    Setup.info(program).text(CL.CL_PROGRAM_KERNEL_NAMES).split(";", -1)) {
+                kernels.put(name, parametersOf(program, name));
+            }
+        }
+        Map<String, Boolean> needsSize = new LinkedHashMap<>();
+        kernels.values().stream()
+                .flatMap(List::stream)
+                .filter(Declared::needsProbe)
+                .forEach(parameter -> needsSize.merge(parameter.baseType(), parameter.isValue(), Boolean::logicalOr));
+        Map<String, TypeProbe.Answer> answers = probe.ask(needsSize);
+        return kernels.entrySet().stream()
+                .map(kernel -> new KernelInfo(
+                        kernel.getKey(),
+                        kernel.getKey(),
+                        kernel.getValue().stream()
+                                .map(parameter -> resolve(parameter, answers))
+                                .toList()))
+                .toList();
+    }
+
+    private static List<Declared> parametersOf(cl_program program, String name) {
+        cl_kernel kernel = Setup.createKernel(program, name);
+        try {
+            return IntStream.range(0, (int) Setup.info(kernel).number(CL.CL_KERNEL_NUM_ARGS))
+                    .mapToObj(index -> Declared.read(Setup.parameterInfo(kernel, index)))
+                    .toList();
+        } finally {
+            Setup.release(kernel);
+        }
+    }
+
+    private static ParameterInfo resolve(Declared parameter, Map<String, TypeProbe.Answer> answers) {
+        String text = parameter.text();
+        Optional<TypeProbe.Answer> answer = Optional.ofNullable(answers.get(parameter.baseType()));
+        Optional<BuiltinType> builtin =
+                BuiltinType.named(parameter.baseType()).or(() -> answer.flatMap(TypeProbe.Answer::builtin));
+        if (parameter.space() == CL.CL_KERNEL_ARG_ADDRESS_LOCAL) {
+            return ParameterInfo.of(text, ParameterInfo.Kind.LOCAL, Long.BYTES, Long.BYTES);
+        }
+        if (parameter.isPointer()) {
+            boolean readOnly = parameter.isConst() || parameter.space() == CL.CL_KERNEL_ARG_ADDRESS_CONSTANT;
+            return ParameterInfo.pointer(
+                    text,
+                    builtin.map(BuiltinType::scalar),
+                    builtin.map(BuiltinType::size).orElse(1),
+                    readOnly);
+        }
+        if (!parameter.isValue() || (builtin.isEmpty() && answer.isEmpty())) {
+            return ParameterInfo.of(text, ParameterInfo.Kind.UNSUPPORTED, Long.BYTES, Long.BYTES);
+        }
+        if (builtin.isPresent() && builtin.get().length() == 1) {
+            return ParameterInfo.scalar(text, builtin.get().scalar());
+        }
+        boolean isAggregate = builtin.isPresent() || answer.orElseThrow().isIdentified();
+        int size = builtin.map(BuiltinType::size)
+                .orElseGet(() -> answer.orElseThrow().size());
+        return ParameterInfo.of(
+                text, isAggregate ? ParameterInfo.Kind.STRUCT : ParameterInfo.Kind.OPAQUE, size, Long.BYTES);
+    }
+}
