@@ -1,6 +1,7 @@
 package org.joffload.plugin.host.lowering;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -10,7 +11,8 @@ final class Expressions {
     private static final Set<String> UNIFORM_BUILTINS = Set.of("blockIdx", "blockDim", "gridDim", "warpSize");
     private static final Set<String> PURE_CALLS = Set.of("min", "max", "abs", "sizeof");
     private static final Pattern INTEGER_TYPE = Pattern.compile("size_t|ptrdiff_t|uint|u?int\\d+_t");
-    private static final Set<String> IMPURE =
+    private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "%", ".", "(");
+private static final Set<String> IMPURE =
             Set.of("[", "->", "->*", ".*", ";", "new", "delete", "throw", "__extension__");
 
     private final Tokens tokens;
@@ -44,6 +46,22 @@ final class Expressions {
                         && !tokens.isNumber(i + 1)
                         && !tokens.is(i + 1, "blockDim")
                         && !tokens.is(i + 1, "gridDim"));
+    }
+
+    /** If the expression is a sum with {@code threadIdx.x} as one term, returns it with zero in that term's place. */
+    Optional<String> withoutThreadX(Range sum) {
+        int term = -1;
+        for (int i = sum.from(); i < sum.to(); i = tokens.after(i)) {
+            if (!tokens.isWord(i) && !tokens.isNumber(i) && !ARITHMETIC.contains(tokens.at(i))) {
+                return Optional.empty();
+            }
+            boolean isAdded = i == sum.from() || (tokens.is(i - 1, "+") && !Set.of("*", "/", "%", "-").contains(tokens.at(i - 2)));
+            boolean endsTerm = i + 3 == sum.to() || tokens.is(i + 3, "+") || tokens.is(i + 3, "-");
+            if (isAdded && endsTerm && tokens.code(new Range(i, i + 3)).equals("threadIdx . x")) {
+                term = i;
+            }
+        }
+        return term < 0 ? Optional.empty() : Optional.of(tokens.code(new Range(sum.from(), term)) + " 0u " + tokens.code(new Range(term + 3, sum.to())));
     }
 
     /** Returns whether the code may assign to a variable, or keep a pointer or reference to it. */

@@ -243,8 +243,21 @@ final class Stretch {
     private String asConstant(Range specifiers, Variable variable) {
         Range qualifiers = variable.pointers().isEmpty() ? specifiers : new Range(lastStar(variable), variable.name());
         String name = nameOf(variable);
-        return declare(specifiers, variable, (tokens.mentions(qualifiers, "const") ? "" : "const ") + name)
-                + "static_assert(::std::is_scalar<decltype(" + name + ")>::value); ";
+        String constant = (tokens.mentions(qualifiers, "const") ? "" : "const ") + name;
+        String declaration = signedIndex(specifiers, variable)
+                .map(value -> "const int " + name + " = " + value + "; ")
+                .orElseGet(() -> declare(specifiers, variable, constant));
+        return declaration + "static_assert(::std::is_scalar<decltype(" + name + ")>::value); ";
+    }
+
+    /** Returns a form of {@code int i = blockIdx.x * n + threadIdx.x} that vectorises more often. */
+    private Optional<String> signedIndex(Range specifiers, Variable variable) {
+        Range value = new Range(variable.initialiser().from() + 1, variable.initialiser().to());
+        boolean isInt = variable.pointers().isEmpty() && tokens.code(specifiers).matches("(const )?int( const)?");
+        if (!isInt || !tokens.is(value.from() - 1, "=") || !tokens.mentions(value, "blockIdx")) {
+            return Optional.empty();
+        }
+        return expressions.withoutThreadX(value).map(start -> "::joffload::signedIndex(" + start + ", " + tokens.code(value) + ")");
     }
 
     private int lastStar(Variable variable) {

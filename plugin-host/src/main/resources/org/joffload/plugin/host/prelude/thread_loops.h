@@ -35,17 +35,40 @@ template <class Body>
 JOFFLOAD_INLINE void forThreadsInRow(int row, int first, int end, Body body) {
     first &= kMaxBlockThreads - 1;
     end = ((end - 1) & (kMaxBlockThreads - 1)) + 1;
+#ifdef __clang__
+// Rows are short: interleaving would leave most of one to the scalar remainder.
+#pragma clang loop interleave_count(1)
+#endif
     for (int x = first; x < end; x++) {
         threadIdx.x = x;
         body(row + x);
     }
 }
 
+// Where the active threads of a row lie.
+struct Active {
+    int count, first, end;
+};
+
 template <class Test>
-JOFFLOAD_INLINE int countInRow(int row, Test isActive) {
+JOFFLOAD_INLINE int countActive(int row, Test isActive) {
     int count = 0;
     forThreadsInRow(row, 0, blockDim.x, [&](int thread) { count += isActive(thread) ? 1 : 0; });
     return count;
+}
+
+template <class Test>
+JOFFLOAD_INLINE Active findActive(int row, Test isActive) {
+    const int count = countActive(row, isActive);
+    if (count == 0 || count == int(blockDim.x)) return {count, 0, count};
+    int fromEnd = 0, end = 0;
+    forThreadsInRow(row, 0, blockDim.x, [&](int thread) {
+        // Masks instead of branches, so that this loop is vectorised too.
+        const int mask = -int(isActive(thread)), x = thread - row;
+        fromEnd = max(fromEnd, mask & (kMaxBlockThreads - x));
+        end = max(end, mask & (x + 1));
+    });
+    return {count, kMaxBlockThreads - fromEnd, end};
 }
 
 template <class Body>
@@ -53,26 +76,24 @@ JOFFLOAD_INLINE void forEachThread(Body body) {
     forEachRow([&](int row) { forThreadsInRow(row, 0, blockDim.x, body); });
 }
 
-// Runs the body on each run of neighbouring active threads. The loop then has no `if (i < n)` in it, which compilers
-// often fail to turn into masks.
+// Runs the body on each run of neighbouring active threads; mostly there is one. The loop then has no `if (i < n)` in
+// it, which compilers often fail to turn into masks.
 template <class Test, class Body>
 JOFFLOAD_INLINE void forEachThread(Test isActive, Body body) {
     forEachRow([&](int row) {
-        const int width = blockDim.x;
         const auto activeAt = [&](int x) {
             threadIdx.x = x;
             return isActive(row + x);
         };
-        int first = 0;
-        for (int left = countInRow(row, isActive); left > 0;) {
-            int end = width;
-            if (left < width) {
-                while (!activeAt(first)) first++;
-                for (end = first + 1; end < first + left && activeAt(end);) end++;
+        for (Active left = findActive(row, isActive); left.count > 0;) {
+            int end = left.end;
+            if (left.count < left.end - left.first) {
+                while (!activeAt(left.first)) left.first++;
+                for (end = left.first + 1; end < left.end && activeAt(end);) end++;
             }
-            forThreadsInRow(row, first, end, body);
-            left -= end - first;
-            first = end;
+            forThreadsInRow(row, left.first, end, body);
+            left.count -= end - left.first;
+            left.first = end;
         }
     });
 }
@@ -80,8 +101,16 @@ JOFFLOAD_INLINE void forEachThread(Test isActive, Body body) {
 template <class Test>
 JOFFLOAD_INLINE bool anyThread(Test isActive) {
     bool any = false;
-    forEachRow([&](int row) { any = any || countInRow(row, isActive) > 0; });
+    forEachRow([&](int row) { any = any || countActive(row, isActive) > 0; });
     return any;
+}
+
+// An `int` index of the form `start + threadIdx.x`. Added as signed numbers, it is plainly consecutive; GCC loses sight
+// of that in the conversion from unsigned. The two differ only for an index that overflows within a block.
+template <class Start, class Sum>
+JOFFLOAD_INLINE int signedIndex(Start start, Sum asWritten) {
+    if constexpr (std::is_same<Sum, unsigned>::value) return int(start) + int(threadIdx.x);
+    return asWritten;
 }
 
 // A local variable that lives across a barrier. A type that cannot be kept here does not compile, and the kernel then
