@@ -89,6 +89,10 @@
             <argLine>${test.jvm.options}</argLine>
             <useModulePath>false</useModulePath>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
+            <properties>
+              <configurationParameters>junit.jupiter.execution.timeout.threaddump.enabled = true
+                junit.jupiter.execution.timeout.default = 4m</configurationParameters>
+            </properties>
           </configuration>
         </plugin>
         <plugin>
@@ -124,6 +128,10 @@
           <version>3.10.4</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+                <include>scripts/*.java</include>
+              </includes>
               <palantirJavaFormat>
                 <version>2.102.0</version>
               </palantirJavaFormat>
@@ -157,7 +165,7 @@
               <showWarnings>true</showWarnings>
               <compilerArgs>
                 <arg>-Xlint:all</arg>
-                
+                <arg>-Werror</arg>
                 <arg>-Xdoclint:all,-missing</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -11,6 +11,10 @@
   <artifactId>joffload-tests</artifactId>
   <description>Tests that cross modules, the conformance suite among them.</description>
 
+  <properties>
+    <tools>${project.basedir}/../.tools</tools>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.joffload</groupId>
@@ -19,4 +23,131 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <configuration>
+          <skip>true</skip>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <OCL_ICD_VENDORS>${tools}/vendors/pocl</OCL_ICD_VENDORS>
+            <POCL_CACHE_DIR>${project.build.directory}/pocl-cache</POCL_CACHE_DIR>
+            <OFFLOAD_CACHE_DIR>${project.build.directory}/compile-cache</OFFLOAD_CACHE_DIR>
+          </environmentVariables>
+          <systemPropertyVariables>
+            <joffload.tools>${tools}</joffload.tools>
+          </systemPropertyVariables>
+        </configuration>
+        <!-- A process has one set of OpenCL drivers, so each device gets a JVM of its own. -->
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <includes>
+                <include>**/system/*Test.java</include>
+              </includes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>gcc</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/conformance/*Test.java</include>
+                <include>**/host/*Test.java</include>
+              </includes>
+              <reportNameSuffix>gcc</reportNameSuffix>
+              <systemPropertyVariables>
+                <conformance.target>gcc</conformance.target>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>clang</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/conformance/*Test.java</include>
+                <include>**/host/*Test.java</include>
+              </includes>
+              <reportNameSuffix>clang</reportNameSuffix>
+              <systemPropertyVariables>
+                <conformance.target>clang</conformance.target>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>deferred</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/conformance/*Test.java</include>
+                <include>**/deferred/*Test.java</include>
+              </includes>
+              <reportNameSuffix>deferred</reportNameSuffix>
+              <systemPropertyVariables>
+                <conformance.target>deferred</conformance.target>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>pocl</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/conformance/*Test.java</include>
+                <include>**/opencl/*Test.java</include>
+              </includes>
+              <reportNameSuffix>pocl</reportNameSuffix>
+              <systemPropertyVariables>
+                <conformance.target>pocl</conformance.target>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>oclgrind</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/conformance/*Test.java</include>
+                <include>**/opencl/*Test.java</include>
+                <include>**/oclgrind/*Test.java</include>
+              </includes>
+              <reportNameSuffix>oclgrind</reportNameSuffix>
+              <systemPropertyVariables>
+                <conformance.target>oclgrind</conformance.target>
+              </systemPropertyVariables>
+              <environmentVariables>
+                <OCL_ICD_VENDORS>${tools}/vendors/oclgrind</OCL_ICD_VENDORS>
+                <OCLGRIND_CHECK_API>1</OCLGRIND_CHECK_API>
+                <OCLGRIND_DATA_RACES>1</OCLGRIND_DATA_RACES>
+              </environmentVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

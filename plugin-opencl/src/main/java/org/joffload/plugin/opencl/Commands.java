@@ -241,7 +241,7 @@ final class Commands {
         FunctionDescriptor signature = FunctionDescriptor.of(INT, WORD)
                 .appendArgumentLayouts(parameters)
                 .appendArgumentLayouts(INT, WORD, WORD);
-        return Downcalls.function(OpenClLibrary.SYMBOLS.orElseThrow(), name, signature);
+        return link(name, signature);
     }
 
     private static MethodHandle status(String name, MemoryLayout... parameters) {
@@ -249,6 +249,7 @@ final class Commands {
     }
 
     private static MethodHandle function(String name, MemoryLayout result, MemoryLayout... parameters) {
-        return Downcalls.function(OpenClLibrary.SYMBOLS.orElseThrow(), name, FunctionDescriptor.of(result, parameters));
-    }
+        return link(name, FunctionDescriptor.of(result, parameters)); }
+
+private static MethodHandle link(String name, FunctionDescriptor signature) { return DriverLock.guard(Downcalls.function(OpenClLibrary.SYMBOLS.orElseThrow(), name, signature)); }
 }

@@ -57,9 +57,9 @@ final class OpenClCompiler implements Compiler {
         words.addAll(source.options());
         String options = String.join(" ", words);
 
-        cl_program program = build(source.name(), source.text(), options);
+        cl_program program = build(source, "", options);
         try {
-            TypeProbe probe = new TypeProbe(device, extra -> build(source.name(), source.text() + extra, options));
+            TypeProbe probe = new TypeProbe(device, extra -> build(source, extra, options));
             List<KernelInfo> kernels = Signatures.read(program, probe);
             byte[] binary = kernels.isEmpty() ? new byte[0] : Setup.binary(program);
             return new Image(
@@ -70,16 +70,15 @@ final class OpenClCompiler implements Compiler {
         }
     }
 
-    private cl_program build(String name, String text, String options) {
-        cl_program program = Setup.createProgram(device.context(), text);
+    private cl_program build(Source source, String extra, String options) {
+        cl_program program = Setup.createProgram(device.context(), source.text() + extra);
         int status = Setup.build(program, device.found().handle(), options);
         if (status == CL.CL_SUCCESS) {
             return program;
         }
         try {
-            String log = Setup.buildLog(program, device.found().handle());
-            String summary =
-                    name + " does not compile on " + device.found().info().id();
+            String log = BuildLog.withUsersLines(Setup.buildLog(program, device.found().handle()), source);
+            String summary = source.name() + " does not compile on " + device.found().info().id();
             throw new CompileException(
                     status == CL.CL_BUILD_PROGRAM_FAILURE
                             ? summary

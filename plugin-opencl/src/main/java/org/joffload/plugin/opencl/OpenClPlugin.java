@@ -2,6 +2,7 @@ package org.joffload.plugin.opencl;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jocl.CL;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
 import org.joffload.DeviceInfo;
@@ -26,8 +27,7 @@ final class OpenClPlugin implements Plugin {
                 throw new NoDeviceException("the OpenCL library found no driver");
             }
             for (cl_platform_id platform : platforms) {
-                try {
-                    for (cl_device_id device : Setup.devices(platform)) {
+                try { DriverLock.engageFor(Setup.info(platform).text(CL.CL_PLATFORM_NAME)); for (cl_device_id device : Setup.devices(platform)) {
                         FoundDevice.whyUnusable(platform, device)
                                 .ifPresentOrElse(
                                         unusable::add,

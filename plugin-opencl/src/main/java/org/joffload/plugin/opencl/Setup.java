@@ -175,7 +175,7 @@ final class Setup {
     private static <T> T create(String name, Function<int[], T> call) {
         int[] status = new int[1];
         try {
-            T created = call.apply(status);
+            T created = DriverLock.call(() -> call.apply(status));
             Status.check(name, status[0]);
             return created;
         } catch (CLException e) {
@@ -186,7 +186,7 @@ final class Setup {
     // Whether JOCL throws is a global switch, and it belongs to the application.
     private static int statusOf(IntSupplier call) {
         try {
-            return call.getAsInt();
+            return DriverLock.call(call::getAsInt);
         } catch (CLException e) {
             return e.getStatus();
         }

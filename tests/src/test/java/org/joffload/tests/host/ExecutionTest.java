@@ -1,0 +1,151 @@
+package org.joffload.tests.host;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.joffload.DataRegion;
+import org.joffload.Device;
+import org.joffload.DeviceBuffer;
+import org.joffload.DeviceEvent;
+import org.joffload.DeviceQueue;
+import org.joffload.Grid;
+import org.joffload.Kernel;
+import org.joffload.KernelFaultException;
+import org.joffload.Mapping;
+import org.joffload.OffloadException;
+import org.joffload.OffloadRuntime;
+import org.joffload.Program;
+import org.joffload.tests.support.DeviceTest;
+import org.junit.jupiter.api.Test;
+
+final class ExecutionTest extends DeviceTest {
+    private static final Grid ONE = Grid.of(1);
+    private static final Grid FOUR_BLOCKS = Grid.ofBlocks(4).block(2);
+
+    @Test
+    void blocksRunSideBySideOnEveryThread() {
+        assertThat(device.info().computeUnits()).isEqualTo(Runtime.getRuntime().availableProcessors());
+        try (OffloadRuntime wide = open(Map.of("OFFLOAD_HOST_THREADS", "5"))) {
+            int[] arrived = {0};
+            wide.load(LanguageTest.IMAGE).kernel("meet").run(Grid.ofBlocks(5).block(1), arrived);
+            assertThat(arrived).containsExactly(5);
+        }
+    }
+
+    @Test
+    void aLaunchReturnsWhileItsKernelRunsAndOtherQueuesGoOn() {
+        DeviceBuffer flag = device.allocate(JAVA_INT, 1);
+        DeviceQueue spinning = device.newQueue();
+        spinning.launch(kernel("spin"), ONE, flag);
+        DeviceEvent end = spinning.record();
+        Device other = runtime.device("deferred:0");
+        other.queue().waitFor(end);
+
+        assertThat(end.isDone()).isFalse();
+        assertThat(end.await(Duration.ofMillis(20))).isFalse();
+        assertThat(device.upload(new int[] {3}).toArray(JAVA_INT)).containsExactly(3);
+        Thread.currentThread().interrupt();
+        assertThatExceptionOfType(OffloadException.class).isThrownBy(end::await).withCauseInstanceOf(InterruptedException.class);
+        assertThat(Thread.interrupted()).isTrue();
+
+        device.queue().fill(flag, 1);
+        other.queue().finish();
+        assertThat(end.isDone()).isTrue();
+    }
+
+    @Test
+    void waitingVirtualThreadsLeaveTheirCarriersFree() throws Exception {
+        DeviceBuffer flag = device.allocate(JAVA_INT, 1);
+        DeviceQueue spinning = device.newQueue();
+        spinning.launch(kernel("spin"), ONE, flag);
+        List<Thread> waiters = Stream.generate(() -> Thread.startVirtualThread(spinning::finish)).limit(200).toList();
+
+        Thread.startVirtualThread(() -> device.queue().fill(flag, 1)).join();
+
+        for (Thread waiter : waiters) {
+            assertThat(waiter.join(Duration.ofMinutes(1))).isTrue();
+        }
+    }
+
+    @Test
+    void aFaultNamesItsPlaceCopiesNothingBackAndLeavesTheDeviceUsable() {
+        int[] data = new int[8];
+        Kernel check = kernel("check");
+        assertThatExceptionOfType(KernelFaultException.class)
+                .isThrownBy(() -> check.run(FOUR_BLOCKS, 2, data))
+                .withMessageContainingAll("kernel check", "block (2, 0, 0)", "language.cu:", "blockIdx.x != bad");
+        assertThatExceptionOfType(KernelFaultException.class)
+                .isThrownBy(() -> kernel("trapOnFibre").run(Grid.of(4).block(4), data))
+                .withMessageContainingAll("thread (2, 0, 0)", "__trap()");
+        assertThat(data).containsOnly(0);
+
+        device.queue().finish();
+        check.run(FOUR_BLOCKS, -1, data);
+        assertThat(data).containsOnly(1);
+    }
+
+    @Test
+    void aRegionCopiesBackNothingThatAFaultedKernelUsed() {
+        int[] used = new int[8];
+        int[] unrelated = new int[8];
+        int[] rewritten = new int[8];
+        Kernel check = kernel("check");
+        try (DataRegion region = device.map(Mapping.toFrom(used), Mapping.toFrom(unrelated), Mapping.toFrom(rewritten))) {
+            check.run(FOUR_BLOCKS, -1, unrelated);
+            assertThatExceptionOfType(KernelFaultException.class).isThrownBy(() -> check.run(FOUR_BLOCKS, 0, used));
+            assertThatExceptionOfType(KernelFaultException.class).isThrownBy(() -> region.updateHost(used));
+            assertThatExceptionOfType(KernelFaultException.class).isThrownBy(() -> check.run(FOUR_BLOCKS, 0, rewritten));
+            region.updateDevice(rewritten);
+            check.run(FOUR_BLOCKS, -1, rewritten);
+        }
+        assertThat(used).containsOnly(0);
+        assertThat(unrelated).containsOnly(1);
+        assertThat(rewritten).containsOnly(1);
+    }
+
+    @Test
+    void aFaultInQueuedWorkReachesTheNextWaiterOnce() {
+        int[] data = new int[8];
+        DeviceQueue queue = device.newQueue();
+        DataRegion region = device.map(Mapping.toFrom(data));
+        queue.launch(kernel("check"), FOUR_BLOCKS, 0, data);
+        assertThatExceptionOfType(KernelFaultException.class).isThrownBy(region::close);
+        assertThat(data).containsOnly(0);
+
+        try (DeviceBuffer buffer = device.allocate(JAVA_INT, 8)) {
+            queue.launch(kernel("check"), FOUR_BLOCKS, 0, buffer);
+        }
+        DeviceEvent event = queue.record();
+        assertThatExceptionOfType(KernelFaultException.class).isThrownBy(queue::finish);
+        queue.finish();
+        assertThatExceptionOfType(KernelFaultException.class).isThrownBy(event::await);
+        assertThatThrownBy(event.toFuture()::join).hasCauseInstanceOf(KernelFaultException.class);
+    }
+
+    @Test
+    void closingAProgramUnmapsItsCode() throws IOException {
+        long before = mappedLibraries();
+        Program program = device.load(LanguageTest.IMAGE);
+        program.kernel("dynamicAliases").run(Grid.of(2).block(2).sharedBytes(8), new float[2]);
+        assertThat(mappedLibraries()).isGreaterThan(before);
+        program.close();
+        assertThat(mappedLibraries()).isEqualTo(before);
+    }
+
+    private static long mappedLibraries() throws IOException {
+        return Files.readAllLines(Path.of("/proc/self/maps")).stream().filter(line -> line.contains("kernels.so")).count();
+    }
+
+    private Kernel kernel(String name) {
+        return device.load(LanguageTest.IMAGE).kernel(name);
+    }
+}

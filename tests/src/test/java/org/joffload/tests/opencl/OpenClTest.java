@@ -1,0 +1,76 @@
+package org.joffload.tests.opencl;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import org.jocl.CL;
+import org.joffload.Argument;
+import org.joffload.CompileException;
+import org.joffload.Grid;
+import org.joffload.Kernel;
+import org.joffload.KernelImage;
+import org.joffload.tests.conformance.Conformance;
+import org.joffload.tests.support.NativeErrors;
+import org.junit.jupiter.api.Test;
+
+final class OpenClTest extends Conformance {
+    @Test
+    void localMemoryComesFromItsArgumentOnly() {
+        Kernel reverse = kernel("reverseBlocks");
+        assertThatIllegalArgumentException().isThrownBy(() -> reverse.run(ONE, 1, new int[1], new int[1])).withMessageContainingAll("__local int* scratch", "Argument.local");
+        assertThatIllegalArgumentException().isThrownBy(() -> reverse.run(ONE, 1, Argument.local(4), Argument.local(4))).withMessageContaining("got Argument.local(4)");
+        assertThatIllegalArgumentException().isThrownBy(() -> reverse.run(ONE.sharedBytes(4), 1, new int[1], Argument.local(4))).withMessageContaining("sharedBytes");
+    }
+
+    @Test
+    void aRequiredBlockIsUsedAndEnforced() {
+        Kernel kernel = device.load(KernelImage.openCl("""
+                __kernel __attribute__((reqd_work_group_size(4, 1, 1))) void k(__global int* out) {
+                    out[get_global_id(0)] = get_local_id(0);
+                }""")).kernel("k");
+        int[] out = new int[8];
+        kernel.run(Grid.of(8), out);
+        assertThat(out).containsExactly(0, 1, 2, 3, 0, 1, 2, 3);
+        assertThatIllegalArgumentException().isThrownBy(() -> kernel.run(Grid.of(8).block(2), out)).withMessageContaining("requires 4 x 1 x 1");
+        assertThatIllegalArgumentException().isThrownBy(() -> kernel.run(Grid.of(6), out)).withMessageContaining("whole number");
+    }
+
+    @Test
+    void constantPointersEnumsHalvesAndTaggedStructsAreUnderstood() {
+        Kernel kernel = device.load(KernelImage.openCl("""
+                enum Mode { OFF, ON };
+                struct Pair { char tag; long value; };
+                typedef int3 Triple;
+                __kernel void k(__constant int* table, enum Mode mode, struct Pair pair, Triple triple,
+                                __global const half* halves, __global long* out) {
+                    out[0] = table[0] + mode + pair.value + triple.z + (long) vload_half(0, halves);
+                }""")).kernel("k");
+        Argument pair = Argument.byValue(MemorySegment.ofArray(new long[] {0, 100}));
+        Argument triple = Argument.byValue(MemorySegment.ofArray(new int[] {0, 0, 1000, 0}));
+        long[] out = {0};
+        kernel.run(ONE, new int[] {10}, 1, pair, triple, new short[] {Float.floatToFloat16(2)}, out);
+        assertThat(out).containsExactly(1113);
+        assertThatIllegalArgumentException().isThrownBy(() -> kernel.run(ONE, null, 1f, pair, triple, null, out)).withMessageContaining("pass an integer");
+        assertThatIllegalArgumentException().isThrownBy(() -> kernel.run(ONE, null, 1, pair, triple, new float[1], out)).withMessageContaining("pass short[]");
+    }
+
+    @Test
+    void anImageParameterIsRefusedByName() {
+        Kernel kernel = device.load(KernelImage.openCl("__kernel void k(__read_only image2d_t picture) {}")).kernel("k");
+        assertThatIllegalArgumentException().isThrownBy(() -> kernel.run(ONE, new int[1])).withMessageContainingAll("image2d_t picture", "cannot be passed");
+    }
+
+    @Test
+    void theApplicationMayTurnOnJoclsExceptions() throws IOException {
+        CL.setExceptionsEnabled(true);
+        try {
+            assertThatExceptionOfType(CompileException.class).isThrownBy(() -> device.load(KernelImage.openCl("nonsense"))).withMessageContaining("kernel.cl:1:");
+        } finally {
+            CL.setExceptionsEnabled(false);
+        }
+        NativeErrors.expectBuildFailure();
+    }
+}

@@ -1,0 +1,45 @@
+package org.joffload.tests.support;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** A C++ compiler that notes each time it is started, and hands the work to a real one. */
+public final class CountingCompiler {
+    private final Path program;
+    private final Path runs;
+    private final Path library;
+
+    public CountingCompiler(Path folder, String realCompiler) throws IOException {
+        program = folder.resolve("counting-c++");
+        runs = Files.createFile(folder.resolve("runs"));
+        library = folder.resolve("last.so");
+        Files.createSymbolicLink(folder.resolve("real"), Path.of(realCompiler));
+        Files.writeString(program, """
+                #!/bin/sh
+                here=$(dirname "$0")
+                echo "$*" >>"$here/runs"
+                "$(readlink "$here/real")" "$@" || exit
+                if [ -f joffload-kernels.so ]; then cp joffload-kernels.so "$here/last.so"; fi
+                """);
+        Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
+    }
+
+    public Path program() {
+        return program;
+    }
+
+    public int runs() throws IOException {
+        return Files.readAllLines(runs).size();
+    }
+
+    /** One for each build, unless the thread loops of a source did not compile and it was built again without. */
+    public long links() throws IOException {
+        return Files.readAllLines(runs).stream().filter(run -> run.contains("-shared")).count();
+    }
+
+    public Path lastLibrary() {
+        return library;
+    }
+}
