@@ -20,9 +20,11 @@ final class BuildLog {
         return LOCATION.matcher(log).replaceAll(location -> {
             String file = location.group(1);
             boolean isMain = UNNAMED.contains(file) && !source.name().endsWith(file);
-            Optional<String> text = isMain ? Optional.of(source.text()) : Optional.ofNullable(source.headers().get(file));
-            return Matcher.quoteReplacement(
-                    text.flatMap(lines -> locate(lines, Integer.parseInt(location.group(2)))).orElse(location.group()));
+            Optional<String> text = isMain
+                    ? Optional.of(source.text())
+                    : Optional.ofNullable(source.headers().get(file));
+            return Matcher.quoteReplacement(text.flatMap(lines -> locate(lines, Integer.parseInt(location.group(2))))
+                    .orElse(location.group()));
         });
     }
 

@@ -249,7 +249,10 @@ final class Commands {
     }
 
     private static MethodHandle function(String name, MemoryLayout result, MemoryLayout... parameters) {
-        return link(name, FunctionDescriptor.of(result, parameters)); }
+        return link(name, FunctionDescriptor.of(result, parameters));
+    }
 
-private static MethodHandle link(String name, FunctionDescriptor signature) { return DriverLock.guard(Downcalls.function(OpenClLibrary.SYMBOLS.orElseThrow(), name, signature)); }
+    private static MethodHandle link(String name, FunctionDescriptor signature) {
+        return DriverLock.guard(Downcalls.function(OpenClLibrary.SYMBOLS.orElseThrow(), name, signature));
+    }
 }

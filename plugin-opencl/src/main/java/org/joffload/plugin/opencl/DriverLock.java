@@ -44,8 +44,10 @@ final class DriverLock {
         if (!engaged) {
             return call;
         }
-        MethodHandle passResult = MethodHandles.dropArguments(MethodHandles.identity(call.type().returnType()), 0, Throwable.class);
-        MethodHandle unlocking = MethodHandles.tryFinally(call, MethodHandles.foldArguments(passResult, onLock("unlock")));
+        MethodHandle passResult =
+                MethodHandles.dropArguments(MethodHandles.identity(call.type().returnType()), 0, Throwable.class);
+        MethodHandle unlocking =
+                MethodHandles.tryFinally(call, MethodHandles.foldArguments(passResult, onLock("unlock")));
         return MethodHandles.foldArguments(unlocking, onLock("lock"));
     }
 

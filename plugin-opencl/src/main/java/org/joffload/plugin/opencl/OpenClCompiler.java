@@ -77,8 +77,10 @@ final class OpenClCompiler implements Compiler {
             return program;
         }
         try {
-            String log = BuildLog.withUsersLines(Setup.buildLog(program, device.found().handle()), source);
-            String summary = source.name() + " does not compile on " + device.found().info().id();
+            String log = BuildLog.withUsersLines(
+                    Setup.buildLog(program, device.found().handle()), source);
+            String summary = source.name() + " does not compile on "
+                    + device.found().info().id();
             throw new CompileException(
                     status == CL.CL_BUILD_PROGRAM_FAILURE
                             ? summary

@@ -27,7 +27,9 @@ final class OpenClPlugin implements Plugin {
                 throw new NoDeviceException("the OpenCL library found no driver");
             }
             for (cl_platform_id platform : platforms) {
-                try { DriverLock.engageFor(Setup.info(platform).text(CL.CL_PLATFORM_NAME)); for (cl_device_id device : Setup.devices(platform)) {
+                try {
+                    DriverLock.engageFor(Setup.info(platform).text(CL.CL_PLATFORM_NAME));
+                    for (cl_device_id device : Setup.devices(platform)) {
                         FoundDevice.whyUnusable(platform, device)
                                 .ifPresentOrElse(
                                         unusable::add,

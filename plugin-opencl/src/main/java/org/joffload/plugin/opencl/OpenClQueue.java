@@ -125,9 +125,10 @@ final class OpenClQueue implements PluginQueue {
 
     @Override
     public Optional<Runnable> hold() {
- if (DriverLock.isEngaged()) {
-// A call that waits for the held queue would keep out the call that resumes it.
-return Optional.empty(); }
+        if (DriverLock.isEngaged()) {
+            // A call that waits for the held queue would keep out the call that resumes it.
+            return Optional.empty();
+        }
         long event = Commands.createUserEvent(device.context().getNativePointer());
         try {
             Commands.barrier(handle, pointerTo(event));

@@ -90,8 +90,8 @@ final class TypeProbe {
             for (int index = 0; identify && index < BuiltinType.ALL.size(); index++) {
                 BuiltinType builtin = BuiltinType.ALL.get(index);
                 code.append("#if " + availability(builtin) + "\n");
-                code.append("__builtin_types_compatible_p(" + type + ", " + builtin.name() + ") ? "
-                        + index + " :\n#endif\n");
+                code.append("__builtin_types_compatible_p(" + type + ", " + builtin.name() + ") ? " + index
+                        + " :\n#endif\n");
             }
             code.append("-1;\n");
         });

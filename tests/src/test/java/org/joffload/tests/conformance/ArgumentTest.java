@@ -41,7 +41,9 @@ final class ArgumentTest extends Conformance {
         for (int index = 0; index < outside.length; index++) {
             Object[] values = {0, 0, 0, 0, 0, 0, 0, 0};
             values[index] = outside[index];
-            assertThatIllegalArgumentException().isThrownBy(() -> integers(values)).withMessageContainingAll("kernel integers, parameter " + (index + 1), "" + outside[index]);
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> integers(values))
+                    .withMessageContainingAll("kernel integers, parameter " + (index + 1), "" + outside[index]);
         }
     }
 
@@ -61,7 +63,8 @@ final class ArgumentTest extends Conformance {
         float[] y = {1};
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> kernel("saxpy").run(ONE, 1, 2f, new double[1], y))
-                .withMessage("kernel saxpy, parameter 3 (const float* x): got double[]; pass float[] or a buffer of floats");
+                .withMessage(
+                        "kernel saxpy, parameter 3 (const float* x): got double[]; pass float[] or a buffer of floats");
         assertRefused("saxpy", List.of(1, 2f, device.allocate(JAVA_INT, 1), y), "got a buffer of 1 ints");
         assertRefused("saxpy", List.of(1, 2f, Mapping.to(new int[1]), y), "got a mapping of int[]");
         assertRefused("saxpy", List.of(1, 2f, 3L, y), "got Long 3");
@@ -69,7 +72,9 @@ final class ArgumentTest extends Conformance {
         assertRefused("saxpy", List.of(y, 2f, y, y), "parameter 1 (int n)", "got float[]");
         assertRefused("saxpy", List.of(1, 2f, y), "takes 4 arguments; got 3");
         assertRefused("saxpy", List.of(1, 2f, y, y, y), "takes 4 arguments; got 5");
-        assertThatIllegalArgumentException().isThrownBy(() -> kernel("saxpy").run(ONE, null, 2f, y, y)).withMessageContaining("got null");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel("saxpy").run(ONE, null, 2f, y, y))
+                .withMessageContaining("got null");
         assertThat(y).containsExactly(1);
     }
 
@@ -125,28 +130,39 @@ final class ArgumentTest extends Conformance {
     @Test
     void aLoneNullIsOneNullPointer() {
         kernel("touch").run(ONE, (Object[]) null);
-        assertThatIllegalArgumentException().isThrownBy(() -> kernel("add").run(ONE, (Object[]) null)).withMessageContaining("got 1");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel("add").run(ONE, (Object[]) null))
+                .withMessageContaining("got 1");
     }
 
     @Test
     void aBufferOfAnotherDeviceOrRuntimeIsRefusedByName() {
-        assertRefused("touch", List.of(otherDevice().allocate(JAVA_INT, 1)), "on deferred:1", "the kernel is on " + device.info().id());
+        assertRefused(
+                "touch",
+                List.of(otherDevice().allocate(JAVA_INT, 1)),
+                "on deferred:1",
+                "the kernel is on " + device.info().id());
         try (OffloadRuntime other = open(Map.of())) {
             assertRefused("touch", List.of(other.device().allocate(JAVA_INT, 1)), "another runtime");
         }
-        assertThatIllegalArgumentException().isThrownBy(() -> otherDevice().queue().launch(kernel("touch"), ONE, (Object) null)).withMessageContainingAll("deferred:1", device.info().id());
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> otherDevice().queue().launch(kernel("touch"), ONE, (Object) null))
+                .withMessageContainingAll("deferred:1", device.info().id());
     }
 
     @Test
     void checksAndMappingAreTheSameOnAColdAndAWarmCache(@TempDir Path cache) {
-        KernelImage image = source("typedef const int Input; KERNEL k(GLOBAL Input* data) { ((GLOBAL int*) data)[0] = 1; }");
+        KernelImage image =
+                source("typedef const int Input; KERNEL k(GLOBAL Input* data) { ((GLOBAL int*) data)[0] = 1; }");
         for (int run = 0; run < 2; run++) {
             try (OffloadRuntime fresh = open(Map.of("OFFLOAD_CACHE_DIR", cache.toString()))) {
                 Kernel kernel = fresh.load(image).kernel("k");
                 int[] data = {0};
                 kernel.run(ONE, data);
                 assertThat(data).containsExactly(0);
-                assertThatIllegalArgumentException().isThrownBy(() -> kernel.run(ONE, new float[1])).withMessageContainingAll("* data", "pass int[]");
+                assertThatIllegalArgumentException()
+                        .isThrownBy(() -> kernel.run(ONE, new float[1]))
+                        .withMessageContainingAll("* data", "pass int[]");
             }
             assertThat(cache).isDirectoryContaining("glob:**.image");
         }
@@ -154,11 +170,17 @@ final class ArgumentTest extends Conformance {
 
     private long[] integers(Object... values) {
         long[] out = new long[values.length];
-        kernel("integers").run(ONE, Stream.concat(Stream.of(values), Stream.of((Object) out)).toArray());
+        kernel("integers")
+                .run(
+                        ONE,
+                        Stream.concat(Stream.of(values), Stream.of((Object) out))
+                                .toArray());
         return out;
     }
 
     private void assertRefused(String kernel, List<Object> arguments, String... parts) {
-        assertThatIllegalArgumentException().isThrownBy(() -> kernel(kernel).run(ONE, arguments.toArray())).withMessageContainingAll(parts);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel(kernel).run(ONE, arguments.toArray()))
+                .withMessageContainingAll(parts);
     }
 }

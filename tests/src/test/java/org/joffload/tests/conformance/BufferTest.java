@@ -48,7 +48,8 @@ final class BufferTest extends Conformance {
     void dataOfSeveralChunksArrivesWhole(int size) {
         byte[] data = new byte[size];
         new SplittableRandom(size).nextBytes(data);
-        assertThat(Arrays.mismatch(device.upload(data).toArray(JAVA_BYTE), data)).isEqualTo(-1);
+        assertThat(Arrays.mismatch(device.upload(data).toArray(JAVA_BYTE), data))
+                .isEqualTo(-1);
     }
 
     @Test
@@ -97,7 +98,9 @@ final class BufferTest extends Conformance {
     void addressesExistWhereTheBackEndHasPointers() {
         DeviceBuffer buffer = device.allocate(JAVA_LONG, 4);
         if (target.isOpenCl()) {
-            assertThatExceptionOfType(OffloadException.class).isThrownBy(buffer::address).withMessageContaining("no address");
+            assertThatExceptionOfType(OffloadException.class)
+                    .isThrownBy(buffer::address)
+                    .withMessageContaining("no address");
         } else {
             assertThat(buffer.slice(3, 1).address()).isEqualTo(buffer.address() + 24);
         }
@@ -107,17 +110,38 @@ final class BufferTest extends Conformance {
     void badSizesAreRefusedAndNothingIsTouched() {
         DeviceBuffer buffer = device.upload(range(3));
         int[] host = {9, 9};
-        assertThatIllegalArgumentException().isThrownBy(() -> device.allocate(JAVA_LONG, Long.MAX_VALUE / 4)).withMessageContaining("overflows");
-        assertThatIllegalArgumentException().isThrownBy(() -> device.allocatePinned(JAVA_LONG, Long.MAX_VALUE / 4)).withMessageContaining("overflows");
-        assertThatIllegalArgumentException().isThrownBy(() -> device.allocate(JAVA_INT, -1)).withMessageContaining("negative");
-        assertThatIllegalArgumentException().isThrownBy(() -> device.allocate(JAVA_INT.withOrder(ByteOrder.BIG_ENDIAN), 1)).withMessageContaining("byte order");
-        assertThatIllegalArgumentException().isThrownBy(() -> buffer.slice(2, 2)).withMessageContaining("has 3");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> device.allocate(JAVA_LONG, Long.MAX_VALUE / 4))
+                .withMessageContaining("overflows");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> device.allocatePinned(JAVA_LONG, Long.MAX_VALUE / 4))
+                .withMessageContaining("overflows");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> device.allocate(JAVA_INT, -1))
+                .withMessageContaining("negative");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> device.allocate(JAVA_INT.withOrder(ByteOrder.BIG_ENDIAN), 1))
+                .withMessageContaining("byte order");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> buffer.slice(2, 2))
+                .withMessageContaining("has 3");
         assertThatIllegalArgumentException().isThrownBy(() -> buffer.slice(1, Long.MAX_VALUE));
-        assertThatIllegalArgumentException().isThrownBy(() -> buffer.as(JAVA_LONG)).withMessageContaining("12 bytes");
-        assertThatIllegalArgumentException().isThrownBy(() -> buffer.copyTo(MemorySegment.ofArray(host))).withMessageContaining("12 bytes into 8");
-        assertThatIllegalArgumentException().isThrownBy(() -> buffer.copyFrom(MemorySegment.ofArray(host))).withMessageContaining("8 bytes into 12");
-        assertThatIllegalArgumentException().isThrownBy(() -> buffer.copyTo(MemorySegment.ofArray(new int[3]).asReadOnly())).withMessageContaining("read-only");
-        assertThatExceptionOfType(OutOfDeviceMemoryException.class).isThrownBy(() -> device.allocate(JAVA_BYTE, Long.MAX_VALUE)).withMessageContaining("12 are in use");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> buffer.as(JAVA_LONG))
+                .withMessageContaining("12 bytes");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> buffer.copyTo(MemorySegment.ofArray(host)))
+                .withMessageContaining("12 bytes into 8");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> buffer.copyFrom(MemorySegment.ofArray(host)))
+                .withMessageContaining("8 bytes into 12");
+        assertThatIllegalArgumentException()
+                .isThrownBy(
+                        () -> buffer.copyTo(MemorySegment.ofArray(new int[3]).asReadOnly()))
+                .withMessageContaining("read-only");
+        assertThatExceptionOfType(OutOfDeviceMemoryException.class)
+                .isThrownBy(() -> device.allocate(JAVA_BYTE, Long.MAX_VALUE))
+                .withMessageContaining("12 are in use");
 
         assertThat(host).containsExactly(9, 9);
         assertThat(buffer.toArray(JAVA_INT)).containsExactly(0, 1, 2);
@@ -127,7 +151,9 @@ final class BufferTest extends Conformance {
     void thePoolReusesMemoryUpToItsCap() {
         try (OffloadRuntime pooling = open(Map.of("OFFLOAD_POOL_SIZE", "8k"))) {
             Device pooled = pooling.device();
-            List<DeviceBuffer> buffers = Stream.generate(() -> pooled.allocate(JAVA_BYTE, 4000)).limit(3).toList();
+            List<DeviceBuffer> buffers = Stream.generate(() -> pooled.allocate(JAVA_BYTE, 4000))
+                    .limit(3)
+                    .toList();
             assertThat(pooled.memory()).isEqualTo(new MemoryUsage(12_000, 0, 12_000));
             buffers.forEach(DeviceBuffer::close);
             assertThat(pooled.memory()).isEqualTo(new MemoryUsage(0, 8192, 12_000));

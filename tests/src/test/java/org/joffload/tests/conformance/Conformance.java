@@ -20,7 +20,9 @@ public abstract class Conformance extends DeviceTest {
     private Program program;
 
     protected static Program loadKernels(Device on) {
-        return on.load(KernelImage.resource(Conformance.class, "kernels.cu"), KernelImage.resource(Conformance.class, "kernels.cl"));
+        return on.load(
+                KernelImage.resource(Conformance.class, "kernels.cu"),
+                KernelImage.resource(Conformance.class, "kernels.cl"));
     }
 
     protected final Program program() {

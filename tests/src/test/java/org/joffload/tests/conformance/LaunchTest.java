@@ -29,12 +29,19 @@ final class LaunchTest extends Conformance {
 
     @Test
     void everyItemOfAGridRunsOnceInOneToThreeDimensions() {
-        for (Grid grid : List.of(Grid.of(37), Grid.of(37, 11), Grid.of(13, 5, 7), Grid.of(37, 11).block(8, 4), Grid.of(13, 5, 7).block(4, 2, 3))) {
+        for (Grid grid : List.of(
+                Grid.of(37),
+                Grid.of(37, 11),
+                Grid.of(13, 5, 7),
+                Grid.of(37, 11).block(8, 4),
+                Grid.of(13, 5, 7).block(4, 2, 3))) {
             int width = (int) grid.size().x();
             int height = (int) grid.size().y();
             int[] out = new int[(int) grid.size().volume()];
             kernel("coordinates").run(grid, width, height, (int) grid.size().z(), out);
-            int[] expected = IntStream.range(0, out.length).map(n -> 1 + n % width + 100 * (n / width % height) + 10_000 * (n / width / height)).toArray();
+            int[] expected = IntStream.range(0, out.length)
+                    .map(n -> 1 + n % width + 100 * (n / width % height) + 10_000 * (n / width / height))
+                    .toArray();
             assertThat(out).as(grid.toString()).isEqualTo(expected);
         }
     }
@@ -86,7 +93,9 @@ final class LaunchTest extends Conformance {
             assertThat(data).containsExactly(3, 2, 1, 0, 7, 6, 5, 4);
         }
         long limit = device.info().limits().maxSharedBytes();
-        assertThatIllegalArgumentException().isThrownBy(() -> reverseBlocks((int) limit + 4, range(8))).withMessageContainingAll("shared memory", "" + limit);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> reverseBlocks((int) limit + 4, range(8)))
+                .withMessageContainingAll("shared memory", "" + limit);
     }
 
     @Test
@@ -107,7 +116,8 @@ final class LaunchTest extends Conformance {
         kernel("maths").run(Grid.of(data.length).block(64), data.length, data);
         for (int i = 0; i < data.length; i++) {
             double v = i / 16.0;
-            assertThat((double) data[i]).isCloseTo(Math.sqrt(v) + Math.exp(-v) * Math.sin(v) + Math.log(v + 1), within(1e-5));
+            assertThat((double) data[i])
+                    .isCloseTo(Math.sqrt(v) + Math.exp(-v) * Math.sin(v) + Math.log(v + 1), within(1e-5));
         }
     }
 
@@ -126,8 +136,12 @@ final class LaunchTest extends Conformance {
 
     @Test
     void anUnknownKernelListsThosePresent() {
-        assertThatIllegalArgumentException().isThrownBy(() -> kernel("saxpi")).withMessageContainingAll("saxpi", "saxpy", "sumBlocks", "touch");
-        assertThatIllegalArgumentException().isThrownBy(() -> program().global("nothing")).withMessageContaining("present: none");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel("saxpi"))
+                .withMessageContainingAll("saxpi", "saxpy", "sumBlocks", "touch");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> program().global("nothing"))
+                .withMessageContaining("present: none");
     }
 
     @Test
@@ -142,7 +156,9 @@ final class LaunchTest extends Conformance {
                         queue.launch(add, items(20), 20, thread, buffer);
                         add.run(items(20), 20, thread, data);
                     }
-                    assertThat(buffer.toArray(JAVA_INT)).containsOnly(10 * thread).isEqualTo(data);
+                    assertThat(buffer.toArray(JAVA_INT))
+                            .containsOnly(10 * thread)
+                            .isEqualTo(data);
                 }
             });
         }
@@ -165,7 +181,9 @@ final class LaunchTest extends Conformance {
 
     private void assertRefused(Grid grid, String reason) {
         int[] data = {1};
-        assertThatIllegalArgumentException().isThrownBy(() -> kernel("add").run(grid, 1, 1, data)).withMessageContaining(reason);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel("add").run(grid, 1, 1, data))
+                .withMessageContaining(reason);
         kernel("add").run(ONE, 1, 1, data);
         assertThat(data).containsExactly(2);
     }

@@ -110,8 +110,11 @@ final class LifetimeTest extends Conformance {
                     buffer.close();
                     return;
                 }
-                Throwable refusal = catchThrowable(() -> Stream.generate(() -> launch).limit(50).forEach(device.queue()::launch));
-                assertThat(refusal == null || refusal instanceof IllegalStateException).as("%s", refusal).isTrue();
+                Throwable refusal = catchThrowable(
+                        () -> Stream.generate(() -> launch).limit(50).forEach(device.queue()::launch));
+                assertThat(refusal == null || refusal instanceof IllegalStateException)
+                        .as("%s", refusal)
+                        .isTrue();
             });
             try (DeviceBuffer next = device.allocate(JAVA_INT, 16)) {
                 device.queue().finish();
@@ -142,7 +145,8 @@ final class LifetimeTest extends Conformance {
                 () -> queue.launch(launch),
                 () -> event.elapsedSince(event),
                 () -> kernel("add"));
-        List.<Runnable>of(buffer::close, pinned::close, queue::close, region::close, program()::close).forEach(Runnable::run);
+        List.<Runnable>of(buffer::close, pinned::close, queue::close, region::close, program()::close)
+                .forEach(Runnable::run);
     }
 
     private static void assertAllThrow(Runnable... calls) {

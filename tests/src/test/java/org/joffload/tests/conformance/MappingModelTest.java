@@ -47,10 +47,16 @@ final class MappingModelTest extends Conformance {
                 case 3 -> writeOnHost();
                 default -> runAdd(randomClause());
             }
-            assertThat(memory.toArray(JAVA_INT)).as("the host after step " + step).isEqualTo(model.host);
-            assertThat(device.memory().inUse()).as("mapped bytes after step " + step).isEqualTo(model.mappedBytes());
+            assertThat(memory.toArray(JAVA_INT))
+                    .as("the host after step " + step)
+                    .isEqualTo(model.host);
+            assertThat(device.memory().inUse())
+                    .as("mapped bytes after step " + step)
+                    .isEqualTo(model.mappedBytes());
             for (Open each : open) {
-                assertThat(each.region().buffer(segmentOf(each.clause())).toArray(JAVA_INT)).as("the device after step " + step).isEqualTo(model.onDevice(each.clause()));
+                assertThat(each.region().buffer(segmentOf(each.clause())).toArray(JAVA_INT))
+                        .as("the device after step " + step)
+                        .isEqualTo(model.onDevice(each.clause()));
             }
         }
     }
@@ -86,7 +92,10 @@ final class MappingModelTest extends Conformance {
     private void runAdd(Clause clause) {
         int count = clause.to() - clause.from();
         int amount = random.nextInt(1, 100);
-        attempt(clause, () -> kernel("add").run(items(count), count, amount, mappingOf(clause)), () -> model.runAdd(clause, amount));
+        attempt(
+                clause,
+                () -> kernel("add").run(items(count), count, amount, mappingOf(clause)),
+                () -> model.runAdd(clause, amount));
     }
 
     private void attempt(Clause clause, Runnable onRuntime, Runnable onModel) {
@@ -101,7 +110,13 @@ final class MappingModelTest extends Conformance {
     private Clause randomClause() {
         int from = random.nextInt(CELLS);
         int to = random.nextInt(from + 1, Math.min(CELLS, from + 4) + 1);
-        return new Clause(from * cell, to * cell, random.nextBoolean(), random.nextBoolean(), random.nextInt(4) == 0, random.nextInt(6) == 0);
+        return new Clause(
+                from * cell,
+                to * cell,
+                random.nextBoolean(),
+                random.nextBoolean(),
+                random.nextInt(4) == 0,
+                random.nextInt(6) == 0);
     }
 
     private MemorySegment segmentOf(Clause clause) {
@@ -109,7 +124,8 @@ final class MappingModelTest extends Conformance {
     }
 
     private Mapping mappingOf(Clause clause) {
-        MemorySegment data = !clause.out() && random.nextBoolean() ? segmentOf(clause).asReadOnly() : segmentOf(clause);
+        MemorySegment data =
+                !clause.out() && random.nextBoolean() ? segmentOf(clause).asReadOnly() : segmentOf(clause);
         Mapping mapping = clause.out()
                 ? (clause.in() ? Mapping.toFrom(data) : Mapping.from(data))
                 : (clause.in() ? Mapping.to(data) : Mapping.alloc(data));

@@ -36,8 +36,12 @@ final class MappingTest extends Conformance {
         add(Mapping.from(data));
         assertThat(data).containsExactly(1);
         assertThat(device.memory().inUse()).isZero();
-        assertThatIllegalArgumentException().isThrownBy(() -> add(Mapping.to(data).present())).withMessageContaining("must be present");
-        assertThatIllegalArgumentException().isThrownBy(() -> add(Mapping.from(MemorySegment.ofArray(data).asReadOnly()))).withMessageContaining("read-only");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> add(Mapping.to(data).present()))
+                .withMessageContaining("must be present");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> add(Mapping.from(MemorySegment.ofArray(data).asReadOnly())))
+                .withMessageContaining("read-only");
     }
 
     @Test
@@ -100,9 +104,12 @@ final class MappingTest extends Conformance {
         try (DataRegion region = device.map(Mapping.toFrom(whole.asSlice(0, 16)), Mapping.toFrom(bystander))) {
             bystander[0] = 50;
             assertThatIllegalArgumentException()
-                    .isThrownBy(() -> device.map(Mapping.to(bystander).always(), Mapping.from(new int[1]), Mapping.to(whole.asSlice(8, 16))))
+                    .isThrownBy(() -> device.map(
+                            Mapping.to(bystander).always(), Mapping.from(new int[1]), Mapping.to(whole.asSlice(8, 16))))
                     .withMessageContainingAll("bytes 8 to 24", "partly overlaps", "bytes 0 to 16");
-            assertThatIllegalArgumentException().isThrownBy(() -> add(data)).withMessageContainingAll("parameter 3", "partly overlaps");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> add(data))
+                    .withMessageContainingAll("parameter 3", "partly overlaps");
             assertThat(device.memory().inUse()).isEqualTo(20);
         }
         assertThat(data).isEqualTo(range(8));
@@ -112,7 +119,9 @@ final class MappingTest extends Conformance {
     @Test
     void launchAndBindTakeOnlyHostDataThatARegionHolds() {
         int[] data = {1};
-        assertThatIllegalArgumentException().isThrownBy(() -> device.queue().launch(kernel("add"), ONE, 1, 1, data)).withMessageContaining("no open region");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> device.queue().launch(kernel("add"), ONE, 1, 1, data))
+                .withMessageContaining("no open region");
         DataRegion region = device.map(Mapping.toFrom(data));
         Launch launch = kernel("add").bind(ONE, 1, 1, data);
         DeviceBuffer view = region.buffer(data);
@@ -152,7 +161,9 @@ final class MappingTest extends Conformance {
             try (DataRegion region = device.map(Mapping.toFrom(data))) {
                 add(data);
                 Concurrently.run(Thread.ofPlatform(), 1, _ -> {
-                    assertThatIllegalArgumentException().isThrownBy(() -> add.run(ONE, 1, 1, data)).withMessageContaining("confined");
+                    assertThatIllegalArgumentException()
+                            .isThrownBy(() -> add.run(ONE, 1, 1, data))
+                            .withMessageContaining("confined");
                     assertThatIllegalStateException().isThrownBy(region::close).withMessageContaining("confined");
                 });
             }

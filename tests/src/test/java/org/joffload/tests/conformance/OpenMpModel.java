@@ -66,11 +66,15 @@ final class OpenMpModel {
     }
 
     long mappedBytes() {
-        return entries.stream().mapToLong(entry -> (long) Integer.BYTES * (entry.to - entry.from)).sum();
+        return entries.stream()
+                .mapToLong(entry -> (long) Integer.BYTES * (entry.to - entry.from))
+                .sum();
     }
 
     private Optional<Entry> holder(Clause clause) {
-        return entries.stream().filter(entry -> entry.from <= clause.from && clause.to <= entry.to).findFirst();
+        return entries.stream()
+                .filter(entry -> entry.from <= clause.from && clause.to <= entry.to)
+                .findFirst();
     }
 
     private Entry create(Clause clause) {

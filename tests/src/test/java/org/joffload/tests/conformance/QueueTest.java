@@ -109,7 +109,8 @@ final class QueueTest extends Conformance {
     void aFillConvertsItsValueToTheElement() {
         DeviceBuffer doubles = device.allocate(JAVA_DOUBLE, 20_001);
         DeviceBuffer shorts = device.allocate(JAVA_SHORT, 3);
-        DeviceBuffer structs = device.upload(MemoryLayout.structLayout(JAVA_INT, JAVA_FLOAT), MemorySegment.ofArray(range(4)));
+        DeviceBuffer structs =
+                device.upload(MemoryLayout.structLayout(JAVA_INT, JAVA_FLOAT), MemorySegment.ofArray(range(4)));
         device.queue().fill(doubles, 2);
         device.queue().fill(shorts, -3);
         device.queue().fill(structs, 0);
@@ -117,16 +118,24 @@ final class QueueTest extends Conformance {
         assertThat(doubles.toArray(JAVA_DOUBLE)).containsOnly(2);
         assertThat(shorts.toArray(JAVA_SHORT)).containsExactly(-3, -3, -3);
         assertThat(structs.toArray(JAVA_INT)).containsOnly(0);
-        assertThatIllegalArgumentException().isThrownBy(() -> device.queue().fill(shorts, 1.5)).withMessageContaining("buffer of shorts");
-        assertThatIllegalArgumentException().isThrownBy(() -> device.queue().fill(structs, 1)).withMessageContaining("only be filled with 0");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> device.queue().fill(shorts, 1.5))
+                .withMessageContaining("buffer of shorts");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> device.queue().fill(structs, 1))
+                .withMessageContaining("only be filled with 0");
     }
 
     @Test
     void aCopyNeedsEqualSizesThatDoNotOverlap() {
         DeviceBuffer buffer = device.upload(range(4));
         DeviceQueue queue = device.queue();
-        assertThatIllegalArgumentException().isThrownBy(() -> queue.copy(buffer.slice(0, 2), buffer.slice(1, 2))).withMessageContaining("overlap");
-        assertThatIllegalArgumentException().isThrownBy(() -> queue.copy(buffer, device.allocatePinned(JAVA_INT, 3))).withMessageContaining("equal");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> queue.copy(buffer.slice(0, 2), buffer.slice(1, 2)))
+                .withMessageContaining("overlap");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> queue.copy(buffer, device.allocatePinned(JAVA_INT, 3)))
+                .withMessageContaining("equal");
         queue.copy(buffer.slice(0, 0), buffer.slice(4, 0));
         queue.copy(buffer.slice(0, 2), buffer.slice(2, 2));
         assertThat(buffer.toArray(JAVA_INT)).containsExactly(0, 1, 0, 1);
@@ -144,8 +153,12 @@ final class QueueTest extends Conformance {
             assertThat(end.await(Duration.ofMinutes(1))).isTrue();
         }
         assertThat(start.isDone()).isTrue();
-        assertThat(end.elapsedSince(start)).isPositive().isEqualTo(start.elapsedSince(end).negated());
-        assertThatIllegalArgumentException().isThrownBy(() -> end.elapsedSince(otherDevice().queue().record())).withMessageContaining("deferred:1");
+        assertThat(end.elapsedSince(start))
+                .isPositive()
+                .isEqualTo(start.elapsedSince(end).negated());
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> end.elapsedSince(otherDevice().queue().record()))
+                .withMessageContaining("deferred:1");
     }
 
     @Test
@@ -165,7 +178,9 @@ final class QueueTest extends Conformance {
         int[] data = {1};
         Thread.currentThread().interrupt();
         try {
-            device.load(source("KERNEL twice(GLOBAL int* data) { data[0] *= 2; }")).kernel("twice").run(ONE, data);
+            device.load(source("KERNEL twice(GLOBAL int* data) { data[0] *= 2; }"))
+                    .kernel("twice")
+                    .run(ONE, data);
             device.queue().finish();
         } finally {
             assertThat(Thread.interrupted()).isTrue();

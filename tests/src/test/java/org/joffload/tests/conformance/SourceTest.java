@@ -36,17 +36,30 @@ final class SourceTest extends Conformance {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"UTF-8, true, tr", "UTF-16LE, true, fr", "UTF-16BE, true, tr", "UTF-16LE, false, fr", "ISO-8859-1, false, tr", "UTF-32LE, true, fr"})
-    void filesGiveTheSameResultHoweverTheyWereSavedAndInAnyLocale(String encoding, boolean marked, String language) throws IOException {
-        Path project = Files.createDirectories(folder.resolve("mes noyaux été/parts")).getParent();
-        Function<String, byte[]> saved = text -> ((marked ? "\uFEFF" : "") + text.replace("\n", "\r\n")).getBytes(Charset.forName(encoding));
+    @CsvSource({
+        "UTF-8, true, tr",
+        "UTF-16LE, true, fr",
+        "UTF-16BE, true, tr",
+        "UTF-16LE, false, fr",
+        "ISO-8859-1, false, tr",
+        "UTF-32LE, true, fr"
+    })
+    void filesGiveTheSameResultHoweverTheyWereSavedAndInAnyLocale(String encoding, boolean marked, String language)
+            throws IOException {
+        Path project =
+                Files.createDirectories(folder.resolve("mes noyaux été/parts")).getParent();
+        Function<String, byte[]> saved =
+                text -> ((marked ? "\uFEFF" : "") + text.replace("\n", "\r\n")).getBytes(Charset.forName(encoding));
         Path file = Files.write(project.resolve("Noyau é" + extension().toUpperCase(Locale.ROOT)), saved.apply(MAIN));
-        Files.write(project.resolve("parts/première.h"), saved.apply("// ±\n#include \"second.h\"\n#define FIRST 40\n"));
+        Files.write(
+                project.resolve("parts/première.h"), saved.apply("// ±\n#include \"second.h\"\n#define FIRST 40\n"));
         Files.write(project.resolve("parts/second.h"), saved.apply("#pragma once\n#define SECOND 2"));
         Locale before = Locale.getDefault();
         Locale.setDefault(Locale.forLanguageTag(language));
-        try (OffloadRuntime local = open(Map.of("OFFLOAD_DEVICE", device.info().id().toUpperCase(Locale.ROOT)))) {
-            assertThat(answer(local.load(withDialect(KernelImage.file(file)).define("INCH", 0.25f)))).isEqualTo(42.25);
+        try (OffloadRuntime local =
+                open(Map.of("OFFLOAD_DEVICE", device.info().id().toUpperCase(Locale.ROOT)))) {
+            assertThat(answer(local.load(withDialect(KernelImage.file(file)).define("INCH", 0.25f))))
+                    .isEqualTo(42.25);
         } finally {
             Locale.setDefault(before);
         }
@@ -54,11 +67,14 @@ final class SourceTest extends Conformance {
 
     @Test
     void aCompileErrorHasTheLogWithTheUsersFileAndLine() throws IOException {
-        Path file = Files.writeString(folder.resolve("my kernél" + extension()), "#include \"dialect.h\"\r\n#include \"own.h\"\r\n\r\nKERNEL k(GLOBAL int* p) {\r\n    p[0] = undeclared;\r\n}\r\n");
+        Path file = Files.writeString(
+                folder.resolve("my kernél" + extension()),
+                "#include \"dialect.h\"\r\n#include \"own.h\"\r\n\r\nKERNEL k(GLOBAL int* p) {\r\n    p[0] = undeclared;\r\n}\r\n");
         Files.writeString(folder.resolve("own.h"), "// One.\nDEVICE int f() { return missing; }\n");
 
         assertThatExceptionOfType(CompileException.class)
-                .isThrownBy(() -> device.load(withDialect(KernelImage.file(file)).define("A", 1).define("B", 2)))
+                .isThrownBy(() -> device.load(
+                        withDialect(KernelImage.file(file)).define("A", 1).define("B", 2)))
                 .withMessageContainingAll(file + ":5:", "undeclared", folder.resolve("own.h") + ":2:", "missing")
                 .withMessageNotContaining("joffload_")
                 .satisfies(failure -> assertThat(failure.log()).contains("undeclared"));
@@ -69,7 +85,8 @@ final class SourceTest extends Conformance {
                 .isThrownBy(() -> device.load(source("KERNEL k(GLOBAL int* p) {\n p[0] = (1;\n}")))
                 .withMessageContaining("kernel" + extension() + ":3:");
         NativeErrors.expectBuildFailure();
-        assertThat(answer(device.load(source("KERNEL answer(GLOBAL double* out) { out[0] = 1; }")))).isEqualTo(1);
+        assertThat(answer(device.load(source("KERNEL answer(GLOBAL double* out) { out[0] = 1; }"))))
+                .isEqualTo(1);
     }
 
     @Test
@@ -91,7 +108,9 @@ final class SourceTest extends Conformance {
                 .options("-DOPTION=5");
         double[] out = new double[9];
         device.load(image).kernel("k").run(ONE, out);
-        assertThat(out).containsExactly(4, Integer.MIN_VALUE, 8, 1 + 1.5e-7, 4, (double) 0.1f, Double.NEGATIVE_INFINITY, Double.NaN, 7);
+        assertThat(out)
+                .containsExactly(
+                        4, Integer.MIN_VALUE, 8, 1 + 1.5e-7, 4, (double) 0.1f, Double.NEGATIVE_INFINITY, Double.NaN, 7);
     }
 
     @Test

@@ -52,7 +52,10 @@ final class DeferredDevice implements PluginDevice {
     }
 
     boolean checkPinned(MemorySegment range) {
-        boolean isPinned = live.stream().anyMatch(object -> object instanceof Memory memory && memory.pinned && memory.bytes().asOverlappingSlice(range).isPresent());
+        boolean isPinned = live.stream()
+                .anyMatch(object -> object instanceof Memory memory
+                        && memory.pinned
+                        && memory.bytes().asOverlappingSlice(range).isPresent());
         return Violations.check(isPinned, "a queue was given host memory that is not pinned");
     }
 

@@ -83,7 +83,8 @@ final class DeferredDeviceTest extends DeviceTest {
         device.queue().fill(first, 1);
         first.close();
 
-        assertThat(device.allocate(JAVA_BYTE, 40 * MIB).slice(0, 2).toArray(JAVA_BYTE)).containsExactly(0, 0);
+        assertThat(device.allocate(JAVA_BYTE, 40 * MIB).slice(0, 2).toArray(JAVA_BYTE))
+                .containsExactly(0, 0);
     }
 
     @Test
@@ -100,7 +101,8 @@ final class DeferredDeviceTest extends DeviceTest {
     void aRegionThatDoesNotFitMapsNothing() {
         byte[] small = new byte[16];
         assertThatExceptionOfType(OutOfDeviceMemoryException.class)
-                .isThrownBy(() -> device.map(Mapping.to(small), Mapping.to(new byte[(int) DeferredProvider.MEMORY_BYTES + 1])));
+                .isThrownBy(() ->
+                        device.map(Mapping.to(small), Mapping.to(new byte[(int) DeferredProvider.MEMORY_BYTES + 1])));
         assertThat(device.memory().inUse()).isZero();
     }
 

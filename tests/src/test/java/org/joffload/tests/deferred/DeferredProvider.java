@@ -39,7 +39,15 @@ public final class DeferredProvider implements PluginProvider {
                 DeviceLimits limits = host.devices().getFirst().limits();
                 // They claim more memory than they grant, like a card that another process is using.
                 return IntStream.range(0, 2)
-                        .mapToObj(index -> new DeviceInfo("deferred", index, "deferred", DeviceKind.ACCELERATOR, Optional.empty(), 1, 4 * MEMORY_BYTES, limits))
+                        .mapToObj(index -> new DeviceInfo(
+                                "deferred",
+                                index,
+                                "deferred",
+                                DeviceKind.ACCELERATOR,
+                                Optional.empty(),
+                                1,
+                                4 * MEMORY_BYTES,
+                                limits))
                         .toList();
             }
 

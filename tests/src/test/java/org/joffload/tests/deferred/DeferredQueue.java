@@ -5,6 +5,7 @@ import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import org.joffload.spi.LaunchRequest;
@@ -38,7 +39,9 @@ final class DeferredQueue implements PluginQueue {
 
     @Override
     public void copy(PluginMemory from, long fromOffset, PluginMemory to, long toOffset, long bytes) {
-        defer(() -> device.checkLive(from) && device.checkLive(to), () -> real.copy(unwrap(from), fromOffset, unwrap(to), toOffset, bytes));
+        defer(
+                () -> device.checkLive(from) && device.checkLive(to),
+                () -> real.copy(unwrap(from), fromOffset, unwrap(to), toOffset, bytes));
     }
 
     @Override
@@ -125,7 +128,7 @@ final class DeferredQueue implements PluginQueue {
                         running.unlock();
                     }
                 } else {
-                    Thread.yield();
+                    LockSupport.parkNanos(10_000);
                 }
             }
         }

@@ -54,7 +54,9 @@ final class ExecutionTest extends DeviceTest {
         assertThat(end.await(Duration.ofMillis(20))).isFalse();
         assertThat(device.upload(new int[] {3}).toArray(JAVA_INT)).containsExactly(3);
         Thread.currentThread().interrupt();
-        assertThatExceptionOfType(OffloadException.class).isThrownBy(end::await).withCauseInstanceOf(InterruptedException.class);
+        assertThatExceptionOfType(OffloadException.class)
+                .isThrownBy(end::await)
+                .withCauseInstanceOf(InterruptedException.class);
         assertThat(Thread.interrupted()).isTrue();
 
         device.queue().fill(flag, 1);
@@ -67,7 +69,9 @@ final class ExecutionTest extends DeviceTest {
         DeviceBuffer flag = device.allocate(JAVA_INT, 1);
         DeviceQueue spinning = device.newQueue();
         spinning.launch(kernel("spin"), ONE, flag);
-        List<Thread> waiters = Stream.generate(() -> Thread.startVirtualThread(spinning::finish)).limit(200).toList();
+        List<Thread> waiters = Stream.generate(() -> Thread.startVirtualThread(spinning::finish))
+                .limit(200)
+                .toList();
 
         Thread.startVirtualThread(() -> device.queue().fill(flag, 1)).join();
 
@@ -99,11 +103,13 @@ final class ExecutionTest extends DeviceTest {
         int[] unrelated = new int[8];
         int[] rewritten = new int[8];
         Kernel check = kernel("check");
-        try (DataRegion region = device.map(Mapping.toFrom(used), Mapping.toFrom(unrelated), Mapping.toFrom(rewritten))) {
+        try (DataRegion region =
+                device.map(Mapping.toFrom(used), Mapping.toFrom(unrelated), Mapping.toFrom(rewritten))) {
             check.run(FOUR_BLOCKS, -1, unrelated);
             assertThatExceptionOfType(KernelFaultException.class).isThrownBy(() -> check.run(FOUR_BLOCKS, 0, used));
             assertThatExceptionOfType(KernelFaultException.class).isThrownBy(() -> region.updateHost(used));
-            assertThatExceptionOfType(KernelFaultException.class).isThrownBy(() -> check.run(FOUR_BLOCKS, 0, rewritten));
+            assertThatExceptionOfType(KernelFaultException.class)
+                    .isThrownBy(() -> check.run(FOUR_BLOCKS, 0, rewritten));
             region.updateDevice(rewritten);
             check.run(FOUR_BLOCKS, -1, rewritten);
         }
@@ -142,7 +148,9 @@ final class ExecutionTest extends DeviceTest {
     }
 
     private static long mappedLibraries() throws IOException {
-        return Files.readAllLines(Path.of("/proc/self/maps")).stream().filter(line -> line.contains("kernels.so")).count();
+        return Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                .filter(line -> line.contains("kernels.so"))
+                .count();
     }
 
     private Kernel kernel(String name) {

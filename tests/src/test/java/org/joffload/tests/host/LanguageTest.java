@@ -48,20 +48,31 @@ final class LanguageTest extends DeviceTest {
         DeviceBuffer counter = program.global("counter");
         program.kernel("index").run(ONE, counter);
         assertThat(counter.toArray(JAVA_INT)).containsExactly(4);
-        assertThatIllegalArgumentException().isThrownBy(() -> program.global("fixed").copyFrom(MemorySegment.ofArray(new int[2]))).withMessageContaining("const");
-        assertThatIllegalArgumentException().isThrownBy(() -> program.global("count")).withMessageContainingAll("counter", "outer::inner::hits");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> program.global("fixed").copyFrom(MemorySegment.ofArray(new int[2])))
+                .withMessageContaining("const");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> program.global("count"))
+                .withMessageContainingAll("counter", "outer::inner::hits");
         program.close();
         assertThatIllegalStateException().isThrownBy(() -> counter.toArray(JAVA_INT));
     }
 
     @Test
     void kernelsAreFoundByTheirPlainNamesWhereverTheyStand() {
-        assertThat(Stream.of("outer::inner::twin", "declaredFirst", "other::twin", "index").map(this::firstInt)).containsExactly(1, 3, 3, 4);
+        assertThat(Stream.of("outer::inner::twin", "declaredFirst", "other::twin", "index", "withCLinkage")
+                        .map(this::firstInt))
+                .containsExactly(1, 3, 3, 4, 5);
         short[] out = {0};
         program.kernel("fromMacro").run(ONE, out);
         assertThat(out).containsExactly(29);
-        assertThatIllegalArgumentException().isThrownBy(() -> program.kernel("twin")).withMessageContainingAll("ambiguous", "other::twin");
-        assertThatIllegalArgumentException().isThrownBy(() -> program.kernel("generic<int>")).withMessageContaining("template").withMessageNotContainingAny("inComment", "inString");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> program.kernel("twin"))
+                .withMessageContainingAll("ambiguous", "other::twin");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> program.kernel("generic<int>"))
+                .withMessageContaining("template")
+                .withMessageNotContainingAny("inComment", "inString");
     }
 
     @Test
@@ -70,9 +81,15 @@ final class LanguageTest extends DeviceTest {
         double[] out = new double[2];
         kernel.run(ONE, 0.1, true, 200, new long[] {2}, out);
         assertThat(out).containsExactly(2.1, 201);
-        assertThatIllegalArgumentException().isThrownBy(() -> kernel.run(ONE, 0, 2, 0, null, out)).withMessageContaining("0 or 1");
-        assertThatIllegalArgumentException().isThrownBy(() -> kernel.run(ONE, 0, 0, 256, null, out)).withMessageContaining("0 to 255");
-        assertThatIllegalArgumentException().isThrownBy(() -> kernel.run(ONE, 0, 0, 0, new int[2], out)).withMessageContaining("long[]");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel.run(ONE, 0, 2, 0, null, out))
+                .withMessageContaining("0 or 1");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel.run(ONE, 0, 0, 256, null, out))
+                .withMessageContaining("0 to 255");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel.run(ONE, 0, 0, 0, new int[2], out))
+                .withMessageContaining("long[]");
     }
 
     @Test
@@ -86,7 +103,9 @@ final class LanguageTest extends DeviceTest {
     @ValueSource(strings = {"", "-DJOFFLOAD_PORTABLE_FIBRES"})
     void barriersWorkInsideDeviceFunctions(String option) {
         int[] out = new int[3];
-        device.load(IMAGE.options(option)).kernel("barrierInFunction").run(Grid.ofBlocks(3).block(16, 8, 8), out);
+        device.load(IMAGE.options(option))
+                .kernel("barrierInFunction")
+                .run(Grid.ofBlocks(3).block(16, 8, 8), out);
         int sum = 1024 * (15 + 7 + 7) / 2;
         assertThat(out).containsExactly(sum, sum + 1024, sum + 2048);
     }

@@ -18,7 +18,10 @@ final class RandomKernel {
     /** The kernel starts with the macro {@code BEGIN}, and needs blocks of at most 64 threads. */
     static String write(String name, long seed) {
         RandomKernel kernel = new RandomKernel(seed);
-        kernel.statements(new ArrayList<>(List.of("t", "i", "blockIdx.x", "threadIdx.y", "n")), new ArrayList<>(List.of("sum")), 2);
+        kernel.statements(
+                new ArrayList<>(List.of("t", "i", "blockIdx.x", "threadIdx.y", "n")),
+                new ArrayList<>(List.of("sum")),
+                2);
         return """
                 __global__ void %s(int n, int zero, const int* in, int* out) {
                 BEGIN
@@ -42,7 +45,9 @@ final class RandomKernel {
                 case 1 -> variables.add(declare(expression(random.nextBoolean() ? values : variables)));
                 case 2 -> line(pick(variables) + " += " + expression(values) + " ^ " + expression(variables) + ";");
                 case 3 -> line("if (" + condition(values) + ") sum *= 3; else sum -= " + expression(variables) + ";");
-                case 4 -> line("if (" + condition(values) + " && " + condition(random.nextBoolean() ? values : variables) + ") return;");
+                case 4 ->
+                    line("if (" + condition(values) + " && " + condition(random.nextBoolean() ? values : variables)
+                            + ") return;");
                 case 5 -> line("out[i] += " + expression(variables) + ";");
                 case 6, 7 -> exchange(values, variables);
                 case 8 -> {
@@ -83,7 +88,8 @@ final class RandomKernel {
     }
 
     private String expression(List<String> operands) {
-        return "(" + pick(operands) + " * " + random.nextInt(1, 9) + "u " + pick(List.of("+", "-", "^", "|")) + " " + pick(operands) + ")";
+        return "(" + pick(operands) + " * " + random.nextInt(1, 9) + "u " + pick(List.of("+", "-", "^", "|")) + " "
+                + pick(operands) + ")";
     }
 
     private String pick(List<String> choices) {

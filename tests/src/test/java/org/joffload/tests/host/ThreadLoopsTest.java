@@ -32,7 +32,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A kernel that is rewritten into thread loops must give what it gives as it was written, and be vectorised. */
 final class ThreadLoopsTest extends DeviceTest {
     private static final Pattern KERNEL_NAME = Pattern.compile("(?m)^(?:KERNEL\\(|__global__ void )(\\w+)");
-    private static final List<Grid> GRIDS = List.of(Grid.ofBlocks(5).block(64), Grid.ofBlocks(4).block(7, 3), Grid.ofBlocks(3).block(4, 2, 3), Grid.ofBlocks(2).block(1));
+    private static final List<Grid> GRIDS = List.of(
+            Grid.ofBlocks(5).block(64),
+            Grid.ofBlocks(4).block(7, 3),
+            Grid.ofBlocks(3).block(4, 2, 3),
+            Grid.ofBlocks(2).block(1));
 
     @TempDir
     Path folder;
@@ -63,7 +67,10 @@ final class ThreadLoopsTest extends DeviceTest {
     @Test
     void randomKernelsAgree() throws IOException {
         String begin = "#ifdef AS_WRITTEN\n#define BEGIN goto body; body:;\n#else\n#define BEGIN\n#endif\n";
-        assertBothWaysAgree(begin + IntStream.range(0, 16).mapToObj(seed -> RandomKernel.write("seed" + seed, seed)).collect(joining()));
+        assertBothWaysAgree(begin
+                + IntStream.range(0, 16)
+                        .mapToObj(seed -> RandomKernel.write("seed" + seed, seed))
+                        .collect(joining()));
     }
 
     @Test
@@ -75,45 +82,57 @@ final class ThreadLoopsTest extends DeviceTest {
                             (a == 0 ? b : a) += 5, (void) 0;
                             __syncthreads();
                             out[threadIdx.x] = 10 * a + b;
-                        }"""))
-                .kernel("k")
-                .run(Grid.of(2).block(2), out);
+                        }""")).kernel("k").run(Grid.of(2).block(2), out);
         assertThat(out).containsExactly(5, 60);
         assertThat(compiler.links()).isEqualTo(2);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) out[i] = 3 * in[i];",
-        "unsigned i = threadIdx.x + blockDim.x * blockIdx.x; if (i >= n) return; out[i] = scaled(expf(in[i]));",
-        """
+    @ValueSource(
+            strings = {
+                "int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) out[i] = 3 * in[i];",
+                "unsigned i = threadIdx.x + blockDim.x * blockIdx.x; if (i >= n) return; out[i] = scaled(expf(in[i]));",
+                """
         int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
         int z = blockIdx.z * blockDim.z + threadIdx.z;
         if (x > 0 && x < n && y < n && z < n) out[(z * n + y) * n + x] = 3 * in[(z * n + y) * n + x - 1];""",
-        """
+                """
         __shared__ float tile[256];
         int i = blockIdx.x * blockDim.x + threadIdx.x;
         tile[threadIdx.x] = in[i];
         __syncthreads();
-        if (threadIdx.x > 0) out[i] = tile[threadIdx.x] * tile[threadIdx.x - 1];"""
-    })
+        if (threadIdx.x < 255) out[i] = tile[threadIdx.x] * tile[threadIdx.x + 1];"""
+            })
     void theThreadsOfABlockAreVectorised(String body) throws Exception {
         assumeTrue(Target.isOnPath("objdump"), "objdump is not installed");
-        counted.load(KernelImage.cuda("__device__ float scaled(float v) { return 3 * v; }\n__global__ void k(int n, const float* in, float* out) {" + body + "}"));
+        counted.load(KernelImage.cuda(
+                "__device__ float scaled(float v) { return 3 * v; }\n__global__ void k(int n, const float* in, float* out) {"
+                        + body + "}"));
 
-        String code = Child.run(new ProcessBuilder("objdump", "-d", compiler.lastLibrary().toString()).directory(folder.toFile())).succeeded().out();
-        assertThat(Pattern.compile("mulps|fmul\\s+v\\d+\\.4s").matcher(code).find()).as("the library multiplies vectors of floats").isTrue();
+        String code = Child.run(new ProcessBuilder(
+                                "objdump", "-d", compiler.lastLibrary().toString())
+                        .directory(folder.toFile()))
+                .succeeded()
+                .out();
+        assertThat(Pattern.compile("mulps|fmul\\s+v\\d+\\.4s").matcher(code).find())
+                .as("the library multiplies vectors of floats")
+                .isTrue();
     }
 
     private void assertBothWaysAgree(String source) throws IOException {
         Program asWritten = device.load(KernelImage.cuda(source).define("AS_WRITTEN", 1));
         Program rewritten = counted.load(KernelImage.cuda(source));
-        assertThat(compiler.links()).as("builds, of which a second would be without thread loops").isEqualTo(1);
-        List<String> kernels = KERNEL_NAME.matcher(source).results().map(name -> name.group(1)).toList();
+        assertThat(compiler.links())
+                .as("builds, of which a second would be without thread loops")
+                .isEqualTo(1);
+        List<String> kernels =
+                KERNEL_NAME.matcher(source).results().map(name -> name.group(1)).toList();
         assertThat(kernels).hasSizeGreaterThan(10);
         for (String name : kernels) {
             for (Grid grid : GRIDS) {
-                assertThat(run(rewritten.kernel(name), grid)).as(name + " on " + grid).isEqualTo(run(asWritten.kernel(name), grid));
+                assertThat(run(rewritten.kernel(name), grid))
+                        .as(name + " on " + grid)
+                        .isEqualTo(run(asWritten.kernel(name), grid));
             }
         }
     }
@@ -121,7 +140,8 @@ final class ThreadLoopsTest extends DeviceTest {
     private static int[] run(Kernel kernel, Grid grid) {
         int items = (int) (grid.size().volume() * grid.block().orElseThrow().volume());
         int[] out = new int[items];
-        kernel.run(grid, items - 1, 0, new SplittableRandom(1).ints(items, 0, 1000).toArray(), out);
+        kernel.run(
+                grid, items - 1, 0, new SplittableRandom(1).ints(items, 0, 1000).toArray(), out);
         return out;
     }
 }

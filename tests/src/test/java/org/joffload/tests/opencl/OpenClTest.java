@@ -20,9 +20,15 @@ final class OpenClTest extends Conformance {
     @Test
     void localMemoryComesFromItsArgumentOnly() {
         Kernel reverse = kernel("reverseBlocks");
-        assertThatIllegalArgumentException().isThrownBy(() -> reverse.run(ONE, 1, new int[1], new int[1])).withMessageContainingAll("__local int* scratch", "Argument.local");
-        assertThatIllegalArgumentException().isThrownBy(() -> reverse.run(ONE, 1, Argument.local(4), Argument.local(4))).withMessageContaining("got Argument.local(4)");
-        assertThatIllegalArgumentException().isThrownBy(() -> reverse.run(ONE.sharedBytes(4), 1, new int[1], Argument.local(4))).withMessageContaining("sharedBytes");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> reverse.run(ONE, 1, new int[1], new int[1]))
+                .withMessageContainingAll("__local int* scratch", "Argument.local");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> reverse.run(ONE, 1, Argument.local(4), Argument.local(4)))
+                .withMessageContaining("got Argument.local(4)");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> reverse.run(ONE.sharedBytes(4), 1, new int[1], Argument.local(4)))
+                .withMessageContaining("sharedBytes");
     }
 
     @Test
@@ -34,8 +40,12 @@ final class OpenClTest extends Conformance {
         int[] out = new int[8];
         kernel.run(Grid.of(8), out);
         assertThat(out).containsExactly(0, 1, 2, 3, 0, 1, 2, 3);
-        assertThatIllegalArgumentException().isThrownBy(() -> kernel.run(Grid.of(8).block(2), out)).withMessageContaining("requires 4 x 1 x 1");
-        assertThatIllegalArgumentException().isThrownBy(() -> kernel.run(Grid.of(6), out)).withMessageContaining("whole number");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel.run(Grid.of(8).block(2), out))
+                .withMessageContaining("requires 4 x 1 x 1");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel.run(Grid.of(6), out))
+                .withMessageContaining("whole number");
     }
 
     @Test
@@ -53,21 +63,30 @@ final class OpenClTest extends Conformance {
         long[] out = {0};
         kernel.run(ONE, new int[] {10}, 1, pair, triple, new short[] {Float.floatToFloat16(2)}, out);
         assertThat(out).containsExactly(1113);
-        assertThatIllegalArgumentException().isThrownBy(() -> kernel.run(ONE, null, 1f, pair, triple, null, out)).withMessageContaining("pass an integer");
-        assertThatIllegalArgumentException().isThrownBy(() -> kernel.run(ONE, null, 1, pair, triple, new float[1], out)).withMessageContaining("pass short[]");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel.run(ONE, null, 1f, pair, triple, null, out))
+                .withMessageContaining("pass an integer");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel.run(ONE, null, 1, pair, triple, new float[1], out))
+                .withMessageContaining("pass short[]");
     }
 
     @Test
     void anImageParameterIsRefusedByName() {
-        Kernel kernel = device.load(KernelImage.openCl("__kernel void k(__read_only image2d_t picture) {}")).kernel("k");
-        assertThatIllegalArgumentException().isThrownBy(() -> kernel.run(ONE, new int[1])).withMessageContainingAll("image2d_t picture", "cannot be passed");
+        Kernel kernel = device.load(KernelImage.openCl("__kernel void k(__read_only image2d_t picture) {}"))
+                .kernel("k");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel.run(ONE, new int[1]))
+                .withMessageContainingAll("image2d_t picture", "cannot be passed");
     }
 
     @Test
     void theApplicationMayTurnOnJoclsExceptions() throws IOException {
         CL.setExceptionsEnabled(true);
         try {
-            assertThatExceptionOfType(CompileException.class).isThrownBy(() -> device.load(KernelImage.openCl("nonsense"))).withMessageContaining("kernel.cl:1:");
+            assertThatExceptionOfType(CompileException.class)
+                    .isThrownBy(() -> device.load(KernelImage.openCl("nonsense")))
+                    .withMessageContaining("kernel.cl:1:");
         } finally {
             CL.setExceptionsEnabled(false);
         }

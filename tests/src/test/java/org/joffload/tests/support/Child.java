@@ -12,11 +12,13 @@ import java.util.concurrent.TimeUnit;
 
 /** A child process that has ended. */
 public record Child(int exitCode, String out, String err) {
-    public static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    public static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     /** Returns a JVM with the tests' class path that runs in the folder. Add options, a class and arguments. */
     public static ProcessBuilder java(Path folder, Map<String, String> environment, String... arguments) {
-        List<String> command = new ArrayList<>(List.of(JAVA, "--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path")));
+        List<String> command = new ArrayList<>(
+                List.of(JAVA, "--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path")));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().remove("OFFLOAD_DEVICE");
@@ -29,9 +31,12 @@ public record Child(int exitCode, String out, String err) {
         Path folder = builder.directory().toPath();
         Path out = Files.createTempFile(folder, "out", ".txt");
         Path err = Files.createTempFile(folder, "err", ".txt");
-        Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+        Process process =
+                builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
         try {
-            assertThat(process.waitFor(3, TimeUnit.MINUTES)).as("the child ends").isTrue();
+            assertThat(process.waitFor(3, TimeUnit.MINUTES))
+                    .as("the child ends")
+                    .isTrue();
         } finally {
             process.destroyForcibly();
         }

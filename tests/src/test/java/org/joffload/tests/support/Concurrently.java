@@ -17,7 +17,8 @@ public final class Concurrently {
 
     private Concurrently() {}
 
-    public static void run(Thread.Builder kind, int threads, Task task) throws InterruptedException, ExecutionException {
+    public static void run(Thread.Builder kind, int threads, Task task)
+            throws InterruptedException, ExecutionException {
         CountDownLatch ready = new CountDownLatch(threads);
         try (ExecutorService executor = Executors.newThreadPerTaskExecutor(kind.factory())) {
             List<Callable<Boolean>> tasks = IntStream.range(0, threads)

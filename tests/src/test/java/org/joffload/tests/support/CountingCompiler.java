@@ -36,7 +36,9 @@ public final class CountingCompiler {
 
     /** One for each build, unless the thread loops of a source did not compile and it was built again without. */
     public long links() throws IOException {
-        return Files.readAllLines(runs).stream().filter(run -> run.contains("-shared")).count();
+        return Files.readAllLines(runs).stream()
+                .filter(run -> run.contains("-shared"))
+                .count();
     }
 
     public Path lastLibrary() {

@@ -29,8 +29,10 @@ public final class NativeErrors {
             return;
         }
         Linker linker = Linker.nativeLinker();
-        MethodHandle create = linker.downcallHandle(linker.defaultLookup().findOrThrow("creat"), FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT));
-        MethodHandle duplicate = linker.downcallHandle(linker.defaultLookup().findOrThrow("dup2"), FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT));
+        MethodHandle create = linker.downcallHandle(
+                linker.defaultLookup().findOrThrow("creat"), FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT));
+        MethodHandle duplicate = linker.downcallHandle(
+                linker.defaultLookup().findOrThrow("dup2"), FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT));
         try (Arena arena = Arena.ofConfined()) {
             int file = (int) create.invokeExact(arena.allocateFrom(LOG.toString()), 0644);
             capturing = (int) duplicate.invokeExact(file, STANDARD_ERROR) == STANDARD_ERROR;
@@ -48,12 +50,15 @@ public final class NativeErrors {
         String all = Files.readString(LOG, ISO_8859_1);
         String fresh = all.substring(taken);
         taken = all.length();
-        return fresh.replaceAll("(?m)^\\d+ (errors?|warnings?).* generated\\.$", "").strip();
+        return fresh.replaceAll("(?m)^\\d+ (errors?|warnings?).* generated\\.$", "")
+                .strip();
     }
 
     /** Drops Oclgrind's note on a build that a test has made fail on purpose. */
     public static void expectBuildFailure() throws IOException {
-        String rest = take().replaceAll("Oclgrind - OpenCL runtime error detected\\s+Function: clBuildProgram\\s+Error: +CL_BUILD_PROGRAM_FAILURE", "");
+        String rest = take().replaceAll(
+                        "Oclgrind - OpenCL runtime error detected\\s+Function: clBuildProgram\\s+Error: +CL_BUILD_PROGRAM_FAILURE",
+                        "");
         assertThat(rest).isBlank();
     }
 }

@@ -18,7 +18,9 @@ public enum Target {
     POCL("opencl:0"),
     OCLGRIND("opencl:0");
 
-    private static final Path TOOLS = Path.of(System.getProperty("joffload.tools", "../.tools")).toAbsolutePath().normalize();
+    private static final Path TOOLS = Path.of(System.getProperty("joffload.tools", "../.tools"))
+            .toAbsolutePath()
+            .normalize();
 
     private final String selector;
 
@@ -54,11 +56,15 @@ public enum Target {
         switch (this) {
             case GCC, DEFERRED -> assumeTrue(isOnPath("g++"), "g++ is not installed");
             case CLANG -> assumeTrue(Files.isExecutable(Path.of(compiler())), "scripts/test has found no clang++");
-            case POCL, OCLGRIND -> assumeTrue(Files.exists(TOOLS.resolve("vendors").resolve(name).resolve(name + ".icd")), "scripts/test has found no " + name);
+            case POCL, OCLGRIND ->
+                assumeTrue(
+                        Files.exists(TOOLS.resolve("vendors").resolve(name).resolve(name + ".icd")),
+                        "scripts/test has found no " + name);
         }
     }
 
     public static boolean isOnPath(String program) {
-        return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1)).anyMatch(folder -> Files.isExecutable(Path.of(folder, program)));
+        return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+                .anyMatch(folder -> Files.isExecutable(Path.of(folder, program)));
     }
 }

@@ -48,11 +48,14 @@ final class CommandLineTest {
         Child first = joffload("demo", name, "-o", "edges.png").succeeded();
         Child second = joffload("demo", name).succeeded();
 
-        assertThat(first.out()).contains("203 x 101", target.isOpenCl() ? "opencl:0" : "host:0", "every pixel matches").containsPattern("blur +\\d+\\.\\d ms");
+        assertThat(first.out())
+                .contains("203 x 101", target.isOpenCl() ? "opencl:0" : "host:0", "every pixel matches")
+                .containsPattern("blur +\\d+\\.\\d ms");
         assertThat(first.err()).contains("compiled for");
         assertThat(second.err()).contains("found in the cache").doesNotContain("compiled for");
         BufferedImage edges = ImageIO.read(folder.resolve("edges.png").toFile());
-        assertThat(IntStream.of(20, 96, 180).map(x -> edges.getRaster().getSample(x, 50, 0))).containsExactly(0, 255, 0);
+        assertThat(IntStream.of(20, 96, 180).map(x -> edges.getRaster().getSample(x, 50, 0)))
+                .containsExactly(0, 255, 0);
 
         Files.writeString(folder.resolve("cache/notes.txt"), "mine");
         assertThat(joffload("cache").succeeded().out()).contains("1 entry");
@@ -63,8 +66,10 @@ final class CommandLineTest {
     @Test
     void theDemoNamesWhatIsWrongWithItsFiles() throws Exception {
         Files.writeString(folder.resolve("text.png"), "not a picture");
-        assertThat(joffload("demo", "absent.jpg")).isEqualTo(new Child(1, "", "joffload: cannot read absent.jpg: no such file\n"));
-        assertThat(joffload("demo", "text.png").err()).isEqualTo("joffload: cannot read text.png: it is not a PNG or JPEG\n");
+        assertThat(joffload("demo", "absent.jpg"))
+                .isEqualTo(new Child(1, "", "joffload: cannot read absent.jpg: no such file\n"));
+        assertThat(joffload("demo", "text.png").err())
+                .isEqualTo("joffload: cannot read text.png: it is not a PNG or JPEG\n");
         assertThat(joffload("demo", "text.png", "-o", "text.png").err()).contains("it is the picture itself");
         assertThat(joffload("demo", "-o", "nowhere/edges.png").err()).contains("there is no folder");
         assertThat(folder.resolve("text.png")).hasContent("not a picture");
@@ -72,9 +77,14 @@ final class CommandLineTest {
 
     @Test
     void devicesListsIdsAndWhyABackEndHasNone() throws Exception {
-        environment.put("OCL_ICD_VENDORS", Files.createDirectory(folder.resolve("no drivers")).toString());
-        assertThat(joffload("devices").succeeded().out()).containsPattern("host:0 .*\\(selected\\)").containsPattern("opencl is unavailable: .*OpenCL library");
-        assertThat(joffload("devices", "--json").succeeded().out()).contains("\"selected\" : \"host:0\"", "\"opencl\" : \"");
+        environment.put(
+                "OCL_ICD_VENDORS",
+                Files.createDirectory(folder.resolve("no drivers")).toString());
+        assertThat(joffload("devices").succeeded().out())
+                .containsPattern("host:0 .*\\(selected\\)")
+                .containsPattern("opencl is unavailable: .*OpenCL library");
+        assertThat(joffload("devices", "--json").succeeded().out())
+                .contains("\"selected\" : \"host:0\"", "\"opencl\" : \"");
     }
 
     @Test
@@ -92,15 +102,20 @@ final class CommandLineTest {
     void withNoJdk25TheScriptsSaySoInOneLine(String script) throws Exception {
         Path bin = Files.createDirectories(folder.resolve("jdk-17/bin"));
         Files.writeString(bin.resolveSibling("release"), "JAVA_VERSION=\"17.0.15\"\n");
-        Files.setPosixFilePermissions(Files.createFile(bin.resolve("javac")), PosixFilePermissions.fromString("rwx------"));
-        ProcessBuilder builder = new ProcessBuilder(Path.of("..", script).toAbsolutePath().toString()).directory(folder.toFile());
+        Files.setPosixFilePermissions(
+                Files.createFile(bin.resolve("javac")), PosixFilePermissions.fromString("rwx------"));
+        ProcessBuilder builder =
+                new ProcessBuilder(Path.of("..", script).toAbsolutePath().toString()).directory(folder.toFile());
         builder.environment().merge("PATH", bin.toString(), (path, first) -> first + File.pathSeparator + path);
-        builder.environment().putAll(Map.of("JAVA_HOME", bin.getParent().toString(), "JOFFLOAD_JDK_FOLDERS", folder.toString()));
-        assertThat(Child.run(builder)).isEqualTo(new Child(1, "", "joffload: no JDK 25 was found; install one, or point JAVA_HOME at it\n"));
+        builder.environment()
+                .putAll(Map.of("JAVA_HOME", bin.getParent().toString(), "JOFFLOAD_JDK_FOLDERS", folder.toString()));
+        assertThat(Child.run(builder))
+                .isEqualTo(new Child(1, "", "joffload: no JDK 25 was found; install one, or point JAVA_HOME at it\n"));
     }
 
     private Child joffload(String... arguments) throws Exception {
         Stream<String> start = Stream.of("-Duser.language=fr", "-Duser.country=FR", Main.class.getName());
-        return Child.run(Child.java(folder, environment, Stream.concat(start, Stream.of(arguments)).toArray(String[]::new)));
+        return Child.run(Child.java(
+                folder, environment, Stream.concat(start, Stream.of(arguments)).toArray(String[]::new)));
     }
 }

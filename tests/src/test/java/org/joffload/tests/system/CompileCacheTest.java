@@ -24,7 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The cache and the host's compiler, seen through how often the compiler starts. */
 final class CompileCacheTest {
-    private static final KernelImage IMAGE = KernelImage.cuda("#include \"value.h\"\n__global__ void k(int* out) { *out = VALUE + EXTRA; }")
+    private static final KernelImage IMAGE = KernelImage.cuda(
+                    "#include \"value.h\"\n__global__ void k(int* out) { *out = VALUE + EXTRA; }")
             .header("value.h", "#define VALUE 1")
             .define("EXTRA", 0);
 
@@ -69,21 +70,29 @@ final class CompileCacheTest {
     void aCompilerThatHangsIsStoppedWithItsChildren() throws IOException {
         Files.writeString(compiler.program(), "#!/bin/sh\nsleep 600 &\necho $! >\"$0.pid\"\nwait\n");
         settings.put("OFFLOAD_COMPILE_TIMEOUT", "1");
-        assertThatExceptionOfType(CompileException.class).isThrownBy(() -> run(IMAGE)).withMessageContaining("OFFLOAD_COMPILE_TIMEOUT");
-        Path status = Path.of("/proc", Files.readString(Path.of(compiler.program() + ".pid")).strip(), "cmdline");
-        assertThat(Stream.generate(() -> isGone(status)).limit(1_000_000).anyMatch(gone -> gone)).isTrue();
+        assertThatExceptionOfType(CompileException.class)
+                .isThrownBy(() -> run(IMAGE))
+                .withMessageContaining("OFFLOAD_COMPILE_TIMEOUT");
+        Path status = Path.of(
+                "/proc", Files.readString(Path.of(compiler.program() + ".pid")).strip(), "cmdline");
+        assertThat(Stream.generate(() -> isGone(status)).limit(1_000_000).anyMatch(gone -> gone))
+                .isTrue();
     }
 
     @Test
     void withoutACompilerSourceDoesNotFitButAMistypedOneIsAnError() {
         settings.put("OFFLOAD_CXX", " None ");
-        assertThatExceptionOfType(ImageException.class).isThrownBy(() -> run(IMAGE)).withMessageContaining("OFFLOAD_CXX is none");
+        assertThatExceptionOfType(ImageException.class)
+                .isThrownBy(() -> run(IMAGE))
+                .withMessageContaining("OFFLOAD_CXX is none");
         settings.put("OFFLOAD_CXX", "g++ -O2; true");
-        assertThatExceptionOfType(OffloadException.class).isThrownBy(() -> run(IMAGE)).withMessageContaining("OFFLOAD_CXX=g++ -O2; true is not a program");
+        assertThatExceptionOfType(OffloadException.class)
+                .isThrownBy(() -> run(IMAGE))
+                .withMessageContaining("OFFLOAD_CXX=g++ -O2; true is not a program");
     }
 
     /** A process that is dead and not yet reaped has no command line. */
-private static boolean isGone(Path commandLine) {
+    private static boolean isGone(Path commandLine) {
         try {
             return Files.readAllBytes(commandLine).length == 0;
         } catch (IOException e) {

@@ -20,8 +20,15 @@ final class EdgeDetectorTest {
         try (OffloadRuntime runtime = Offload.open(target.settings());
                 EdgeDetector detector = new EdgeDetector(runtime)) {
             for (int[] size : new int[][] {{1, 1}, {2, 300}, {300, 3}, {60, 12}, {61, 13}, {517, 263}}) {
-                Picture picture = new Picture(size[0], size[1], new SplittableRandom(1).ints((long) size[0] * size[1], 0, 1 << 24).toArray());
-                assertThat(detector.detect(picture).edges()).as(Arrays.toString(size)).isEqualTo(PlainEdges.detect(picture));
+                Picture picture = new Picture(
+                        size[0],
+                        size[1],
+                        new SplittableRandom(1)
+                                .ints((long) size[0] * size[1], 0, 1 << 24)
+                                .toArray());
+                assertThat(detector.detect(picture).edges())
+                        .as(Arrays.toString(size))
+                        .isEqualTo(PlainEdges.detect(picture));
             }
             assertThat(detector.device().memory().inUse()).isZero();
         }

@@ -27,18 +27,19 @@ final class LargeBufferTest {
         try (OffloadRuntime runtime = Offload.open(target.settings());
                 Arena arena = Arena.ofConfined()) {
             Device device = runtime.device();
-            assumeTrue(device.info().limits().maxAllocationBytes() >= BYTES && device.info().memoryBytes() > 3 * BYTES, "the machine has too little memory for buffers over 2 GiB");
-            Kernel increment = device.load(
-                            KernelImage.cuda("""
+            assumeTrue(
+                    device.info().limits().maxAllocationBytes() >= BYTES
+                            && device.info().memoryBytes() > 3 * BYTES,
+                    "the machine has too little memory for buffers over 2 GiB");
+            Kernel increment =
+                    device.load(KernelImage.cuda("""
                                     __global__ void k(long n, char* data) {
                                         long i = (long) blockIdx.x * blockDim.x + threadIdx.x;
                                         if (i < n) data[i]++;
-                                    }"""),
-                            KernelImage.openCl("""
+                                    }"""), KernelImage.openCl("""
                                     __kernel void k(long n, __global char* data) {
                                         if (get_global_id(0) < n) data[get_global_id(0)]++;
-                                    }"""))
-                    .kernel("k");
+                                    }""")).kernel("k");
             MemorySegment host = arena.allocate(BYTES);
             host.set(JAVA_BYTE, BYTES - 1, (byte) 40);
 
@@ -46,13 +47,17 @@ final class LargeBufferTest {
                 device.queue().fill(buffer.slice(BYTES - 3, 2), 7);
                 increment.run(Grid.of(BYTES).block(1024), BYTES, buffer);
                 assertThat(buffer.slice(BYTES - 4, 4).toArray(JAVA_BYTE)).containsExactly(1, 8, 8, 41);
-                assertThatIllegalArgumentException().isThrownBy(() -> buffer.toArray(JAVA_BYTE)).withMessageContaining("do not fit in an array");
+                assertThatIllegalArgumentException()
+                        .isThrownBy(() -> buffer.toArray(JAVA_BYTE))
+                        .withMessageContaining("do not fit in an array");
                 buffer.copyTo(host);
             }
 
             assertThat(host.asSlice(BYTES - 4).toArray(JAVA_BYTE)).containsExactly(1, 8, 8, 41);
             assertThat(host.get(JAVA_BYTE, 0)).isEqualTo((byte) 1);
-            assertThat(host.asSlice(0, BYTES - 4).mismatch(host.asSlice(1, BYTES - 4))).as("the first byte that differs from its neighbour").isEqualTo(-1);
+            assertThat(host.asSlice(0, BYTES - 4).mismatch(host.asSlice(1, BYTES - 4)))
+                    .as("the first byte that differs from its neighbour")
+                    .isEqualTo(-1);
         }
     }
 }

@@ -47,20 +47,27 @@ final class ProcessTest {
     @EnumSource(names = {"GCC", "POCL"})
     void exitWhileOtherThreadsLaunchKeepsTheExitCodeAndLeavesNoFile(Target target) throws Exception {
         Path temporary = Files.createDirectory(folder.resolve("tmp"));
-        Child child = Child.run(Child.java(folder, target.settings(), "-Djava.io.tmpdir=" + temporary, BusyExit.class.getName()));
+        Child child = Child.run(
+                Child.java(folder, target.settings(), "-Djava.io.tmpdir=" + temporary, BusyExit.class.getName()));
         assertThat(child).isEqualTo(new Child(7, "", ""));
         assertThat(temporary).isDirectoryNotContaining("glob:**/joffload*");
     }
 
     @Test
     void aKernelThatNeverEndsDelaysExitOnlyByTheTimeout() throws Exception {
-        Child child = Child.run(Child.java(folder, Target.GCC.settings(), "-Doffload.shutdown.timeout=0.2", EndlessKernel.class.getName()));
+        Child child = Child.run(Child.java(
+                folder, Target.GCC.settings(), "-Doffload.shutdown.timeout=0.2", EndlessKernel.class.getName()));
         assertThat(child.succeeded().err()).contains("OFFLOAD_SHUTDOWN_TIMEOUT");
     }
 
     @Test
     void withTheHookOffNothingWaitsAtExit() throws Exception {
-        Child child = Child.run(Child.java(folder, Target.GCC.settings(), "-Doffload.shutdown.hook=off", "-Doffload.shutdown.timeout=0.2", EndlessKernel.class.getName()));
+        Child child = Child.run(Child.java(
+                folder,
+                Target.GCC.settings(),
+                "-Doffload.shutdown.hook=off",
+                "-Doffload.shutdown.timeout=0.2",
+                EndlessKernel.class.getName()));
         assertThat(child.succeeded().err()).isEmpty();
     }
 
@@ -69,7 +76,10 @@ final class ProcessTest {
         Map<String, String> settings = Target.POCL.settings();
         settings.put("OFFLOAD_CACHE_SIZE", "0");
         settings.put("POCL_CACHE_DIR", folder.toString());
-        assertThat(Child.run(Child.java(folder, settings, Signals.class.getName())).succeeded().out()).isEqualTo("ArithmeticException\n");
+        assertThat(Child.run(Child.java(folder, settings, Signals.class.getName()))
+                        .succeeded()
+                        .out())
+                .isEqualTo("ArithmeticException\n");
     }
 
     @Test
@@ -97,13 +107,20 @@ final class ProcessTest {
         String modules = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .filter(entry -> entry.matches(".*/(offload-api|loader|plugin-\\w+)/target/.*|.*/jocl-[^/]*"))
                 .collect(joining(File.pathSeparator));
-        ProcessBuilder builder = new ProcessBuilder(Child.JAVA, "-p", modules, "--enable-native-access=org.joffload.loader,org.joffload.plugin.common,org.joffload.plugin.host", main.toString());
+        ProcessBuilder builder = new ProcessBuilder(
+                Child.JAVA,
+                "-p",
+                modules,
+                "--enable-native-access=org.joffload.loader,org.joffload.plugin.common,org.joffload.plugin.host",
+                main.toString());
         builder.directory(folder.toFile()).environment().putAll(Target.GCC.settings());
         assertThat(Child.run(builder)).isEqualTo(new Child(0, "7", ""));
     }
 
     private String loadsOpenCl(Map<String, String> environment) throws Exception {
-        return Child.run(Child.java(folder, environment, LoadedLibraries.class.getName())).succeeded().out();
+        return Child.run(Child.java(folder, environment, LoadedLibraries.class.getName()))
+                .succeeded()
+                .out();
     }
 
     static final class BusyExit {
@@ -149,17 +166,22 @@ final class ProcessTest {
             List<Long> before = handlers();
             Offload.load(SPIN).kernel("k").run(Grid.of(8), new int[] {1});
             assertThat(handlers()).isEqualTo(before);
-            System.out.println(catchThrowable(() -> System.out.println(7 / args.length)).getClass().getSimpleName());
+            System.out.println(catchThrowable(() -> System.out.println(7 / args.length))
+                    .getClass()
+                    .getSimpleName());
         }
 
         @SuppressWarnings("restricted")
         private static List<Long> handlers() throws Throwable {
             Linker linker = Linker.nativeLinker();
-            MethodHandle sigaction = linker.downcallHandle(linker.defaultLookup().findOrThrow("sigaction"), FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS, ADDRESS));
+            MethodHandle sigaction = linker.downcallHandle(
+                    linker.defaultLookup().findOrThrow("sigaction"),
+                    FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS, ADDRESS));
             MemorySegment action = Arena.ofAuto().allocate(256, 8);
             List<Long> handlers = new ArrayList<>();
             for (int signal : OF_THE_JVM) {
-                assertThat((int) sigaction.invokeExact(signal, MemorySegment.NULL, action)).isZero();
+                assertThat((int) sigaction.invokeExact(signal, MemorySegment.NULL, action))
+                        .isZero();
                 handlers.add(action.get(JAVA_LONG, 0));
             }
             return handlers;

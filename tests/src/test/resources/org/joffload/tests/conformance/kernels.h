@@ -78,7 +78,8 @@ KERNEL maths(int n, GLOBAL float* data) {
     if (i < n) data[i] = wave(data[i]);
 }
 
-KERNEL integers(signed char a, unsigned char b, short c, unsigned short d, int e, unsigned int f, long g, unsigned long h, GLOBAL long* out) {
+KERNEL integers(signed char a, unsigned char b, short c, unsigned short d, int e, unsigned int f, long g,
+                unsigned long h, GLOBAL long* out) {
     out[0] = a, out[1] = b, out[2] = c, out[3] = d, out[4] = e, out[5] = f, out[6] = g, out[7] = h;
 }
 

@@ -28,8 +28,11 @@ __global__ void twin(int* out) { out[0] = 3; }
 }  // namespace other
 
 extern "C" {
-__global__ __launch_bounds__(64) void index(int* __restrict__ out) { out[0] = 4; }
+__global__ __launch_bounds__(64) void withCLinkage(int* __restrict__ out) { out[0] = 5; }
 }
+
+// The C library has a function of this name.
+__global__ void index(int* out) { out[0] = 4; }
 
 // __global__ void inComment(int* out) {}
 #define MAKE_KERNEL(name, Type) \
@@ -104,7 +107,7 @@ __global__ void atomics(int* ints, unsigned* wrapping, unsigned long long* wide,
 
 __global__ void moreMaths(float nan, float* out) {
     out[0] = fminf(nan, 1) + fmaxf(2, nan) + min(3, 4u) + max(1.0, 2.0f);
-    out[1] = rsqrtf(4) + __expf(0) + __saturatef(3) + normcdff(0) + powf(2, 3) + fabsf(-1) + floorf(1.5f);
+    out[1] = rsqrtf(4) + __expf(0) + __saturatef(3) + normcdff(0) + powf(2, 3) + fabsf(-1.0f) + floorf(1.5f);
     out[2] = __popc(7) + __clz(1) + __ffs(8) + __int_as_float(__float_as_int(1.0f) + (1 << 23));
     out[3] = alignof(float4) + alignof(double2) + sizeof(int3) + make_int2(1, 2).y;
 }

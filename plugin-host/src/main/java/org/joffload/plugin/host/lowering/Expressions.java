@@ -12,7 +12,7 @@ final class Expressions {
     private static final Set<String> PURE_CALLS = Set.of("min", "max", "abs", "sizeof");
     private static final Pattern INTEGER_TYPE = Pattern.compile("size_t|ptrdiff_t|uint|u?int\\d+_t");
     private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "%", ".", "(");
-private static final Set<String> IMPURE =
+    private static final Set<String> IMPURE =
             Set.of("[", "->", "->*", ".*", ";", "new", "delete", "throw", "__extension__");
 
     private final Tokens tokens;
@@ -55,13 +55,17 @@ private static final Set<String> IMPURE =
             if (!tokens.isWord(i) && !tokens.isNumber(i) && !ARITHMETIC.contains(tokens.at(i))) {
                 return Optional.empty();
             }
-            boolean isAdded = i == sum.from() || (tokens.is(i - 1, "+") && !Set.of("*", "/", "%", "-").contains(tokens.at(i - 2)));
+            boolean isAdded = i == sum.from()
+                    || (tokens.is(i - 1, "+") && !Set.of("*", "/", "%", "-").contains(tokens.at(i - 2)));
             boolean endsTerm = i + 3 == sum.to() || tokens.is(i + 3, "+") || tokens.is(i + 3, "-");
             if (isAdded && endsTerm && tokens.code(new Range(i, i + 3)).equals("threadIdx . x")) {
                 term = i;
             }
         }
-        return term < 0 ? Optional.empty() : Optional.of(tokens.code(new Range(sum.from(), term)) + " 0u " + tokens.code(new Range(term + 3, sum.to())));
+        return term < 0
+                ? Optional.empty()
+                : Optional.of(
+                        tokens.code(new Range(sum.from(), term)) + " 0u " + tokens.code(new Range(term + 3, sum.to())));
     }
 
     /** Returns whether the code may assign to a variable, or keep a pointer or reference to it. */

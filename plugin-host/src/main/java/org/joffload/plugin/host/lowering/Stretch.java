@@ -252,12 +252,15 @@ final class Stretch {
 
     /** Returns a form of {@code int i = blockIdx.x * n + threadIdx.x} that vectorises more often. */
     private Optional<String> signedIndex(Range specifiers, Variable variable) {
-        Range value = new Range(variable.initialiser().from() + 1, variable.initialiser().to());
+        Range value = new Range(
+                variable.initialiser().from() + 1, variable.initialiser().to());
         boolean isInt = variable.pointers().isEmpty() && tokens.code(specifiers).matches("(const )?int( const)?");
         if (!isInt || !tokens.is(value.from() - 1, "=") || !tokens.mentions(value, "blockIdx")) {
             return Optional.empty();
         }
-        return expressions.withoutThreadX(value).map(start -> "::joffload::signedIndex(" + start + ", " + tokens.code(value) + ")");
+        return expressions
+                .withoutThreadX(value)
+                .map(start -> "::joffload::signedIndex(" + start + ", " + tokens.code(value) + ")");
     }
 
     private int lastStar(Variable variable) {

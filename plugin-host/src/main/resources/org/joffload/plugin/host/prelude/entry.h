@@ -61,7 +61,7 @@ static inline void runBlockByThread(const char* arguments) {
     for (unsigned z = 0; z < blockDim.z; z++) {
         for (unsigned y = 0; y < blockDim.y; y++) {
             for (unsigned x = 0; x < blockDim.x; x++) {
-                threadIdx = {x, y, z};
+                threadIdx.x = x, threadIdx.y = y, threadIdx.z = z;
                 running.thread(arguments);
             }
         }

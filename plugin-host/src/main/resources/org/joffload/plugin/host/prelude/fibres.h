@@ -85,7 +85,7 @@ static __thread Ring ring;
 
 JOFFLOAD_INLINE void resume(Context& from, Fibre* fibre) {
     ring.current = fibre;
-    threadIdx = fibre->index;
+    JOFFLOAD_SET(threadIdx, fibre->index);
     asm volatile("" ::: "memory");
     from.switchTo(fibre->context);
     asm volatile("" ::: "memory");

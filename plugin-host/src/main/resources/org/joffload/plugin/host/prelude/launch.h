@@ -11,6 +11,9 @@ static __thread dim3 blockDim(0, 0, 0);
 static __thread dim3 gridDim(0, 0, 0);
 static constexpr int warpSize = 32;
 
+// Member by member: to clang, a copy of the whole struct lets its address escape.
+#define JOFFLOAD_SET(builtin, value) (builtin.x = (value).x, builtin.y = (value).y, builtin.z = (value).z)
+
 namespace joffload {
 
 // HostPlugin.java states the same limits.
@@ -64,15 +67,15 @@ static inline void* dynamicShared() {
 
 __attribute__((noinline)) static void claimBlocks(Launch* launch, Thunk runBlock) {
     const uint3 grid = launch->grid;
-    gridDim = grid;
-    blockDim = launch->block;
+    JOFFLOAD_SET(gridDim, grid);
+    JOFFLOAD_SET(blockDim, launch->block);
     while (true) {
         const uint64_t first = __atomic_fetch_add(&launch->nextBlock, launch->blocksPerClaim, __ATOMIC_RELAXED);
         if (first >= launch->blockCount) return;
         uint3 index = {unsigned(first % grid.x), unsigned(first / grid.x % grid.y), unsigned(first / grid.x / grid.y)};
         for (uint64_t left = min(launch->blocksPerClaim, launch->blockCount - first); left > 0; left--) {
             if (__atomic_load_n(&launch->faulted, __ATOMIC_RELAXED)) return;
-            blockIdx = index;
+            JOFFLOAD_SET(blockIdx, index);
             runBlock(launch->arguments);
             if (++index.x == grid.x) {
                 index.x = 0;

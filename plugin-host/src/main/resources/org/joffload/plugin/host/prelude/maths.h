@@ -21,9 +21,9 @@ JOFFLOAD_SIMD(double pow(double, double))
 #endif
 
 // As in CUDA and C, a NaN loses to a number. The library's fminf is a call, which would stop vectorisation.
-#define JOFFLOAD_REAL_MIN_MAX(T)                                           \
-    JOFFLOAD_INLINE T min(T a, T b) { return (a < b) | (b != b) ? a : b; } \
-    JOFFLOAD_INLINE T max(T a, T b) { return (a > b) | (b != b) ? a : b; }
+#define JOFFLOAD_REAL_MIN_MAX(T)                                             \
+    JOFFLOAD_INLINE T min(T a, T b) { return ((a < b) | (b != b)) ? a : b; } \
+    JOFFLOAD_INLINE T max(T a, T b) { return ((a > b) | (b != b)) ? a : b; }
 JOFFLOAD_REAL_MIN_MAX(float)
 JOFFLOAD_REAL_MIN_MAX(double)
 #undef JOFFLOAD_REAL_MIN_MAX

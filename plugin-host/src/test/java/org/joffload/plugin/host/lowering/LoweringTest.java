@@ -1,0 +1,82 @@
+package org.joffload.plugin.host.lowering;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+final class LoweringTest {
+    private static final String HELPERS =
+            "__device__ void wait() { __syncthreads(); } __device__ int twice(int v) { return 2 * v; }";
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "runRewrittenBlock | int i = threadIdx.x; if (i < n) p[i] = twice(i);",
+                "runRewrittenBlock | float sum = p[0]; for (int s = n / 2; s > 0; s >>= 1) { sum += s; __syncthreads(); } *p = sum;",
+                "runRewrittenBlock | if (p[0]) return; __syncthreads(); p += threadIdx.x; *p = 1;",
+                "runPlainBlock | again: if (n--) goto again;",
+                "runPlainBlock | static int calls; *p = calls++;",
+                "runBlockOnFibres | wait();",
+                "runBlockOnFibres | while (*p) __syncthreads();",
+                "runBlockOnFibres | for (int i = threadIdx.x; i < n; i += 32) __syncthreads();",
+                "runBlockOnFibres | for (int i = 0; i < n; i++) { __syncthreads(); i += *p; }",
+                "runBlockOnFibres | auto v = p[0]; __syncthreads(); *p = v;"
+            })
+    void eachKernelGetsTheFastestWayThatIsSafe(String way, String body) {
+        String lowered = new Lowering(HELPERS + " __global__ void k(int n, int* p) { " + body + " }").withThreadLoops();
+        assertThat(lowered).contains("runThread<joffload_kernel_0>, ::joffload::" + way);
+    }
+
+    @Test
+    void aBarrierThatCanRunUnnamedSendsEveryKernelToFibres() {
+        String source = "struct Scope { __device__ ~Scope() { __syncthreads(); } }; __global__ void k() { Scope s; }";
+        assertThat(new Lowering(source).withThreadLoops()).doesNotContain("runRewrittenBlock", "runPlainBlock");
+    }
+
+    @Test
+    void kernelsAndGlobalsAreFoundAmongOtherDeclarations() {
+        Lowering lowering = new Lowering("""
+                # 1 "a.cu"
+                struct S { int a; S(); bool operator<(S) const; };
+                S::S() : a{1} {}
+                bool operator==(S, S) { return true; }
+                const char* text = R"x(}{ __global__ void no() {})x";
+                namespace alias = std;
+                namespace n { inline namespace v1 { __constant__ int table[2] = {1'000, '}'}, other; } }
+                extern __device__ int elsewhere;
+                template <class T, int N = (1 > 2)> __global__ void generic(T) {}
+                __global__ void declared();
+                extern "C" __global__ void found(const float *x, int n) {}
+                """);
+        assertThat(lowering.kernels()).containsExactly(new Export(2, "found", List.of("const float *x", "int n")));
+        assertThat(lowering.globals()).map(Export::name).containsExactly("n::v1::table", "n::v1::other");
+    }
+
+    @Test
+    void damagedSourceIsLeftForTheCompilerToRejectWithItsLinesInPlace() {
+        List<String> words = List.of(
+                ("namespace n { extern __shared__ float d [ ] ; __device__ int g = 1 ; template < class T > struct A { } ;"
+                                + " __global__ void k ( int n , int * p ) { int i = blockIdx . x + threadIdx . x , a [ 2 ] ; if ( i > n ) return ;"
+                                + " for ( int s = 0 ; s < n ; s ++ ) { __syncthreads ( ) ; do p [ i ] = ' ' ; while ( 0 ) ; } } }")
+                        .split(" ", -1));
+        SplittableRandom random = new SplittableRandom(1);
+        for (int round = 0; round < 3000; round++) {
+            List<String> damaged = new ArrayList<>(words);
+            for (int edits = random.nextInt(1, 4); edits > 0; edits--) {
+                damaged.set(
+                        random.nextInt(words.size()),
+                        random.nextBoolean() ? "" : words.get(random.nextInt(words.size())));
+            }
+            String source = String.join("\n", damaged) + "\n";
+            assertThat(new Lowering(source).withThreadLoops())
+                    .as(String.join(" ", damaged))
+                    .hasLineCount(words.size());
+        }
+    }
+}
