@@ -15,12 +15,12 @@ public final class CountingCompiler {
         program = folder.resolve("counting-c++");
         runs = Files.createFile(folder.resolve("runs"));
         library = folder.resolve("last.so");
-        Files.createSymbolicLink(folder.resolve("real"), Path.of(realCompiler));
+        Files.writeString(folder.resolve("real"), realCompiler);
         Files.writeString(program, """
                 #!/bin/sh
                 here=$(dirname "$0")
                 echo "$*" >>"$here/runs"
-                "$(readlink "$here/real")" "$@" || exit
+                "$(cat "$here/real")" "$@" || exit
                 if [ -f joffload-kernels.so ]; then cp joffload-kernels.so "$here/last.so"; fi
                 """);
         Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
