@@ -48,7 +48,14 @@ final class RandomKernel {
                 case 4 ->
                     line("if (" + condition(values) + " && " + condition(random.nextBoolean() ? values : variables)
                             + ") return;");
-                case 5 -> line("out[i] += " + expression(variables) + ";");
+                case 5 -> {
+                    String loop = random.nextBoolean()
+                            ? ""
+                            : "__syncthreads(); for (unsigned j = t; j < 70 && " + condition(List.of("j", "t"))
+                                    + "; j += threads) ";
+                    line(loop + "out[i] += " + expression(variables)
+                            + (loop.isEmpty() ? ";" : " + j; __syncthreads();"));
+                }
                 case 6, 7 -> exchange(values, variables);
                 case 8 -> {
                     String counter = "k" + names++;

@@ -91,6 +91,7 @@ final class ThreadLoopsTest extends DeviceTest {
     @ValueSource(
             strings = {
                 "int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) out[i] = 3 * in[i];",
+                "for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) out[i] = 3 * in[i];",
                 "unsigned i = threadIdx.x + blockDim.x * blockIdx.x; if (i >= n) return; out[i] = scaled(expf(in[i]));",
                 """
         int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;

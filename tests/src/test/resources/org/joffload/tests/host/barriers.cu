@@ -154,6 +154,23 @@ KERNEL(lock) {
     atomicExch(&ticket, 0);
 }
 
+KERNEL(strideLoops) {
+    BEGIN
+    __shared__ int s[100];
+    const int t = FLAT, threads = THREADS;
+    for (int k = t; k < 100; k += threads) s[k] = k * in[blockIdx.x];
+    __syncthreads();
+    if (t % 4 == 3) return;
+    // A thread that fails the condition once is out, although it would pass in a later round.
+    for (unsigned k = t; k < 100 && k % 7 != 5; k += 3) out[blockIdx.x * threads + t] += s[k];
+}
+
+KERNEL(strideLoopWithState) {
+    BEGIN
+    int rounds = 0;
+    for (size_t i = blockIdx.x * THREADS + FLAT; i < 3 * n; i += gridDim.x * THREADS) atomicAdd(&out[i % n], ++rounds);
+}
+
 // These are left alone.
 
 KERNEL(asWrittenShadowing) {

@@ -99,7 +99,7 @@ final class BlockFunction {
     private void giveEachThreadItsOwn(String parameter, ThreadScope scope) {
         String given = "joffload_given_" + parameter;
         if (!facts.mayReachBarrier(body)) {
-            scope.addDeclaration("auto " + parameter + " = " + given + ";");
+            scope.addLoopLocalVariable("auto " + parameter + " = " + given + ";");
             return;
         }
         String kept = "joffload_kept_" + parameter;
@@ -130,7 +130,10 @@ final class BlockFunction {
     private void writeStretch(Stretch stretch, ThreadScope scope, boolean endsKernel) {
         out.append(stretch.blockCode());
         Optional<Statement.If> guard = stretch.soleGuard();
-        if (guard.isPresent()) {
+        Optional<StrideLoop> strideLoop = stretch.soleStrideLoop();
+        if (strideLoop.isPresent()) {
+            out.append(strideLoop.get().code(scope));
+        } else if (guard.isPresent()) {
             String condition = tokens.code(guard.get().condition());
             writeGuarded(condition, guard.get().then(), scope, endsKernel);
             guard.get()

@@ -48,8 +48,16 @@ final class Expressions {
                         && !tokens.is(i + 1, "gridDim"));
     }
 
+    /** Returns a form of the value in {@code int i = blockIdx.x * n + threadIdx.x} that vectorises more often. */
+    Optional<String> signedIndex(Range type, Range value) {
+        if (!tokens.code(type).matches("(const )?int( const)?") || !tokens.mentions(value, "blockIdx")) {
+            return Optional.empty();
+        }
+        return withoutThreadX(value).map(start -> "::joffload::signedIndex(" + start + ", " + tokens.code(value) + ")");
+    }
+
     /** If the expression is a sum with {@code threadIdx.x} as one term, returns it with zero in that term's place. */
-    Optional<String> withoutThreadX(Range sum) {
+    private Optional<String> withoutThreadX(Range sum) {
         int term = -1;
         for (int i = sum.from(); i < sum.to(); i = tokens.after(i)) {
             if (!tokens.isWord(i) && !tokens.isNumber(i) && !ARITHMETIC.contains(tokens.at(i))) {

@@ -71,6 +71,13 @@ final class Stretch {
                 : Optional.empty();
     }
 
+    /** Returns the stride loop that is all of the threads' code. */
+    Optional<StrideLoop> soleStrideLoop() {
+        return statements.size() == 1 && statements.getFirst() instanceof Statement.For loop
+                ? StrideLoop.of(tokens, expressions, loop, scope)
+                : Optional.empty();
+    }
+
     void add(Statement statement) {
         Unsupported.unless(!leavesLoop(statement));
         Range range = statement.range();
@@ -186,7 +193,7 @@ final class Stretch {
             addRecomputed(asConstant(specifiers, variable), statement);
         } else if (afterBarrier.isEmpty() && threadCode.isEmpty() && isPointerOrNumber && initial != Variance.UNKNOWN) {
             // Such as "float sum = 0", which should not keep the guard after it from being taken out.
-            scope.addDeclaration(declare(specifiers, variable, name));
+            scope.addLoopLocalVariable(declare(specifiers, variable, name));
         } else if (afterBarrier.isEmpty()
                 || ((isPointerOrNumber || (isPlain && tokens.mentions(specifiers, "auto")))
                         && diesBeforeBarrier(name, rest))) {
@@ -244,23 +251,14 @@ final class Stretch {
         Range qualifiers = variable.pointers().isEmpty() ? specifiers : new Range(lastStar(variable), variable.name());
         String name = nameOf(variable);
         String constant = (tokens.mentions(qualifiers, "const") ? "" : "const ") + name;
-        String declaration = signedIndex(specifiers, variable)
-                .map(value -> "const int " + name + " = " + value + "; ")
-                .orElseGet(() -> declare(specifiers, variable, constant));
-        return declaration + "static_assert(::std::is_scalar<decltype(" + name + ")>::value); ";
-    }
-
-    /** Returns a form of {@code int i = blockIdx.x * n + threadIdx.x} that vectorises more often. */
-    private Optional<String> signedIndex(Range specifiers, Variable variable) {
         Range value = new Range(
                 variable.initialiser().from() + 1, variable.initialiser().to());
-        boolean isInt = variable.pointers().isEmpty() && tokens.code(specifiers).matches("(const )?int( const)?");
-        if (!isInt || !tokens.is(value.from() - 1, "=") || !tokens.mentions(value, "blockIdx")) {
-            return Optional.empty();
-        }
-        return expressions
-                .withoutThreadX(value)
-                .map(start -> "::joffload::signedIndex(" + start + ", " + tokens.code(value) + ")");
+        String declaration = expressions
+                .signedIndex(specifiers, value)
+                .filter(_ -> variable.pointers().isEmpty() && tokens.is(value.from() - 1, "="))
+                .map(index -> "const int " + name + " = " + index + "; ")
+                .orElseGet(() -> declare(specifiers, variable, constant));
+        return declaration + "static_assert(::std::is_scalar<decltype(" + name + ")>::value); ";
     }
 
     private int lastStar(Variable variable) {

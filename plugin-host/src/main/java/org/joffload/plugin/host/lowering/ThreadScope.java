@@ -19,7 +19,13 @@ final class ThreadScope {
 
     private static final String LAMBDA = "[&](int " + THREAD + ") __attribute__((always_inline))";
 
-    private record Step(String code, boolean isGuard) {}
+    private enum Kind {
+        DECLARATION,
+        LOOP_LOCAL_VARIABLE,
+        GUARD
+    }
+
+    private record Step(String code, Kind kind) {}
 
     private final List<Step> steps;
     private final Map<String, Variance> variables;
@@ -49,22 +55,33 @@ final class ThreadScope {
     }
 
     void addDeclaration(String code) {
-        add(new Step(code, false));
+        add(new Step(code, Kind.DECLARATION));
+    }
+
+    /** Declares a variable that may change. Each loop starts it afresh, so a thread may run only one more. */
+    void addLoopLocalVariable(String code) {
+        add(new Step(code, Kind.LOOP_LOCAL_VARIABLE));
+    }
+
+    boolean hasLoopLocalVariable() {
+        return steps.stream().anyMatch(step -> step.kind() == Kind.LOOP_LOCAL_VARIABLE);
     }
 
     /** Later code runs only for the threads that meet the condition. */
     void addGuard(String condition) {
-        add(new Step("if (!(" + condition + ")) return false;", true));
+        add(new Step("if (!(" + condition + ")) return false;", Kind.GUARD));
     }
 
     boolean hasGuard() {
-        return steps.stream().anyMatch(Step::isGuard);
+        return steps.stream().anyMatch(step -> step.kind() == Kind.GUARD);
     }
 
     /** Returns a loop that runs the statements for each thread that gets here. */
     String loop(String statements) {
-        String declarations =
-                steps.stream().filter(step -> !step.isGuard()).map(Step::code).collect(joining(" "));
+        String declarations = steps.stream()
+                .filter(step -> step.kind() != Kind.GUARD)
+                .map(Step::code)
+                .collect(joining(" "));
         return "::joffload::forEachThread(" + (hasGuard() ? test() + ", " : "") + LAMBDA + " { " + declarations + " { "
                 + statements + " } });";
     }

@@ -113,6 +113,11 @@ JOFFLOAD_INLINE int signedIndex(Start start, Sum asWritten) {
     return asWritten;
 }
 
+template <class T>
+JOFFLOAD_INLINE T wrappingSum(T a, T b) {
+    return T(std::make_unsigned_t<T>(a) + std::make_unsigned_t<T>(b));
+}
+
 // A local variable that lives across a barrier. A type that cannot be kept here does not compile, and the kernel then
 // runs on fibres.
 template <class T>

@@ -1,0 +1,87 @@
+package org.joffload.plugin.host.lowering;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.joffload.plugin.host.lowering.Declaration.Variable;
+
+/**
+ * A loop such as {@code for (int i = index; i < n; i += stride)}, in which neighbouring threads take neighbouring
+ * elements. Run thread by thread it would jump through memory, so it is turned inside out: each round is a loop over the
+ * threads.
+ *
+ * @param type the counter's type
+ * @param counter its name
+ * @param start its first value
+ * @param condition what keeps a thread in the loop
+ * @param stride what is added after each round
+ * @param body the loop's body
+ */
+record StrideLoop(String type, String counter, String start, String condition, String stride, String body) {
+    private static final String LOOPING = "joffload_looping[" + ThreadScope.THREAD + "]";
+
+    static Optional<StrideLoop> of(Tokens tokens, Expressions expressions, Statement.For loop, ThreadScope scope) {
+        List<Range> header = tokens.split(loop.header(), ";");
+        Optional<Declaration> declaration = Declaration.parse(tokens, header.getFirst());
+        if (header.size() != 3
+                || declaration.isEmpty()
+                || declaration.get().variables().size() != 1
+                || scope.hasLoopLocalVariable()) {
+            return Optional.empty();
+        }
+        Range type = declaration.get().specifiers();
+        Variable counter = declaration.get().variables().getFirst();
+        String name = tokens.at(counter.name());
+        Range start = new Range(
+                counter.initialiser().from() + 1, counter.initialiser().to());
+        Range stride = new Range(header.get(2).from() + 2, header.get(2).to());
+        Range body = loop.body().range();
+        Map<String, Variance> inLoop = new HashMap<>(scope.variables());
+        inLoop.put(name, Variance.BY_THREAD);
+
+        boolean countsInIntegers = expressions.isPlainType(type)
+                && !tokens.mentionsAny(type, Set.of("float", "double", "bool"))
+                && counter.pointers().isEmpty()
+                && tokens.is(counter.name() + 1, "=")
+                && !scope.isTaken(name);
+        boolean strides = tokens.is(stride.from() - 2, name)
+                && tokens.is(stride.from() - 1, "+=")
+                && tokens.split(stride, ",").size() == 1
+                && !tokens.code(stride).equals("1")
+                && expressions.varianceOf(stride, inLoop) == Variance.UNIFORM;
+        // The condition is also evaluated for threads that have left the loop.
+        boolean isKnownAhead = expressions.varianceOf(start, scope.variables()) == Variance.BY_THREAD
+                && expressions.varianceOf(header.get(1), inLoop) == Variance.BY_THREAD
+                && !expressions.mayTrap(header.get(1));
+        boolean runsEveryRound =
+                !expressions.mayModify(name, body) && !tokens.mentionsAny(body, Set.of("break", "continue", "return"));
+        if (!(countsInIntegers && strides && isKnownAhead && runsEveryRound)) {
+            return Optional.empty();
+        }
+        String first = expressions.signedIndex(type, start).orElse(tokens.code(start));
+        return Optional.of(new StrideLoop(
+                tokens.code(type), name, first, tokens.code(header.get(1)), tokens.code(stride), tokens.code(body)));
+    }
+
+    /** Returns code for the block. */
+    String code(ThreadScope scope) {
+        String first = "const " + type + " joffload_first = " + start + "; const " + type + " " + counter + " = ";
+        // It wraps, because it goes on counting for threads that have left.
+        String test = first + "::joffload::wrappingSum(joffload_first, joffload_offset); " + LOOPING + " &= ("
+                + condition + ") ? 1 : 0; joffload_any |= " + LOOPING + ";";
+        ThreadScope round = scope.nested();
+        round.addGuard(LOOPING);
+        return String.join(
+                " ",
+                "{ static_assert(::std::is_integral<decltype(+(" + stride + "))>::value);",
+                "int joffload_looping[::joffload::kMaxBlockThreads];",
+                scope.loop(LOOPING + " = 1;"),
+                "for (" + type + " joffload_offset = 0;; joffload_offset += " + stride + ") { int joffload_any = 0;",
+                scope.loop(test),
+                "if (!joffload_any) break;",
+                round.loop(first + "joffload_first + joffload_offset; " + body),
+                "} }");
+    }
+}
