@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -131,8 +132,9 @@ final class DeviceSelection {
 
     private static String describe(Backend backend) {
         int count = backend.devices().size();
+String kinds = backend.devices().stream().map(device -> device.info().kind().name().toLowerCase(Locale.ROOT)).collect(joining(", ", " (", ")"));
         return count == 0
                 ? backend.name() + " is unavailable: " + backend.problem()
-                : backend.name() + " has " + count + (count == 1 ? " device" : " devices");
+                : backend.name() + " has " + count + (count == 1 ? " device" : " devices") + kinds;
     }
 }

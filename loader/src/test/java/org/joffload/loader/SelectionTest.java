@@ -53,7 +53,7 @@ final class SelectionTest extends LoggedTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "card:2 | card has 2 devices",
+                "card:2 | card has 2 devices (gpu, gpu)",
                 "absent | absent is unavailable: no driver is installed",
                 "cuda:0 | no cuda plugin is installed",
                 "crad,host | \"crad\" is not a back end (installed: card, alias, absent, broken, portable, host), gpu, auto or a UUID",

@@ -1,5 +1,6 @@
 package org.joffload.loader.image;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -128,6 +129,7 @@ final class SourceAssembler {
             folders.add(includer.folder() instanceof HeaderFolder.Given ? 0 : 1, includer.folder());
         }
         folders.addAll(includeFolders);
+if (new File(name).isAbsolute()) { folders.add(onDisk("")); }
         // Without an extension it is a standard header, and a program called "vector" beside the file is not it.
         if (quoted || name.contains(".")) {
             ownFolder.ifPresent(folders::add);

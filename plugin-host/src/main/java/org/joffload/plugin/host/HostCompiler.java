@@ -9,8 +9,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.joffload.CompileException;
 import org.joffload.OffloadException;
 import org.joffload.plugin.common.CompilerProcess;
@@ -31,7 +29,8 @@ final class HostCompiler implements Compiler {
     private static final String SOURCE = "joffload-source.cpp";
     private static final String PREPROCESSED = "joffload-source.ii";
     private static final String LOWERED = "joffload-lowered.ii";
-    private static final String LIBRARY = "joffload-kernels.so";
+    private static final String OBJECT = "joffload-kernels.o";
+private static final String LIBRARY = "joffload-kernels.so";
 
     private static final List<String> OPTIONS = List.of(
             "-std=c++17",
@@ -50,10 +49,7 @@ final class HostCompiler implements Compiler {
     // A unique symbol would be shared between loads, and would keep the library from unloading.
     private static final List<String> GCC_OPTIONS =
             List.of("-fno-gnu-unique", "--param=vect-max-version-for-alias-checks=64");
-    private static final List<String> LINK_OPTIONS = List.of("-shared", "-Wl,-z,defs", "-Wl,--as-needed", "-lm");
-    // An image may carry options for NVIDIA's compiler, which mean nothing here.
-    private static final Pattern GPU_OPTION = Pattern.compile(
-            "--?(use_fast_math|lineinfo|generate-line-info|restrict|expt-[\\w-]+|default-device|(arch|gpu-architecture|maxrregcount)=.*)");
+    private static final List<String> LINK_ARGUMENTS = List.of(OBJECT, "-o", LIBRARY, "-shared", "-Wl,-z,defs", "-Wl,--as-needed", "-lm");
 
     private final Path program;
     private final Machine machine;
@@ -107,12 +103,12 @@ final class HostCompiler implements Compiler {
                     preprocessed.contains("joffload_compiler_is_clang") ? clangOptions(preprocessed) : GCC_OPTIONS);
             Lowering lowering = new Lowering(preprocessed);
             // The rewriting leaves it to the compiler to check some of what it assumes, so this may fail on good code.
-            if (!link(lowering.withThreadLoops()).succeeded()) {
+            if (!compileObject(lowering.withThreadLoops()).succeeded()) {
                 folder.write(LOWERED, lowering.withoutEntries().getBytes(ISO_8859_1));
                 check(invoke(List.of("-fsyntax-only", LOWERED)));
-                check(link(lowering.withoutThreadLoops()));
-            }
-            byte[] library = folder.read(LIBRARY);
+                check(compileObject(lowering.withoutThreadLoops())); }
+check(invoke(LINK_ARGUMENTS));
+byte[] library = output(LIBRARY);
             Records records = new Records(library);
             ImageInfo info = new ImageInfo(
                     SHARED_LIBRARY,
@@ -131,7 +127,7 @@ final class HostCompiler implements Compiler {
             source.includePaths().forEach(path -> arguments.add("-I" + path));
             arguments.addAll(List.of("-isystem", Prelude.FOLDER, SOURCE, "-o", PREPROCESSED));
             check(invoke(arguments));
-            return new String(folder.read(PREPROCESSED), ISO_8859_1);
+            return new String(output(PREPROCESSED), ISO_8859_1);
         }
 
         private List<String> clangOptions(String preprocessed) {
@@ -140,18 +136,19 @@ final class HostCompiler implements Compiler {
                     : List.of("-Qunused-arguments");
         }
 
-        private CompilerProcess.Result link(String lowered) {
+        private CompilerProcess.Result compileObject(String lowered) {
             folder.write(LOWERED, lowered.getBytes(ISO_8859_1));
-            return invoke(Stream.concat(Stream.of(LOWERED, "-o", LIBRARY), LINK_OPTIONS.stream())
-                    .toList());
-        }
+            // launch.h handles the check. Linking is a step of its own, or it would bring in the sanitiser's library.
+return invoke(List.of("-fsanitize=return", "-c", LOWERED, "-o", OBJECT)); }
+
+private byte[] output(String name) {
+ if (!Files.exists(folder.path().resolve(name))) { throw new CompileException(program + " wrote no output; OFFLOAD_CXX must name g++ or clang++", ""); }
+ return folder.read(name); }
 
         private CompilerProcess.Result invoke(List<String> arguments) {
             List<String> command = new ArrayList<>(List.of(program.toString()));
             command.addAll(options);
-            source.options().stream()
-                    .filter(option -> !GPU_OPTION.matcher(option).matches())
-                    .forEach(command::add);
+            command.addAll(NvidiaOptions.forHost(source.options()));
             command.addAll(arguments);
             return process.run(command);
         }

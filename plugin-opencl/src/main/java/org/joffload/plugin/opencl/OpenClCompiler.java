@@ -4,6 +4,8 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jocl.CL;
 import org.jocl.cl_program;
@@ -23,7 +25,9 @@ final class OpenClCompiler implements Compiler {
 
     private static final ImageFormat BINARY = new ImageFormat("OpenCL binary");
 
-    private final OpenClDevice device;
+    private static final Pattern INCLUDE = Pattern.compile("(include\\b[^\"\\n]*\")([^\"\\n]+)");
+
+private final OpenClDevice device;
 
     OpenClCompiler(OpenClDevice device) {
         this.device = device;
@@ -41,12 +45,14 @@ final class OpenClCompiler implements Compiler {
         }
         try (ScratchFolder folder = new ScratchFolder()) {
             source.headers().forEach(folder::write);
-            return compile(
-                    source,
-                    Stream.concat(Stream.of(folder.path()), source.includePaths().stream())
-                            .toList());
-        }
-    }
+            List<Path> folders = Stream.concat(Stream.of(folder.path()), source.includePaths().stream()).toList();
+return compile(withFullHeaderPaths(source, folder.path()), folders); } }
+
+/** PoCL does not search a folder with a space in its name, quoted or not. Headers find each other as neighbours. */
+private static Source withFullHeaderPaths(Source source, Path folder) {
+ String text = INCLUDE.matcher(source.text()).replaceAll(include -> Matcher.quoteReplacement(
+   source.headers().containsKey(include.group(2)) ? include.group(1) + folder.resolve(include.group(2)) : include.group()));
+ return new Source(source.name(), source.language(), text, source.headers(), source.includePaths(), source.options()); }
 
     private Image compile(Source source, List<Path> folders) {
         List<String> words = new ArrayList<>(List.of("-cl-kernel-arg-info"));

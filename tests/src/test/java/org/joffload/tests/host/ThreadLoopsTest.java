@@ -84,7 +84,7 @@ final class ThreadLoopsTest extends DeviceTest {
                             out[threadIdx.x] = 10 * a + b;
                         }""")).kernel("k").run(Grid.of(2).block(2), out);
         assertThat(out).containsExactly(5, 60);
-        assertThat(compiler.links()).isEqualTo(2);
+        assertThat(compiler.builds()).isEqualTo(2);
     }
 
     @ParameterizedTest
@@ -123,7 +123,7 @@ final class ThreadLoopsTest extends DeviceTest {
     private void assertBothWaysAgree(String source) throws IOException {
         Program asWritten = device.load(KernelImage.cuda(source).define("AS_WRITTEN", 1));
         Program rewritten = counted.load(KernelImage.cuda(source));
-        assertThat(compiler.links())
+        assertThat(compiler.builds())
                 .as("builds, of which a second would be without thread loops")
                 .isEqualTo(1);
         List<String> kernels =

@@ -35,9 +35,9 @@ public final class CountingCompiler {
     }
 
     /** One for each build, unless the thread loops of a source did not compile and it was built again without. */
-    public long links() throws IOException {
+    public long builds() throws IOException {
         return Files.readAllLines(runs).stream()
-                .filter(run -> run.contains("-shared"))
+                .filter(run -> run.contains(" -c "))
                 .count();
     }
 

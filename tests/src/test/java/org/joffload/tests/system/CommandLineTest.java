@@ -114,7 +114,8 @@ final class CommandLineTest {
     }
 
     private Child joffload(String... arguments) throws Exception {
-        Stream<String> start = Stream.of("-Duser.language=fr", "-Duser.country=FR", Main.class.getName());
+        Path temporary = Files.createDirectories(folder.resolve("fichiers temporaires"));
+Stream<String> start = Stream.of("-Djava.io.tmpdir=" + temporary,"-Duser.language=fr", "-Duser.country=FR", Main.class.getName());
         return Child.run(Child.java(
                 folder, environment, Stream.concat(start, Stream.of(arguments)).toArray(String[]::new)));
     }

@@ -55,7 +55,7 @@ final class CompileCacheTest {
         assertThat(run(IMAGE.options("-O1", "--use_fast_math"))).isEqualTo(1);
         Files.writeString(compiler.program(), Files.readString(compiler.program()) + "# A new version.\n");
         assertThat(run(IMAGE)).isEqualTo(1);
-        assertThat(compiler.links()).isEqualTo(5);
+        assertThat(compiler.builds()).isEqualTo(5);
     }
 
     @Test
@@ -63,7 +63,7 @@ final class CompileCacheTest {
         try (OffloadRuntime runtime = Offload.open(settings)) {
             Concurrently.run(Thread.ofVirtual(), 16, _ -> runtime.load(IMAGE).close());
         }
-        assertThat(compiler.links()).isEqualTo(1);
+        assertThat(compiler.builds()).isEqualTo(1);
     }
 
     @Test
@@ -85,7 +85,9 @@ final class CompileCacheTest {
         assertThatExceptionOfType(ImageException.class)
                 .isThrownBy(() -> run(IMAGE))
                 .withMessageContaining("OFFLOAD_CXX is none");
-        settings.put("OFFLOAD_CXX", "g++ -O2; true");
+        settings.put("OFFLOAD_CXX", "true");
+assertThatExceptionOfType(CompileException.class).isThrownBy(() -> run(IMAGE)).withMessageContaining("wrote no output");
+settings.put("OFFLOAD_CXX", "g++ -O2; true");
         assertThatExceptionOfType(OffloadException.class)
                 .isThrownBy(() -> run(IMAGE))
                 .withMessageContaining("OFFLOAD_CXX=g++ -O2; true is not a program");

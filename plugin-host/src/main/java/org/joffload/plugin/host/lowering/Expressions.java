@@ -49,31 +49,26 @@ final class Expressions {
     }
 
     /** Returns a form of the value in {@code int i = blockIdx.x * n + threadIdx.x} that vectorises more often. */
-    Optional<String> signedIndex(Range type, Range value) {
+    Optional<String> signedIndex(Range type, Range value, Set<String> threadXNames) {
         if (!tokens.code(type).matches("(const )?int( const)?") || !tokens.mentions(value, "blockIdx")) {
             return Optional.empty();
         }
-        return withoutThreadX(value).map(start -> "::joffload::signedIndex(" + start + ", " + tokens.code(value) + ")");
+        return withoutThreadX(value, threadXNames).map(start -> "::joffload::signedIndex(" + start + ", " + tokens.code(value) + ")");
     }
 
     /** If the expression is a sum with {@code threadIdx.x} as one term, returns it with zero in that term's place. */
-    private Optional<String> withoutThreadX(Range sum) {
-        int term = -1;
+    private Optional<String> withoutThreadX(Range sum, Set<String> threadXNames) { Range term = null;
         for (int i = sum.from(); i < sum.to(); i = tokens.after(i)) {
             if (!tokens.isWord(i) && !tokens.isNumber(i) && !ARITHMETIC.contains(tokens.at(i))) {
                 return Optional.empty();
             }
             boolean isAdded = i == sum.from()
                     || (tokens.is(i - 1, "+") && !Set.of("*", "/", "%", "-").contains(tokens.at(i - 2)));
-            boolean endsTerm = i + 3 == sum.to() || tokens.is(i + 3, "+") || tokens.is(i + 3, "-");
-            if (isAdded && endsTerm && tokens.code(new Range(i, i + 3)).equals("threadIdx . x")) {
-                term = i;
-            }
+            Range operand = new Range(i, tokens.is(i + 1, ".") ? i + 3 : i + 1);
+boolean endsTerm = operand.to() == sum.to() || tokens.is(operand.to(), "+") || tokens.is(operand.to(), "-");
+if (isAdded && endsTerm && threadXNames.contains(tokens.code(operand))) { term = operand; }
         }
-        return term < 0
-                ? Optional.empty()
-                : Optional.of(
-                        tokens.code(new Range(sum.from(), term)) + " 0u " + tokens.code(new Range(term + 3, sum.to())));
+        return Optional.ofNullable(term).map(x -> tokens.code(new Range(sum.from(), x.from())) + " 0u " + tokens.code(new Range(x.to(), sum.to())));
     }
 
     /** Returns whether the code may assign to a variable, or keep a pointer or reference to it. */

@@ -190,6 +190,7 @@ final class Stretch {
         if (variance == Variance.UNIFORM) {
             blockCode.append(asConstant(specifiers, variable));
         } else if (variance == Variance.BY_THREAD) {
+if (tokens.code(variable.initialiser()).equals("= threadIdx . x") && tokens.code(specifiers).matches("(const )?(int|unsigned|unsigned int)")) { scope.threadXNames().add(name); }
             addRecomputed(asConstant(specifiers, variable), statement);
         } else if (afterBarrier.isEmpty() && threadCode.isEmpty() && isPointerOrNumber && initial != Variance.UNKNOWN) {
             // Such as "float sum = 0", which should not keep the guard after it from being taken out.
@@ -254,7 +255,7 @@ final class Stretch {
         Range value = new Range(
                 variable.initialiser().from() + 1, variable.initialiser().to());
         String declaration = expressions
-                .signedIndex(specifiers, value)
+                .signedIndex(specifiers, value, scope.threadXNames())
                 .filter(_ -> variable.pointers().isEmpty() && tokens.is(value.from() - 1, "="))
                 .map(index -> "const int " + name + " = " + index + "; ")
                 .orElseGet(() -> declare(specifiers, variable, constant));

@@ -60,7 +60,7 @@ record StrideLoop(String type, String counter, String start, String condition, S
         if (!(countsInIntegers && strides && isKnownAhead && runsEveryRound)) {
             return Optional.empty();
         }
-        String first = expressions.signedIndex(type, start).orElse(tokens.code(start));
+        String first = expressions.signedIndex(type, start, scope.threadXNames()).orElse(tokens.code(start));
         return Optional.of(new StrideLoop(
                 tokens.code(type), name, first, tokens.code(header.get(1)), tokens.code(stride), tokens.code(body)));
     }

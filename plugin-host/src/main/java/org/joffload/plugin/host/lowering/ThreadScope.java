@@ -27,22 +27,23 @@ final class ThreadScope {
 
     private record Step(String code, Kind kind) {}
 
-    private final List<Step> steps;
-    private final Map<String, Variance> variables;
-    private final Set<String> mentioned;
-
-    ThreadScope() {
-        this(List.of(), Map.of(), Set.of());
-    }
-
-    private ThreadScope(List<Step> steps, Map<String, Variance> variables, Set<String> mentioned) {
-        this.steps = new ArrayList<>(steps);
-        this.variables = new HashMap<>(variables);
-        this.mentioned = new HashSet<>(mentioned);
-    }
+    private final List<Step> steps = new ArrayList<>();
+    private final Map<String, Variance> variables = new HashMap<>();
+    private final Set<String> mentioned = new HashSet<>();
+    private final Set<String> threadXNames = new HashSet<>(Set.of("threadIdx . x"));
 
     ThreadScope nested() {
-        return new ThreadScope(steps, variables, mentioned);
+        ThreadScope inner = new ThreadScope();
+        inner.steps.addAll(steps);
+        inner.variables.putAll(variables);
+        inner.mentioned.addAll(mentioned);
+        inner.threadXNames.addAll(threadXNames);
+        return inner;
+    }
+
+    /** Returns the code that stands for {@code threadIdx.x}: itself, and constants that were set to it. */
+    Set<String> threadXNames() {
+        return threadXNames;
     }
 
     Map<String, Variance> variables() {

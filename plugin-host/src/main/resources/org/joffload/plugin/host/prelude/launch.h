@@ -92,6 +92,18 @@ __attribute__((noinline)) static void claimBlocks(Launch* launch, Thunk runBlock
 
 [[noreturn]] static inline void __trap() { joffload::fault("__trap()"); }
 
+// What -fsanitize=return calls. Without it, GCC lets such a function run on into whatever code comes next.
+extern "C" void __ubsan_handle_missing_return(void* data) {
+    struct Place {
+        const char* file;
+        unsigned line;
+    };
+    const Place* place = static_cast<const Place*>(data);
+    char what[768];
+    snprintf(what, sizeof what, "%s:%u: the function ended without returning a value", place->file, place->line);
+    joffload::fault(what);
+}
+
 extern "C" void joffload_assert_fail(const char* condition, const char* file, unsigned line, const char*) noexcept {
     char what[768];
     snprintf(what, sizeof what, "%s:%u: assertion failed: %s", file, line, condition);
