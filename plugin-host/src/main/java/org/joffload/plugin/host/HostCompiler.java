@@ -30,7 +30,7 @@ final class HostCompiler implements Compiler {
     private static final String PREPROCESSED = "joffload-source.ii";
     private static final String LOWERED = "joffload-lowered.ii";
     private static final String OBJECT = "joffload-kernels.o";
-private static final String LIBRARY = "joffload-kernels.so";
+    private static final String LIBRARY = "joffload-kernels.so";
 
     private static final List<String> OPTIONS = List.of(
             "-std=c++17",
@@ -49,7 +49,8 @@ private static final String LIBRARY = "joffload-kernels.so";
     // A unique symbol would be shared between loads, and would keep the library from unloading.
     private static final List<String> GCC_OPTIONS =
             List.of("-fno-gnu-unique", "--param=vect-max-version-for-alias-checks=64");
-    private static final List<String> LINK_ARGUMENTS = List.of(OBJECT, "-o", LIBRARY, "-shared", "-Wl,-z,defs", "-Wl,--as-needed", "-lm");
+    private static final List<String> LINK_ARGUMENTS =
+            List.of(OBJECT, "-o", LIBRARY, "-shared", "-Wl,-z,defs", "-Wl,--as-needed", "-lm");
 
     private final Path program;
     private final Machine machine;
@@ -103,12 +104,17 @@ private static final String LIBRARY = "joffload-kernels.so";
                     preprocessed.contains("joffload_compiler_is_clang") ? clangOptions(preprocessed) : GCC_OPTIONS);
             Lowering lowering = new Lowering(preprocessed);
             // The rewriting leaves it to the compiler to check some of what it assumes, so this may fail on good code.
-            if (!compileObject(lowering.withThreadLoops()).succeeded()) {
+            CompilerProcess.Result first = compileObject(lowering.withThreadLoops());
+            if (!first.succeeded()) {
                 folder.write(LOWERED, lowering.withoutEntries().getBytes(ISO_8859_1));
                 check(invoke(List.of("-fsyntax-only", LOWERED)));
-                check(compileObject(lowering.withoutThreadLoops())); }
-check(invoke(LINK_ARGUMENTS));
-byte[] library = output(LIBRARY);
+                if (!compileObject(lowering.withThreadLoopsThatCompile(first.log()))
+                        .succeeded()) {
+                    check(compileObject(lowering.withoutThreadLoops()));
+                }
+            }
+            check(invoke(LINK_ARGUMENTS));
+            byte[] library = output(LIBRARY);
             Records records = new Records(library);
             ImageInfo info = new ImageInfo(
                     SHARED_LIBRARY,
@@ -139,11 +145,15 @@ byte[] library = output(LIBRARY);
         private CompilerProcess.Result compileObject(String lowered) {
             folder.write(LOWERED, lowered.getBytes(ISO_8859_1));
             // launch.h handles the check. Linking is a step of its own, or it would bring in the sanitiser's library.
-return invoke(List.of("-fsanitize=return", "-c", LOWERED, "-o", OBJECT)); }
+            return invoke(List.of("-fsanitize=return", "-w", "-c", LOWERED, "-o", OBJECT));
+        }
 
-private byte[] output(String name) {
- if (!Files.exists(folder.path().resolve(name))) { throw new CompileException(program + " wrote no output; OFFLOAD_CXX must name g++ or clang++", ""); }
- return folder.read(name); }
+        private byte[] output(String name) {
+            if (!Files.exists(folder.path().resolve(name))) {
+                throw new CompileException(program + " wrote no output; OFFLOAD_CXX must name g++ or clang++", "");
+            }
+            return folder.read(name);
+        }
 
         private CompilerProcess.Result invoke(List<String> arguments) {
             List<String> command = new ArrayList<>(List.of(program.toString()));

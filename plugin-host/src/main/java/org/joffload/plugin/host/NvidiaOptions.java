@@ -23,7 +23,8 @@ final class NvidiaOptions {
             String option = words.next();
             Matcher valued = WITH_VALUE.matcher(option);
             if (valued.matches()) {
-                String value = valued.group("value") != null ? valued.group("value") : words.hasNext() ? words.next() : "";
+                String value =
+                        valued.group("value") != null ? valued.group("value") : words.hasNext() ? words.next() : "";
                 translate(valued.group("name"), value).ifPresent(translated::add);
             } else if (!FLAG.matcher(option).matches()) {
                 translated.add(option);

@@ -58,7 +58,7 @@ final class Records {
         List<ParameterInfo> parameters = new ArrayList<>();
         for (int index = 0; index < count; index++) {
             ParameterInfo.Kind kind = KINDS.get((int) record.getLong());
-            // The text is only for messages. Commas between template arguments can make it split wrongly.
+            // The text is only for messages. A less-than sign can make it split wrongly.
             String declaration = kernel.parameters().size() == count
                     ? kernel.parameters().get(index)
                     : kind.name().toLowerCase(Locale.ROOT);

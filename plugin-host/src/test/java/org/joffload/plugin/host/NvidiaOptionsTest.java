@@ -8,12 +8,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 final class NvidiaOptionsTest {
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "-O2 -G --use_fast_math -arch sm_90 --ftz=true -gencode arch=compute_90,code=sm_90 -DA=1 | -O2 -DA=1",
-        "--fmad=false -fmad=true | -ffp-contract=off",
-        "-std=c++11 --std c++20 | -std=c++20"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "-O2 -G --use_fast_math -arch sm_90 --ftz=true -gencode arch=compute_90,code=sm_90 -DA=1 | -O2 -DA=1",
+                "--fmad=false -fmad=true | -ffp-contract=off",
+                "-std=c++11 --std c++20 | -std=c++20"
+            })
     void optionsAreDroppedOrTranslated(String given, String forHost) {
-        assertThat(String.join(" ", NvidiaOptions.forHost(List.of(given.split(" ", -1))))).isEqualTo(forHost);
+        assertThat(String.join(" ", NvidiaOptions.forHost(List.of(given.split(" ", -1)))))
+                .isEqualTo(forHost);
     }
 }

@@ -120,7 +120,7 @@ final class SourceTest extends Conformance {
                 source("#include <value.h>" + kernel).includePath(folder),
                 source("#include \"value.h\"" + kernel).options("-I", folder.toString()),
                 source("#include \"" + folder.resolve("value.h") + "\"" + kernel),
-source(kernel).options("-include", folder.resolve("value.h").toString()),
+                source(kernel).options("-include", folder.resolve("value.h").toString()),
                 source("#define NAME \"value.h\"\n#include NAME" + kernel).includePath(folder));
         for (int value = 1; value <= 2; value++) {
             Files.writeString(folder.resolve("value.h"), "#define VALUE " + value + "\n");

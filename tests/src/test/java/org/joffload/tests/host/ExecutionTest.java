@@ -99,13 +99,18 @@ final class ExecutionTest extends DeviceTest {
     }
 
     @Test
-void aFunctionThatEndsWithoutItsValueIsAFault() {
- Kernel kernel = device.load(KernelImage.cuda("__device__ int f(int* p) { if (*p) return 1; }\n__global__ void k(int* p) { f(p); }")).kernel("k");
- kernel.run(ONE, new int[] {1});
- assertThatExceptionOfType(KernelFaultException.class).isThrownBy(() -> kernel.run(ONE, new int[] {0})).withMessageContaining("kernel.cu:1: the function ended without");
-}
+    void aFunctionThatEndsWithoutItsValueIsAFault() {
+        Kernel kernel = device.load(KernelImage.cuda(
+                        "__device__ int f(int* p) { if (*p) return 1; }\n__global__ void k(int* p) { f(p); }"))
+                .kernel("k");
+        kernel.run(ONE, new int[] {1});
+        assertThatExceptionOfType(KernelFaultException.class)
+                .isThrownBy(() -> kernel.run(ONE, new int[] {0}))
+                .withMessageContaining("kernel.cu:1: the function ended without");
+    }
 
-@Test void aRegionCopiesBackNothingThatAFaultedKernelUsed() {
+    @Test
+    void aRegionCopiesBackNothingThatAFaultedKernelUsed() {
         int[] used = new int[8];
         int[] unrelated = new int[8];
         int[] rewritten = new int[8];

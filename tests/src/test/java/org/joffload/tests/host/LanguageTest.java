@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import java.lang.foreign.MemorySegment;
 import java.util.stream.Stream;
+import org.joffload.Argument;
 import org.joffload.DeviceBuffer;
 import org.joffload.Grid;
 import org.joffload.Kernel;
@@ -139,6 +140,35 @@ final class LanguageTest extends DeviceTest {
         float[] out = new float[4];
         program.kernel("moreMaths").run(ONE, Float.NaN, out);
         assertThat(out).containsExactly(8, 13, 40, 46);
+    }
+
+    @Test
+    void bitIntrinsicsAreThere() {
+        int[] out = new int[4];
+        program.kernel("moreBits").run(ONE, out);
+        assertThat(out).containsExactly(0x6000_0000, 0x7744_1100, -3, 4);
+    }
+
+    @Test
+    void aRestrictedPointerSeesWhatOtherThreadsWroteBeforeABarrier() {
+        int[] out = new int[3];
+        program.kernel("restrictedAcrossBarriers").run(Grid.of(3).block(3), out);
+        assertThat(out).containsOnly(24);
+    }
+
+    @Test
+    void sharedArraysAreAlignedForVectorsHoweverTheyAreDeclared() {
+        long[] out = new long[2];
+        program.kernel("sharedSpellings").run(ONE.sharedBytes(8), out);
+        assertThat(out).containsExactly(0, 3);
+    }
+
+    @Test
+    void eachThreadHasItsOwnCopyOfAStructArgument() {
+        int[] out = new int[4];
+        program.kernel("writesItsOwnCopy")
+                .run(Grid.of(4).block(4), Argument.byValue(MemorySegment.ofArray(new int[2])), out);
+        assertThat(out).containsExactly(0, 1, 2, 3);
     }
 
     @Test

@@ -74,7 +74,7 @@ final class ThreadLoopsTest extends DeviceTest {
     }
 
     @Test
-    void aKernelWhoseRewritingDoesNotCompileRunsAsWritten() throws IOException {
+    void aKernelWhoseRewritingDoesNotCompileRunsAsWrittenAndSlowsNoOther() throws Exception {
         int[] out = new int[2];
         counted.load(KernelImage.cuda("""
                         __global__ void k(int* out) {
@@ -82,9 +82,14 @@ final class ThreadLoopsTest extends DeviceTest {
                             (a == 0 ? b : a) += 5, (void) 0;
                             __syncthreads();
                             out[threadIdx.x] = 10 * a + b;
+                        }
+                        __global__ void other(float* data) {
+                            __syncthreads();
+                            data[threadIdx.x] *= 3;
                         }""")).kernel("k").run(Grid.of(2).block(2), out);
         assertThat(out).containsExactly(5, 60);
         assertThat(compiler.builds()).isEqualTo(2);
+        assertVectorised();
     }
 
     @ParameterizedTest
@@ -105,11 +110,16 @@ final class ThreadLoopsTest extends DeviceTest {
         if (threadIdx.x < 255) out[i] = tile[threadIdx.x] * tile[threadIdx.x + 1];"""
             })
     void theThreadsOfABlockAreVectorised(String body) throws Exception {
-        assumeTrue(Target.isOnPath("objdump"), "objdump is not installed");
+
         counted.load(KernelImage.cuda(
                 "__device__ float scaled(float v) { return 3 * v; }\n__global__ void k(int n, const float* in, float* out) {"
                         + body + "}"));
 
+        assertVectorised();
+    }
+
+    private void assertVectorised() throws Exception {
+        assumeTrue(Target.isOnPath("objdump"), "objdump is not installed");
         String code = Child.run(new ProcessBuilder(
                                 "objdump", "-d", compiler.lastLibrary().toString())
                         .directory(folder.toFile()))

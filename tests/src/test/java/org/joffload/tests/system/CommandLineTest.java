@@ -115,7 +115,8 @@ final class CommandLineTest {
 
     private Child joffload(String... arguments) throws Exception {
         Path temporary = Files.createDirectories(folder.resolve("fichiers temporaires"));
-Stream<String> start = Stream.of("-Djava.io.tmpdir=" + temporary,"-Duser.language=fr", "-Duser.country=FR", Main.class.getName());
+        Stream<String> start = Stream.of(
+                "-Djava.io.tmpdir=" + temporary, "-Duser.language=fr", "-Duser.country=FR", Main.class.getName());
         return Child.run(Child.java(
                 folder, environment, Stream.concat(start, Stream.of(arguments)).toArray(String[]::new)));
     }

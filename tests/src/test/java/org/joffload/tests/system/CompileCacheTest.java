@@ -86,8 +86,10 @@ final class CompileCacheTest {
                 .isThrownBy(() -> run(IMAGE))
                 .withMessageContaining("OFFLOAD_CXX is none");
         settings.put("OFFLOAD_CXX", "true");
-assertThatExceptionOfType(CompileException.class).isThrownBy(() -> run(IMAGE)).withMessageContaining("wrote no output");
-settings.put("OFFLOAD_CXX", "g++ -O2; true");
+        assertThatExceptionOfType(CompileException.class)
+                .isThrownBy(() -> run(IMAGE))
+                .withMessageContaining("wrote no output");
+        settings.put("OFFLOAD_CXX", "g++ -O2; true");
         assertThatExceptionOfType(OffloadException.class)
                 .isThrownBy(() -> run(IMAGE))
                 .withMessageContaining("OFFLOAD_CXX=g++ -O2; true is not a program");

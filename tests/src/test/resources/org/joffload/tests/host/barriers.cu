@@ -171,6 +171,69 @@ KERNEL(strideLoopWithState) {
     for (size_t i = blockIdx.x * THREADS + FLAT; i < 3 * n; i += gridDim.x * THREADS) atomicAdd(&out[i % n], ++rounds);
 }
 
+struct Holder {
+    int* pointer;
+    Holder() = default;
+    __device__ Holder(int& value) : pointer(&value) {}
+};
+struct ThreadNumber {
+    __device__ operator int() const { return FLAT; }
+};
+constexpr ThreadNumber threadNumber{};
+struct Table {
+    int cells[2];
+    template <int Scale>
+    __device__ int thread() const {
+        return Scale * FLAT;
+    }
+};
+__constant__ Table table;
+__device__ int which(int&) { return 1; }
+__device__ int which(const int&) { return 2; }
+
+KERNEL(operatorsAsWords) {
+    BEGIN
+    int* mine = out + blockIdx.x * THREADS + FLAT;
+    *mine = 1;
+    int isZero = not * mine, both = 1 and * mine;
+    __syncthreads();
+    *mine = 0;
+    __syncthreads();
+    *mine = 10 * isZero + both;
+}
+
+KERNEL(referencesTakenUnseen) {
+    BEGIN
+    int i = blockIdx.x * THREADS + FLAT, constructed = in[i], converted = in[i] + 1, braced = 5, chosen = 3;
+    int first = threadIdx.x, second = 1;
+    Holder a(constructed), b = converted, c{braced};
+    std::swap(first, second);
+    __syncthreads();
+    *c.pointer += i;
+    __syncthreads();
+    auto choose = [](auto& value) { return which(value); };
+    out[i] = *a.pointer + *b.pointer + braced + choose(chosen) + 7 * first + second;
+}
+
+KERNEL(codeThatLooksLikeAValue) {
+    BEGIN
+    int converted = threadNumber, called = table.thread<3>();
+    out[blockIdx.x * THREADS + FLAT] = converted + 100 * called;
+}
+
+KERNEL(deducedTypes) {
+    BEGIN
+    const auto i = blockIdx.x * THREADS + FLAT;
+    int scale = in[0];
+    auto value = in[i] * 0.5 * scale;
+    const auto* place = &in[i];
+    constexpr int kept = 4;
+    const int half = shadowed / 5;
+    int values[half + kept] = {scale};
+    __syncthreads();
+    out[i] = 2 * value + *place + values[0];
+}
+
 // These are left alone.
 
 KERNEL(asWrittenShadowing) {

@@ -112,6 +112,47 @@ __global__ void moreMaths(float nan, float* out) {
     out[3] = alignof(float4) + alignof(double2) + sizeof(int3) + make_int2(1, 2).y;
 }
 
+__global__ void moreBits(unsigned* out) {
+    out[0] = __brev(6), out[1] = __byte_perm(0x33221100, 0x77665544, 0x7410), out[2] = __mul24(0x1FFFFFF, 3);
+    out[3] = __umul64hi(1ull << 63, 6) + (__brevll(1) >> 63);
+}
+
+__device__ int broadcast(int* __restrict__ place, int value) {
+    if (threadIdx.x == 1) *place = value;
+    __syncthreads();
+    int seen = *place;
+    __syncthreads();
+    return seen;
+}
+__global__ void restrictedAcrossBarriers(int* out) {
+    __shared__ int place;
+    int first = broadcast(&place, 8 * threadIdx.x);
+    out[threadIdx.x] = first + broadcast(&place, 16 * threadIdx.x);
+}
+
+#define UNROLL 2
+extern __shared__ float dynamicFloats[];
+__global__ void sharedSpellings(long* out) {
+    __shared__ char odd;
+    __shared__ float plain[8];
+    __shared__ alignas(256) int wide[3];
+    extern __shared__ int late[];
+    out[0] = long(plain) % 16 + long(wide) % 256;
+    odd = 1;
+#pragma unroll UNROLL
+    for (int i = 0; i < 2; i++) [=] { late[i] = 2; }();
+    out[1] = late[1] + odd;
+}
+
+struct Cells {
+    int values[2];
+};
+__global__ void writesItsOwnCopy(Cells cells, int* out) {
+    int* mine = (int*)cells.values;
+    mine[0] += threadIdx.x;
+    out[threadIdx.x] = mine[0];
+}
+
 __global__ void check(int bad, int* data) {
     data[blockIdx.x * blockDim.x + threadIdx.x] = 1;
     assert(blockIdx.x != bad);

@@ -23,8 +23,9 @@ final class BlockFunction {
     private static final String RETURNED = "joffload_returned[" + ThreadScope.THREAD + "]";
 
     private final Tokens tokens;
-    private final SourceFacts facts;
+    private final BarrierReach barriers;
     private final Expressions expressions;
+    private final Uses uses;
     private final Range body;
     private final boolean tracksReturns;
     private final StringBuilder out = new StringBuilder();
@@ -32,8 +33,9 @@ final class BlockFunction {
 
     private BlockFunction(Tokens tokens, SourceFacts facts, Range body, boolean tracksReturns) {
         this.tokens = tokens;
-        this.facts = facts;
-        this.expressions = new Expressions(tokens, facts);
+        this.barriers = facts.barriers();
+        this.expressions = new Expressions(tokens, facts.names());
+        this.uses = new Uses(tokens, facts.references());
         this.body = body;
         this.tracksReturns = tracksReturns;
     }
@@ -52,14 +54,13 @@ final class BlockFunction {
     }
 
     private BlockFunction write(Range parameters) {
-        Unsupported.unless(!facts.barrierHasNoName() && !tokens.mentions(body, "goto") && !hasOwnState());
+        Unsupported.unless(!barriers.mayBeHiddenFrom(parameters) && !tokens.mentions(body, "goto") && !hasOwnState());
         // The types of the variables change slightly, and these would show it.
         Unsupported.unless(!tokens.mentionsAny(body, Keywords.TYPE_QUERIES));
-        // Code is added on the line where the kernel ends, so it cannot hold a raw string of several lines.
-        Unsupported.unless(!tokens.code(body).contains("\n"));
-        List<String> names = parameterNames(parameters);
+
+        List<String> names = declareParameters(parameters);
         List<String> modified =
-                names.stream().filter(name -> expressions.mayModify(name, body)).toList();
+                names.stream().filter(name -> uses.mayModify(name, body)).toList();
         // What a lambda captures by value is const.
         String captures = names.stream()
                 .map(name -> modified.contains(name) ? "joffload_given_" + name + " = " + name : name)
@@ -86,19 +87,23 @@ final class BlockFunction {
                         i -> !tokens.mentionsAny(new Range(i - 1, i + 2), Set.of("__shared__", "constexpr", "const")));
     }
 
-    private List<String> parameterNames(Range parameters) {
+    private List<String> declareParameters(Range parameters) {
         if (parameters.isEmpty() || tokens.code(parameters).equals("void")) {
             return List.of();
         }
-        return tokens.split(parameters, ",").stream()
-                .map(parameter -> Declaration.parse(tokens, parameter).orElseThrow(Unsupported::new))
-                .map(declaration -> tokens.at(declaration.variables().getFirst().name()))
-                .toList();
+        List<String> names = new ArrayList<>();
+        for (Range parameter : tokens.splitParameters(parameters)) {
+            Declaration declaration = Declaration.parse(tokens, parameter).orElseThrow(Unsupported::new);
+            expressions.noteConstant(
+                    declaration.specifiers(), declaration.variables().getFirst());
+            names.add(tokens.at(declaration.variables().getFirst().name()));
+        }
+        return names;
     }
 
     private void giveEachThreadItsOwn(String parameter, ThreadScope scope) {
         String given = "joffload_given_" + parameter;
-        if (!facts.mayReachBarrier(body)) {
+        if (!barriers.isNamedIn(body)) {
             scope.addLoopLocalVariable("auto " + parameter + " = " + given + ";");
             return;
         }
@@ -113,10 +118,10 @@ final class BlockFunction {
         int first = 0;
         for (int next = 0; next <= statements.size(); next++) {
             boolean isLast = next == statements.size();
-            if (isLast || facts.mayReachBarrier(statements.get(next).range())) {
+            if (isLast || barriers.isNamedIn(statements.get(next).range())) {
                 Range afterBarrier =
                         new Range(isLast ? end : statements.get(next).range().from(), end);
-                Stretch stretch = new Stretch(tokens, expressions, scope, afterBarrier, isKernelBody);
+                Stretch stretch = new Stretch(tokens, expressions, uses, scope, afterBarrier, isKernelBody);
                 statements.subList(first, next).forEach(stretch::add);
                 writeStretch(stretch, scope, isKernelBody && isLast);
                 if (!isLast) {
@@ -203,15 +208,15 @@ final class BlockFunction {
 
     private List<String> declareCounters(Range start, Statement.For loop, ThreadScope scope) {
         Declaration declaration = Declaration.parse(tokens, start).orElseThrow(Unsupported::new);
-        Unsupported.unless(expressions.isPlainType(declaration.specifiers()));
+        Unsupported.unless(expressions.isNumber(declaration.specifiers()));
         List<String> names = new ArrayList<>();
         for (Variable counter : declaration.variables()) {
             String name = tokens.at(counter.name());
             Unsupported.unless(!scope.isTaken(name)
                     && counter.pointers().isEmpty()
                     && counter.suffix().isEmpty());
-            Unsupported.unless(Stretch.varianceOfInitialiser(tokens, expressions, counter, scope) == Variance.UNIFORM);
-            Unsupported.unless(!expressions.mayModify(name, loop.body().range()));
+            Unsupported.unless(expressions.varianceOfInitialiser(counter, scope.variables()) == Variance.UNIFORM);
+            Unsupported.unless(!uses.mayModify(name, loop.body().range()));
             scope.variables().put(name, Variance.UNIFORM);
             names.add(name);
         }

@@ -1,26 +1,39 @@
 package org.joffload.plugin.host.lowering;
 
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Judges expressions and the uses of variables from their tokens. When in doubt, it says {@code UNKNOWN} or "may". */
+/** Judges what an expression of one kernel depends on, from its tokens. When in doubt, it says {@code UNKNOWN}. */
 final class Expressions {
-    private static final Set<String> UNIFORM_BUILTINS = Set.of("blockIdx", "blockDim", "gridDim", "warpSize");
+    private static final Set<String> BUILTINS = Set.of("threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize");
+    private static final Set<String> NEVER_ZERO = Set.of("blockDim", "gridDim", "warpSize");
     private static final Set<String> PURE_CALLS = Set.of("min", "max", "abs", "sizeof");
-    private static final Pattern INTEGER_TYPE = Pattern.compile("size_t|ptrdiff_t|uint|u?int\\d+_t");
     private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "%", ".", "(");
     private static final Set<String> IMPURE =
-            Set.of("[", "->", "->*", ".*", ";", "new", "delete", "throw", "__extension__");
+            Set.of("[", "->", "->*", ".*", ";", "new", "delete", "throw", "template", "operator", "__extension__");
 
     private final Tokens tokens;
-    private final SourceFacts facts;
+    private final OuterNames outer;
+    private final Set<String> objects = new HashSet<>();
 
-    Expressions(Tokens tokens, SourceFacts facts) {
+    Expressions(Tokens tokens, OuterNames outer) {
         this.tokens = tokens;
-        this.facts = facts;
+        this.outer = outer;
+    }
+
+    /** Returns whether the specifiers can only mean a number. */
+    boolean isNumber(Range specifiers) {
+        return outer.isNumber(specifiers);
+    }
+
+    /** Notes a parameter or constant. If it may be of a class, only its members can be used without running code. */
+    void noteConstant(Range specifiers, Declaration.Variable variable) {
+        if (variable.pointers().isEmpty() && variable.suffix().isEmpty() && !isNumber(specifiers)) {
+            objects.add(tokens.at(variable.name()));
+        }
     }
 
     /** Judges an expression, given the kernel's variables that are in scope. */
@@ -38,14 +51,18 @@ final class Expressions {
                 .reduce(Variance.UNIFORM, Variance::or);
     }
 
+    Variance varianceOfInitialiser(Declaration.Variable variable, Map<String, Variance> locals) {
+        Range initialiser = variable.initialiser();
+        Range value =
+                tokens.is(initialiser.from(), "=") ? new Range(initialiser.from() + 1, initialiser.to()) : initialiser;
+        return value.isEmpty() ? Variance.UNKNOWN : varianceOf(value, locals);
+    }
+
     /** Returns whether evaluating it where the source does not could divide by zero. */
-    boolean mayTrap(Range expression) {
+    boolean mayTrap(Range expression, Map<String, Variance> locals) {
         return expression
                 .indexes()
-                .anyMatch(i -> (tokens.is(i, "/") || tokens.is(i, "%"))
-                        && !tokens.isNumber(i + 1)
-                        && !tokens.is(i + 1, "blockDim")
-                        && !tokens.is(i + 1, "gridDim"));
+                .anyMatch(i -> (tokens.is(i, "/") || tokens.is(i, "%")) && !isSafeDivisor(i + 1, locals));
     }
 
     /** Returns a form of the value in {@code int i = blockIdx.x * n + threadIdx.x} that vectorises more often. */
@@ -53,41 +70,43 @@ final class Expressions {
         if (!tokens.code(type).matches("(const )?int( const)?") || !tokens.mentions(value, "blockIdx")) {
             return Optional.empty();
         }
-        return withoutThreadX(value, threadXNames).map(start -> "::joffload::signedIndex(" + start + ", " + tokens.code(value) + ")");
+        return findTerm(value, threadXNames).map(term -> {
+            String start = tokens.code(new Range(value.from(), term.from())) + " 0u "
+                    + tokens.code(new Range(term.to(), value.to()));
+            return "::joffload::signedIndex(" + start + ", " + tokens.code(value) + ")";
+        });
     }
 
-    /** If the expression is a sum with {@code threadIdx.x} as one term, returns it with zero in that term's place. */
-    private Optional<String> withoutThreadX(Range sum, Set<String> threadXNames) { Range term = null;
+    /** If the expression is a sum, returns a term that is added to it and has one of the spellings. */
+    private Optional<Range> findTerm(Range sum, Set<String> spellings) {
+        Range term = null;
         for (int i = sum.from(); i < sum.to(); i = tokens.after(i)) {
             if (!tokens.isWord(i) && !tokens.isNumber(i) && !ARITHMETIC.contains(tokens.at(i))) {
                 return Optional.empty();
             }
+            Range operand = new Range(i, tokens.is(i + 1, ".") ? i + 3 : i + 1);
             boolean isAdded = i == sum.from()
                     || (tokens.is(i - 1, "+") && !Set.of("*", "/", "%", "-").contains(tokens.at(i - 2)));
-            Range operand = new Range(i, tokens.is(i + 1, ".") ? i + 3 : i + 1);
-boolean endsTerm = operand.to() == sum.to() || tokens.is(operand.to(), "+") || tokens.is(operand.to(), "-");
-if (isAdded && endsTerm && threadXNames.contains(tokens.code(operand))) { term = operand; }
+            boolean endsTerm = operand.to() == sum.to() || tokens.is(operand.to(), "+") || tokens.is(operand.to(), "-");
+            if (isAdded && endsTerm && spellings.contains(tokens.code(operand))) {
+                term = operand;
+            }
         }
-        return Optional.ofNullable(term).map(x -> tokens.code(new Range(sum.from(), x.from())) + " 0u " + tokens.code(new Range(x.to(), sum.to())));
+        return Optional.ofNullable(term);
     }
 
-    /** Returns whether the code may assign to a variable, or keep a pointer or reference to it. */
-    boolean mayModify(String name, Range code) {
-        return uses(name, code).anyMatch(i -> isAssigned(i) || escapes(i));
-    }
-
-    /** Returns whether the code may keep a pointer or reference to a variable, or to a part of it. */
-    boolean mayEscape(String name, Range code) {
-        return uses(name, code).anyMatch(i -> escapes(i) || tokens.is(i + 1, "."));
-    }
-
-    /** Returns whether the specifiers can only mean a number. */
-    boolean isPlainType(Range specifiers) {
-        return specifiers.indexes().allMatch(i -> (isTypeWord(i) && !tokens.is(i, "auto")) || tokens.is(i, "const"));
-    }
-
-    IntStream uses(String name, Range code) {
-        return code.indexes().filter(i -> tokens.is(i, name) && !isMember(i));
+    /** A divisor that is known when compiling is not zero, or the compiler would object. */
+    private boolean isSafeDivisor(int first, Map<String, Variance> locals) {
+        return NEVER_ZERO.contains(tokens.at(first))
+                || (!tokens.is(tokens.after(first), "(")
+                        && (tokens.isNumber(first) || tokens.isName(first) || tokens.is(first, "("))
+                        && new Range(first, tokens.after(first))
+                                .indexes()
+                                .mapToObj(tokens::at)
+                                .noneMatch(word -> locals.containsKey(word)
+                                        || BUILTINS.contains(word)
+                                        || outer.isSetByHost(word)
+                                        || outer.isNumberType(word)));
     }
 
     private Variance varianceAt(int i, Range expression, Map<String, Variance> locals) {
@@ -102,28 +121,47 @@ if (isAdded && endsTerm && threadXNames.contains(tokens.code(operand))) { term =
         if (text.equals("(")) {
             return i > expression.from() && isCall(i) ? Variance.UNKNOWN : Variance.UNIFORM;
         }
-        if (!tokens.isName(i) || tokens.is(i - 1, ".")) {
+        if (!tokens.isName(i)) {
             return Variance.UNIFORM;
         }
-        Variance local = tokens.is(i - 1, "::") ? null : locals.get(text);
+        if (tokens.is(i - 1, ".")) {
+            return mayBeTemplateCall(i, expression) ? Variance.UNKNOWN : Variance.UNIFORM;
+        }
+        return varianceOfName(i, locals);
+    }
+
+    private Variance varianceOfName(int i, Map<String, Variance> locals) {
+        String name = tokens.at(i);
+        Variance local = tokens.is(i - 1, "::") ? null : locals.get(name);
+        boolean isObject = local == null ? outer.isObject(name) : objects.contains(name);
+        if (isObject && !tokens.is(i + 1, ".")) {
+            return Variance.UNKNOWN;
+        }
         if (local != null) {
             return local;
         }
-        boolean mayBeTemplate = tokens.is(i + 1, "<") && !text.equals("static_cast");
-        if (facts.mayChange(text) || mayBeTemplate) {
+        boolean mayBeTemplate = tokens.is(i + 1, "<") && !name.equals("static_cast");
+        if (outer.mayChange(name) || mayBeTemplate) {
             return Variance.UNKNOWN;
         }
-        return text.equals("threadIdx") ? Variance.BY_THREAD : Variance.UNIFORM;
+        return name.equals("threadIdx") ? Variance.BY_THREAD : Variance.UNIFORM;
+    }
+
+    /** Tells {@code v.at<int>(i)} from {@code p.n < i}. */
+    private boolean mayBeTemplateCall(int member, Range expression) {
+        return tokens.is(member + 1, "<")
+                && !BUILTINS.contains(tokens.at(member - 2))
+                && IntStream.range(member, expression.to())
+                        .anyMatch(i -> tokens.at(i).endsWith(">") && tokens.is(i + 1, "("));
     }
 
     private boolean isCall(int parenthesis) {
         int before = parenthesis - 1;
         if (tokens.is(before, ")")) {
-            return !tokens.inside(tokens.partner(before)).indexes().allMatch(this::isTypeWord);
+            return !isNumber(tokens.inside(tokens.partner(before)));
         }
-        return tokens.isName(before)
-                && !isTypeWord(before)
-                && (!PURE_CALLS.contains(tokens.at(before)) || isMember(before));
+        boolean isPure = PURE_CALLS.contains(tokens.at(before)) || outer.isNumberType(tokens.at(before));
+        return tokens.isName(before) && (!isPure || tokens.isMember(before));
     }
 
     /** Tells {@code (a + 1) * b} from {@code (T) *b}. */
@@ -135,80 +173,6 @@ if (isAdded && endsTerm && threadXNames.contains(tokens.code(operand))) { term =
         return PURE_CALLS.contains(tokens.at(opener - 1))
                 || tokens.inside(opener)
                         .indexes()
-                        .anyMatch(j -> tokens.isNumber(j)
-                                || tokens.is(j, ".")
-                                || locals.containsKey(tokens.at(j))
-                                || UNIFORM_BUILTINS.contains(tokens.at(j)));
-    }
-
-    private boolean isTypeWord(int i) {
-        return Keywords.PRIMITIVES.contains(tokens.at(i))
-                || INTEGER_TYPE.matcher(tokens.at(i)).matches();
-    }
-
-    private boolean isMember(int i) {
-        return tokens.is(i - 1, ".") || tokens.is(i - 1, "->") || tokens.is(i - 1, "::");
-    }
-
-    private boolean isAssigned(int name) {
-        Range use = wholeUse(name);
-        String after = tokens.at(use.to());
-        if (after.equals("[") || after.equals("->")) {
-            // This reaches through a pointer, unless it indexes an array inside a struct.
-            return tokens.is(name + 1, ".")
-                    && after.equals("[")
-                    && Keywords.ASSIGNMENTS.contains(tokens.at(tokens.after(use.to())));
-        }
-        boolean storesThrough = tokens.is(use.from() - 1, "*") && !after.equals("++") && !after.equals("--");
-        return tokens.is(use.from() - 1, "++")
-                || tokens.is(use.from() - 1, "--")
-                || (Keywords.ASSIGNMENTS.contains(after) && !storesThrough);
-    }
-
-    private boolean escapes(int name) {
-        Range use = wholeUse(name);
-        int before = use.from() - 1;
-        if ((tokens.is(use.to(), "[") || tokens.is(use.to(), "->")) && !tokens.is(name + 1, ".")) {
-            return false;
-        }
-        boolean addressTaken = tokens.is(before, "&")
-                && !tokens.isName(before - 1)
-                && !tokens.isNumber(before - 1)
-                && !tokens.is(before - 1, "]");
-        boolean castToReference = tokens.is(before, ")") && tokens.is(before - 1, "&");
-        boolean boundToReference =
-                tokens.is(before, "=") && tokens.at(before - 2).startsWith("&");
-        return addressTaken || castToReference || boundToReference || isPassedByReference(use);
-    }
-
-    private boolean isPassedByReference(Range use) {
-        if (!Set.of("(", ",").contains(tokens.at(use.from() - 1))
-                || !Set.of(")", ",").contains(tokens.at(use.to()))) {
-            return false;
-        }
-        int closer = use.to();
-        while (tokens.partner(closer) >= closer && closer < tokens.all().to()) {
-            closer = tokens.after(closer);
-        }
-        int callee = tokens.partner(closer) - 1;
-        return tokens.at(callee).endsWith(">") || facts.mayTakeReference(tokens.at(callee));
-    }
-
-    /** Widens a use over its members, and over the parentheses that macros put around it. */
-    private Range wholeUse(int name) {
-        int from = name;
-        int to = name + 1;
-        while (true) {
-            boolean isCallOrHeader =
-                    tokens.isWord(from - 2) || tokens.at(from - 2).endsWith(">");
-            if (tokens.is(to, ".")) {
-                to += 2;
-            } else if (tokens.is(from - 1, "(") && tokens.is(to, ")") && !isCallOrHeader) {
-                from--;
-                to++;
-            } else {
-                return new Range(from, to);
-            }
-        }
+                        .anyMatch(j -> tokens.isNumber(j) || tokens.is(j, ".") || locals.containsKey(tokens.at(j)));
     }
 }

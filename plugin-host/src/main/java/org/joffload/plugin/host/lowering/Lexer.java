@@ -2,13 +2,27 @@ package org.joffload.plugin.host.lowering;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Splits preprocessed C++ into tokens. Line markers and pragmas are passed over. */
 final class Lexer {
-    /** A token, and whether a system header holds it. */
-    record Token(String text, int offset, boolean inSystemHeader) {}
+    /** A token, where it lies, and whether a system header holds it. */
+    record Token(String text, int offset, int end, boolean inSystemHeader) {}
+
+    private static final Map<String, String> OPERATORS_AS_WORDS = Map.ofEntries(
+            Map.entry("and", "&&"),
+            Map.entry("or", "||"),
+            Map.entry("not", "!"),
+            Map.entry("xor", "^"),
+            Map.entry("compl", "~"),
+            Map.entry("bitand", "&"),
+            Map.entry("bitor", "|"),
+            Map.entry("not_eq", "!="),
+            Map.entry("and_eq", "&="),
+            Map.entry("or_eq", "|="),
+            Map.entry("xor_eq", "^="));
 
     private static final List<String> LONG_OPERATORS = List.of(
             "<<=", ">>=", "...", "->*", "::", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=",
@@ -48,7 +62,8 @@ final class Lexer {
                 position++;
             } else {
                 readToken(c);
-                tokens.add(new Token(source.substring(start, position), start, inSystemHeader));
+                String text = source.substring(start, position);
+                tokens.add(new Token(OPERATORS_AS_WORDS.getOrDefault(text, text), start, position, inSystemHeader));
             }
         }
         return tokens;
@@ -106,7 +121,7 @@ final class Lexer {
         while (position < source.length() && peek(0) != quote && peek(0) != '\n') {
             position += peek(0) == '\\' ? 2 : 1;
         }
-        position = Math.min(position + 1, source.length());
+        position = Math.min(position + (peek(0) == quote ? 1 : 0), source.length());
     }
 
     private void skipPast(String text) {

@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.joffload.plugin.host.lowering.Outline.Item;
 import org.joffload.plugin.host.lowering.Outline.Signature;
@@ -17,6 +19,9 @@ import org.joffload.plugin.host.lowering.Outline.Signature;
 public final class Lowering {
     private static final String END_OF_PRELUDE = "joffload_end_of_prelude;";
 
+    private static final Pattern UNROLL = Pattern.compile("(?m)^ *#pragma unroll\\b.*");
+    private static final String LOOPS_FILE = "joffload-thread-loops-";
+
     private record KernelSite(Export export, Signature signature, Range body) {}
 
     private record GlobalSite(Export export, int name, int lastToken) {}
@@ -27,11 +32,13 @@ public final class Lowering {
     private final List<GlobalSite> globals = new ArrayList<>();
 
     public Lowering(String preprocessed) {
-        int prelude = preprocessed.indexOf(END_OF_PRELUDE);
-        tokens = new Tokens(preprocessed, prelude < 0 ? 0 : prelude + END_OF_PRELUDE.length());
+        // The preprocessor leaves macros in this hint unexpanded, and clang then rejects them.
+        String source = UNROLL.matcher(preprocessed).replaceAll("");
+        int prelude = source.indexOf(END_OF_PRELUDE);
+        tokens = new Tokens(source, prelude < 0 ? 0 : prelude + END_OF_PRELUDE.length());
         List<Item> items = Outline.of(tokens);
-        facts = new SourceFacts(tokens, items);
-        MemorySpaces.lower(tokens, items);
+        facts = SourceFacts.of(tokens, items);
+        MemorySpaces.lower(tokens, items, facts.barriers().isNamedIn(tokens.all()));
         for (Item item : items) {
             item.function().ifPresentOrElse(signature -> findKernel(item, signature), () -> findGlobals(item));
         }
@@ -47,12 +54,17 @@ public final class Lowering {
 
     /** Returns the source with kernels rewritten as thread loops where that can be done. */
     public String withThreadLoops() {
-        return withEntries(true);
+        return withEntries(_ -> true);
+    }
+
+    /** Like {@link #withThreadLoops}, but not for the kernels whose loops a compiler's log complains of. */
+    public String withThreadLoopsThatCompile(String log) {
+        return withEntries(kernel -> !log.contains(loopsFile(kernel)));
     }
 
     /** Returns the source with every kernel run as it was written. */
     public String withoutThreadLoops() {
-        return withEntries(false);
+        return withEntries(_ -> false);
     }
 
     /** Returns the user's code alone, so that its errors are not mixed with ones that follow from them. */
@@ -68,7 +80,7 @@ public final class Lowering {
                 || tokens.mentions(head, "template")) {
             return;
         }
-        List<String> parameters = tokens.split(signature.parameters(), ",").stream()
+        List<String> parameters = tokens.splitParameters(signature.parameters()).stream()
                 .map(tokens::spelling)
                 .toList();
         Export export = new Export(nextNumber(), item.namespace() + tokens.spelling(signature.name()), parameters);
@@ -103,9 +115,9 @@ public final class Lowering {
     }
 
     /** Each addition stands right after its declaration, where names mean what they mean there. */
-    private String withEntries(boolean threadLoops) {
+    private String withEntries(Predicate<KernelSite> threadLoops) {
         Map<Integer, String> additions = new HashMap<>();
-        kernels.forEach(kernel -> additions.put(kernel.body().to(), entryOf(kernel, threadLoops)));
+        kernels.forEach(kernel -> additions.put(kernel.body().to(), entryOf(kernel, threadLoops.test(kernel))));
         globals.forEach(global -> additions.merge(global.lastToken(), entryOf(global), String::concat));
         return tokens.rewrite(additions);
     }
@@ -135,12 +147,16 @@ public final class Lowering {
         if (inOwnScope) {
             // Even without a body, the block function picks the kernel from among overloads of its name.
             code.append(" static inline void " + block + "(" + tokens.code(signature.parameters()) + ") "
-                    + rewritten.orElse("{}"));
+                    + rewritten
+                            .map(body -> "\n# 1 \"" + loopsFile(kernel) + "\"\n" + body
+                                    + tokens.lineMarker(kernel.body().to()))
+                            .orElse("{}"));
         }
         code.append(" static constexpr " + (inOwnScope ? "decltype(&" + block + ") " : "auto ") + pointer + " = &"
                 + name + ";");
 
-        boolean hasBarriers = facts.barrierHasNoName() || facts.mayReachBarrier(kernel.body());
+        boolean hasBarriers = facts.barriers().mayBeHiddenFrom(signature.parameters())
+                || facts.barriers().isNamedIn(kernel.body());
         String general = hasBarriers ? "::joffload::runBlockOnFibres" : "::joffload::runBlockByThread";
         String asWritten = hasBarriers ? general : "::joffload::runPlainBlock<" + pointer + ">";
         String fast = rewritten.isPresent() ? "::joffload::runRewrittenBlock<" + block + ">" : asWritten;
@@ -151,6 +167,10 @@ public final class Lowering {
         code.append(exported("constexpr auto joffload_record_" + number + " = ::joffload::describeKernel(" + number
                 + ", " + pointer + ");"));
         return code.toString();
+    }
+
+    private static String loopsFile(KernelSite kernel) {
+        return LOOPS_FILE + kernel.export().number() + ".cpp";
     }
 
     private static String exported(String declaration) {

@@ -3,6 +3,7 @@ package org.joffload.plugin.host.lowering;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Splits a source into its declarations at namespace scope. */
 final class Outline {
@@ -74,13 +75,8 @@ final class Outline {
         int parameters = findParameters(rest);
         int i = rest.from();
         for (; i < rest.to() && !tokens.is(i, ";"); i = tokens.after(i)) {
-            // After a constructor's member{initialiser} comes another, or the body.
-            boolean isBody = parameters >= 0
-                    && i > parameters
-                    && tokens.is(i, "{")
-                    && !tokens.is(tokens.after(i), ",")
-                    && !tokens.is(tokens.after(i), "{");
-            if (isBody) {
+            if (tokens.is(i, "{")
+                    && (parameters >= 0 ? i > parameters && !isMemberInitialiser(i) : endsOddFunction(i))) {
                 return new Item(
                         namespace,
                         new Range(rest.from(), tokens.after(i)),
@@ -88,7 +84,19 @@ final class Outline {
             }
         }
         Range range = new Range(rest.from(), Math.min(i + 1, rest.to()));
-        return new Item(namespace, range, parameters < 0 ? Optional.empty() : signature(parameters, Optional.empty()));
+        return new Item(namespace, range, signature(parameters, Optional.empty()));
+    }
+
+    /** After a constructor's {@code member{value}} comes another, or the body. */
+    private boolean isMemberInitialiser(int brace) {
+        return tokens.is(tokens.after(brace), ",") || tokens.is(tokens.after(brace), "{");
+    }
+
+    /** A function whose head is not understood must still end, or it would swallow the kernels after it. */
+    private boolean endsOddFunction(int brace) {
+        boolean followsAttribute = Keywords.ATTRIBUTES.contains(tokens.at(tokens.partner(brace - 1) - 1));
+        boolean followsHead = Set.of(")", "]", "const", "noexcept").contains(tokens.at(brace - 1)) && !followsAttribute;
+        return followsHead && !Set.of(";", ",", "(").contains(tokens.at(tokens.after(brace)));
     }
 
     /** Returns the parenthesis that opens a function's parameters, or -1 if this is no function. */
@@ -99,7 +107,9 @@ final class Outline {
                 return tokens.find(new Range(i + (tokens.is(i + 1, "(") ? 3 : 2), rest.to()), "(");
             }
             if (tokens.is(i, "(") && (tokens.isName(i - 1) || tokens.at(i - 1).endsWith(">"))) {
-                return i;
+                boolean holdsValues =
+                        tokens.isNumber(i + 1) || Set.of("-", "true", "false").contains(tokens.at(i + 1));
+                return holdsValues ? -1 : i;
             }
             i = tokens.is(i, "<") ? tokens.afterAngles(i, rest.to()) : tokens.after(i);
         }
@@ -107,6 +117,9 @@ final class Outline {
     }
 
     private Optional<Signature> signature(int parameters, Optional<Range> body) {
+        if (parameters < 0) {
+            return Optional.empty();
+        }
         int first = parameters;
         if (tokens.isName(parameters - 1) && !tokens.is(parameters - 2, "operator")) {
             first = parameters - 1;

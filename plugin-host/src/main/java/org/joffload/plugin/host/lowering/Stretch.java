@@ -19,6 +19,7 @@ final class Stretch {
 
     private final Tokens tokens;
     private final Expressions expressions;
+    private final Uses uses;
     private final ThreadScope scope;
     private final Range afterBarrier;
     private final boolean isKernelBody;
@@ -30,20 +31,19 @@ final class Stretch {
     private final Set<String> wordsInThreadCode = new HashSet<>();
 
     /** {@code afterBarrier} is the rest of the enclosing scope from the next barrier on, and empty if none follows. */
-    Stretch(Tokens tokens, Expressions expressions, ThreadScope scope, Range afterBarrier, boolean isKernelBody) {
+    Stretch(
+            Tokens tokens,
+            Expressions expressions,
+            Uses uses,
+            ThreadScope scope,
+            Range afterBarrier,
+            boolean isKernelBody) {
         this.tokens = tokens;
         this.expressions = expressions;
+        this.uses = uses;
         this.scope = scope;
         this.afterBarrier = afterBarrier;
         this.isKernelBody = isKernelBody;
-    }
-
-    static Variance varianceOfInitialiser(
-            Tokens tokens, Expressions expressions, Variable variable, ThreadScope scope) {
-        Range initialiser = variable.initialiser();
-        Range value =
-                tokens.is(initialiser.from(), "=") ? new Range(initialiser.from() + 1, initialiser.to()) : initialiser;
-        return value.isEmpty() ? Variance.UNKNOWN : expressions.varianceOf(value, scope.variables());
     }
 
     /** Returns declarations that go before the loop. */
@@ -74,7 +74,7 @@ final class Stretch {
     /** Returns the stride loop that is all of the threads' code. */
     Optional<StrideLoop> soleStrideLoop() {
         return statements.size() == 1 && statements.getFirst() instanceof Statement.For loop
-                ? StrideLoop.of(tokens, expressions, loop, scope)
+                ? StrideLoop.of(tokens, expressions, uses, loop, scope)
                 : Optional.empty();
     }
 
@@ -143,6 +143,7 @@ final class Stretch {
             Unsupported.unless(afterBarrier.isEmpty());
             addAsItIs(statement);
         } else if (tokens.mentionsAny(parsed.get().specifiers(), OF_THE_BLOCK)) {
+            requireOnlyBlockNames(statement.range());
             parsed.get()
                     .variables()
                     .forEach(variable -> noteOfTheBlock(parsed.get().specifiers(), variable));
@@ -158,7 +159,15 @@ final class Stretch {
         }
     }
 
+    /** Outside the loop, the name of a thread's variable would mean nothing, or something else. */
+    private void requireOnlyBlockNames(Range code) {
+        Unsupported.unless(code.indexes()
+                .allMatch(i -> tokens.isMember(i)
+                        || scope.variables().getOrDefault(tokens.at(i), Variance.UNIFORM) == Variance.UNIFORM));
+    }
+
     private void noteOfTheBlock(Range specifiers, Variable variable) {
+        expressions.noteConstant(specifiers, variable);
         Unsupported.unless(!wordsInThreadCode.contains(nameOf(variable)));
         // A type's name is no value, and must not make (T) *p look like a product.
         if (!tokens.mentions(specifiers, "typedef")) {
@@ -170,38 +179,44 @@ final class Stretch {
 
     private void addVariable(Range specifiers, Variable variable, Statement statement) {
         String name = nameOf(variable);
-        Range rest = new Range(
-                variable.initialiser().to(), afterBarrier.isEmpty() ? endOfScope(variable) : afterBarrier.to());
-        boolean isPlain = variable.suffix().isEmpty()
-                && !tokens.mentionsAny(variable.pointers(), Set.of("&", "&&"))
-                && !tokens.mentions(specifiers, "volatile");
-        boolean isPointerOrNumber = isPlain && (!variable.pointers().isEmpty() || expressions.isPlainType(specifiers));
-        boolean hasMembers = expressions.uses(name, rest).anyMatch(i -> tokens.is(i + 1, "."));
+        Range rest = new Range(variable.initialiser().to(), endOfScope(variable));
+        boolean isValue =
+                variable.suffix().isEmpty() && !isReference(variable) && !tokens.mentions(specifiers, "volatile");
+        boolean isScalar = isValue && (!variable.pointers().isEmpty() || expressions.isNumber(specifiers));
+        boolean mayBeScalar = isScalar
+                || (isValue
+                        && tokens.mentions(specifiers, "auto")
+                        && uses.of(name, rest).noneMatch(i -> tokens.is(i + 1, ".")));
         Variance initial =
-                isPlain && !hasMembers ? varianceOfInitialiser(tokens, expressions, variable, scope) : Variance.UNKNOWN;
-        Variance variance = expressions.mayModify(name, rest) ? Variance.UNKNOWN : initial;
-        boolean mustStayInPlace = wordsInThreadCode.contains(name)
-                || (expressions.mayTrap(variable.initialiser()) && (scope.hasGuard() || !threadCode.isEmpty()));
-        if (variance == Variance.UNIFORM && mustStayInPlace) {
+                mayBeScalar ? expressions.varianceOfInitialiser(variable, scope.variables()) : Variance.UNKNOWN;
+        Variance variance = uses.mayModify(name, rest) ? Variance.UNKNOWN : initial;
+        if (variance == Variance.UNIFORM && !canMoveAhead(variable)) {
             variance = Variance.BY_THREAD;
         }
-        scope.variables().put(name, variance);
 
         if (variance == Variance.UNIFORM) {
             blockCode.append(asConstant(specifiers, variable));
         } else if (variance == Variance.BY_THREAD) {
-if (tokens.code(variable.initialiser()).equals("= threadIdx . x") && tokens.code(specifiers).matches("(const )?(int|unsigned|unsigned int)")) { scope.threadXNames().add(name); }
-            addRecomputed(asConstant(specifiers, variable), statement);
-        } else if (afterBarrier.isEmpty() && threadCode.isEmpty() && isPointerOrNumber && initial != Variance.UNKNOWN) {
+            addRecomputed(specifiers, variable, statement);
+        } else if (afterBarrier.isEmpty() && threadCode.isEmpty() && isScalar && initial != Variance.UNKNOWN) {
             // Such as "float sum = 0", which should not keep the guard after it from being taken out.
             scope.addLoopLocalVariable(declare(specifiers, variable, name));
-        } else if (afterBarrier.isEmpty()
-                || ((isPointerOrNumber || (isPlain && tokens.mentions(specifiers, "auto")))
-                        && diesBeforeBarrier(name, rest))) {
+        } else if (afterBarrier.isEmpty() || (isScalar && diesBeforeBarrier(name, rest))) {
             addThreadCode(declare(specifiers, variable, name), statement.range());
         } else {
             addKept(specifiers, variable, statement);
         }
+        scope.variables().put(name, variance);
+    }
+
+    private boolean canMoveAhead(Variable variable) {
+        boolean mayBeSkipped = scope.hasGuard() || !threadCode.isEmpty();
+        return !wordsInThreadCode.contains(nameOf(variable))
+                && !(mayBeSkipped && expressions.mayTrap(variable.initialiser(), scope.variables()));
+    }
+
+    private boolean isReference(Variable variable) {
+        return tokens.mentionsAny(variable.pointers(), Set.of("&", "&&"));
     }
 
     private int endOfScope(Variable variable) {
@@ -213,30 +228,36 @@ if (tokens.code(variable.initialiser()).equals("= threadIdx . x") && tokens.code
     }
 
     private boolean diesBeforeBarrier(String name, Range rest) {
-        return expressions.uses(name, afterBarrier).findAny().isEmpty() && !expressions.mayEscape(name, rest);
+        return uses.of(name, afterBarrier).findAny().isEmpty() && !uses.mayEscape(name, rest);
     }
 
-    private void addRecomputed(String declaration, Statement statement) {
+    private void addRecomputed(Range specifiers, Variable variable, Statement statement) {
+        String declaration = asConstant(specifiers, variable);
         if (threadCode.isEmpty()) {
             scope.addDeclaration(declaration);
         } else {
             addThreadCode(declaration, statement.range());
             laterDeclarations.add(declaration);
         }
+        boolean holdsAnIndex = tokens.code(specifiers).matches("(const )?(int|unsigned|unsigned int)");
+        if (holdsAnIndex && tokens.code(variable.initialiser()).equals("= threadIdx . x")) {
+            scope.threadXNames().add(nameOf(variable));
+        }
     }
 
     private void addKept(Range specifiers, Variable variable, Statement statement) {
-        Unsupported.unless(!tokens.mentionsAny(specifiers, Set.of("auto", "volatile", "register"))
-                && !tokens.mentionsAny(
-                        new Range(specifiers.from(), variable.suffix().to()), Keywords.ATTRIBUTES)
-                && !tokens.mentionsAny(variable.pointers(), Set.of("&", "&&"))
+        Unsupported.unless(!isReference(variable)
+                && !tokens.mentions(specifiers, "volatile")
                 && !tokens.is(variable.suffix().from() + 1, "]"));
+        Unsupported.unless(!tokens.mentionsAny(
+                new Range(specifiers.from(), variable.suffix().to()), Keywords.ATTRIBUTES));
         String type = "joffload_type_" + variable.name();
         String kept = "joffload_kept_" + variable.name();
         String initial = "joffload_initial_" + variable.name();
-        String pointers = tokens.code(variable.pointers()).replaceAll("__restrict(__)?", "");
-        blockCode.append("typedef " + tokens.code(specifiers) + " " + pointers + " " + type + " "
-                + tokens.code(variable.suffix()) + "; ");
+        blockCode.append(
+                tokens.mentions(specifiers, "auto")
+                        ? deducedType(specifiers, variable, type)
+                        : spelledType(specifiers, variable, type));
         blockCode.append("static thread_local ::joffload::PerThread<" + type + "> " + kept + "; ");
         String reference = "auto& " + nameOf(variable) + " = " + kept;
         String lookUp = reference + "[" + ThreadScope.THREAD + "];";
@@ -246,6 +267,21 @@ if (tokens.code(variable.initialiser()).equals("= threadIdx . x") && tokens.code
                         + ");";
         addThreadCode(first, statement.range());
         laterDeclarations.add(lookUp);
+    }
+
+    private String spelledType(Range specifiers, Variable variable, String alias) {
+        requireOnlyBlockNames(specifiers);
+        requireOnlyBlockNames(variable.suffix());
+        String type = tokens.code(specifiers).replaceAll("\\bregister\\b", "") + " " + tokens.code(variable.pointers());
+        return "typedef " + type + " " + alias + " " + tokens.code(variable.suffix()) + "; ";
+    }
+
+    /** The type of a lambda that repeats the code so far, and is never called. */
+    private String deducedType(Range specifiers, Variable variable, String alias) {
+        Unsupported.unless(!mayReturn());
+        String code = threadCode + declare(specifiers, variable, nameOf(variable)) + "return " + nameOf(variable) + ";";
+        return "[[maybe_unused]] auto " + alias + "_probe = " + scope.lambda(code) + "; typedef decltype(" + alias
+                + "_probe(0)) " + alias + "; ";
     }
 
     private String asConstant(Range specifiers, Variable variable) {

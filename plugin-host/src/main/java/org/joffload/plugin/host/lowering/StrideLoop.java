@@ -22,7 +22,8 @@ import org.joffload.plugin.host.lowering.Declaration.Variable;
 record StrideLoop(String type, String counter, String start, String condition, String stride, String body) {
     private static final String LOOPING = "joffload_looping[" + ThreadScope.THREAD + "]";
 
-    static Optional<StrideLoop> of(Tokens tokens, Expressions expressions, Statement.For loop, ThreadScope scope) {
+    static Optional<StrideLoop> of(
+            Tokens tokens, Expressions expressions, Uses uses, Statement.For loop, ThreadScope scope) {
         List<Range> header = tokens.split(loop.header(), ";");
         Optional<Declaration> declaration = Declaration.parse(tokens, header.getFirst());
         if (header.size() != 3
@@ -41,7 +42,7 @@ record StrideLoop(String type, String counter, String start, String condition, S
         Map<String, Variance> inLoop = new HashMap<>(scope.variables());
         inLoop.put(name, Variance.BY_THREAD);
 
-        boolean countsInIntegers = expressions.isPlainType(type)
+        boolean countsInIntegers = expressions.isNumber(type)
                 && !tokens.mentionsAny(type, Set.of("float", "double", "bool"))
                 && counter.pointers().isEmpty()
                 && tokens.is(counter.name() + 1, "=")
@@ -54,13 +55,14 @@ record StrideLoop(String type, String counter, String start, String condition, S
         // The condition is also evaluated for threads that have left the loop.
         boolean isKnownAhead = expressions.varianceOf(start, scope.variables()) == Variance.BY_THREAD
                 && expressions.varianceOf(header.get(1), inLoop) == Variance.BY_THREAD
-                && !expressions.mayTrap(header.get(1));
+                && !expressions.mayTrap(header.get(1), inLoop);
         boolean runsEveryRound =
-                !expressions.mayModify(name, body) && !tokens.mentionsAny(body, Set.of("break", "continue", "return"));
+                !uses.mayModify(name, body) && !tokens.mentionsAny(body, Set.of("break", "continue", "return"));
         if (!(countsInIntegers && strides && isKnownAhead && runsEveryRound)) {
             return Optional.empty();
         }
-        String first = expressions.signedIndex(type, start, scope.threadXNames()).orElse(tokens.code(start));
+        String first =
+                expressions.signedIndex(type, start, scope.threadXNames()).orElse(tokens.code(start));
         return Optional.of(new StrideLoop(
                 tokens.code(type), name, first, tokens.code(header.get(1)), tokens.code(stride), tokens.code(body)));
     }

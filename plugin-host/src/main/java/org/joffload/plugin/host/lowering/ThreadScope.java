@@ -79,12 +79,16 @@ final class ThreadScope {
 
     /** Returns a loop that runs the statements for each thread that gets here. */
     String loop(String statements) {
+        return "::joffload::forEachThread(" + (hasGuard() ? test() + ", " : "") + lambda(statements) + ");";
+    }
+
+    /** Returns a lambda that runs the statements for one thread. */
+    String lambda(String statements) {
         String declarations = steps.stream()
                 .filter(step -> step.kind() != Kind.GUARD)
                 .map(Step::code)
                 .collect(joining(" "));
-        return "::joffload::forEachThread(" + (hasGuard() ? test() + ", " : "") + LAMBDA + " { " + declarations + " { "
-                + statements + " } });";
+        return LAMBDA + " { " + declarations + " { " + statements + " } }";
     }
 
     /** Returns code that ends the block if no thread gets here, before it evaluates what no thread would. */

@@ -11,12 +11,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.joffload.plugin.host.lowering.Lexer.Token;
 
 /** The user's part of a preprocessed source, with its brackets paired and with replacements for some tokens. */
 final class Tokens {
     private static final Map<String, String> CLOSERS = Map.of("(", ")", "[", "]", "{", "}");
+
+    private static final Pattern LINE_MARKER = Pattern.compile("# (\\d+) (\".*\")[ \\d]*\n", Pattern.UNIX_LINES);
 
     private final String source;
     private final List<Token> tokens;
@@ -58,6 +62,10 @@ final class Tokens {
         return isWord(index) && !Keywords.isKeyword(at(index));
     }
 
+    boolean isMember(int index) {
+        return is(index - 1, ".") || is(index - 1, "->") || is(index - 1, "::");
+    }
+
     boolean isNumber(int index) {
         return at(index).matches("\\.?\\d.*");
     }
@@ -83,7 +91,7 @@ final class Tokens {
     /** Returns the index after the template arguments that start here, or the limit if they do not end before it. */
     int afterAngles(int opener, int limit) {
         int depth = 0;
-        for (int i = opener; i < limit && !is(i, ";"); i = after(i)) {
+        for (int i = opener; i < limit && !is(i, ";") && !is(i, "{"); i = after(i)) {
             depth += is(i, "<") ? 1 : is(i, ">") ? -1 : is(i, ">>") ? -2 : 0;
             if (depth <= 0) {
                 return i + 1;
@@ -104,9 +112,25 @@ final class Tokens {
     /** Splits at separators outside brackets. */
     List<Range> split(Range range, String separator) {
         List<Range> parts = new ArrayList<>();
-        for (int from = range.from(); from <= range.to(); from = parts.getLast().to() + 1) {
+        for (int from = Math.min(range.from(), range.to());
+                from <= range.to();
+                from = parts.getLast().to() + 1) {
             parts.add(new Range(from, find(new Range(from, range.to()), separator)));
         }
+        return parts;
+    }
+
+    /** Splits at the commas that are not between template arguments. */
+    List<Range> splitParameters(Range range) {
+        List<Range> parts = new ArrayList<>();
+        int from = range.from();
+        for (int i = from; i < range.to(); i = is(i, "<") ? afterAngles(i, range.to()) : after(i)) {
+            if (is(i, ",")) {
+                parts.add(new Range(from, i));
+                from = i + 1;
+            }
+        }
+        parts.add(new Range(from, range.to()));
         return parts;
     }
 
@@ -139,7 +163,7 @@ final class Tokens {
         return new String(text.toString().getBytes(ISO_8859_1), UTF_8);
     }
 
-    /** Returns the whole source with the replacements, and with code added after some tokens. No line moves. */
+    /** Returns the whole source with the replacements, and with code added after some tokens.  */
     String rewrite(Map<Integer, String> additions) {
         StringBuilder out = new StringBuilder();
         int copied = 0;
@@ -153,8 +177,22 @@ final class Tokens {
         return out.append(source, copied, source.length()).toString();
     }
 
+    /** Returns a line marker that puts what follows it back on a token's line. */
+    String lineMarker(int index) {
+        int offset = tokens.get(index).offset();
+        Matcher marker = LINE_MARKER.matcher(source).region(source.lastIndexOf("\n# ", offset) + 1, offset);
+        boolean found = marker.lookingAt();
+        long linesSince = source.substring(found ? marker.end() : 0, offset)
+                .chars()
+                .filter(c -> c == '\n')
+                .count();
+        return found
+                ? "\n# " + (Long.parseLong(marker.group(1)) + linesSince) + " " + marker.group(2) + "\n"
+                : "\n# " + (1 + linesSince) + "\n";
+    }
+
     private int endOf(int index) {
-        return tokens.get(index).offset() + at(index).length();
+        return tokens.get(index).end();
     }
 
     private boolean pairBrackets() {

@@ -24,11 +24,13 @@ JOFFLOAD_INLINE T atomicUpdate(T* address, Update update) {
 #define JOFFLOAD_UPDATE(name, T, result) \
     JOFFLOAD_ATOMIC(name, T, joffload::atomicUpdate(address, [value](T old) -> T { return result; }))
 
-#define JOFFLOAD_COMPARE_AND_SWAP(T)                                                                       \
-    JOFFLOAD_INLINE T atomicCAS(T* address, T expected, T value) {                                         \
-        __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE); \
-        return expected;                                                                                   \
-    }
+#define JOFFLOAD_COMPARE_AND_SWAP(T)                                                                                   \
+    JOFFLOAD_INLINE T atomicCAS(T* address, T expected, T value) {                                                     \
+        __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);             \
+        return expected;                                                                                               \
+    }                                                                                                                  \
+    JOFFLOAD_INLINE T atomicCAS_block(T* address, T expected, T value) { return atomicCAS(address, expected, value); } \
+    JOFFLOAD_INLINE T atomicCAS_system(T* address, T expected, T value) { return atomicCAS(address, expected, value); }
 
 #define JOFFLOAD_INTEGER_ATOMICS(T)                    \
     JOFFLOAD_FETCH(atomicAdd, T, __atomic_fetch_add)   \

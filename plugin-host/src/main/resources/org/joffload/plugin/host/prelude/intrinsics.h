@@ -17,6 +17,33 @@ JOFFLOAD_INLINE int __ffsll(long long x) { return __builtin_ffsll(x); }
 JOFFLOAD_INLINE int __mulhi(int a, int b) { return int(int64_t(a) * b >> 32); }
 JOFFLOAD_INLINE unsigned __umulhi(unsigned a, unsigned b) { return unsigned(uint64_t(a) * b >> 32); }
 
+JOFFLOAD_INLINE long long __mul64hi(long long a, long long b) { return __int128(a) * b >> 64; }
+JOFFLOAD_INLINE unsigned long long __umul64hi(unsigned long long a, unsigned long long b) {
+    return (unsigned __int128)a * b >> 64;
+}
+JOFFLOAD_INLINE unsigned __umul24(unsigned a, unsigned b) { return (a & 0xFFFFFF) * (b & 0xFFFFFF); }
+JOFFLOAD_INLINE int __mul24(int a, int b) {
+    return unsigned(int(unsigned(a) << 8) >> 8) * unsigned(int(unsigned(b) << 8) >> 8);
+}
+JOFFLOAD_INLINE unsigned umin(unsigned a, unsigned b) { return min(a, b); }
+JOFFLOAD_INLINE unsigned umax(unsigned a, unsigned b) { return max(a, b); }
+
+JOFFLOAD_INLINE unsigned __brev(unsigned x) {
+    x = (x & 0x55555555) << 1 | (x >> 1 & 0x55555555);
+    x = (x & 0x33333333) << 2 | (x >> 2 & 0x33333333);
+    return __builtin_bswap32((x & 0x0F0F0F0F) << 4 | (x >> 4 & 0x0F0F0F0F));
+}
+JOFFLOAD_INLINE unsigned long long __brevll(unsigned long long x) {
+    return uint64_t(__brev(x)) << 32 | __brev(x >> 32);
+}
+
+JOFFLOAD_INLINE unsigned __byte_perm(unsigned low, unsigned high, unsigned selectors) {
+    const uint64_t bytes = uint64_t(high) << 32 | low;
+    unsigned result = 0;
+    for (int n = 0; n < 4; n++) result |= unsigned(bytes >> 8 * (selectors >> 4 * n & 7) & 0xFF) << 8 * n;
+    return result;
+}
+
 template <class T>
 JOFFLOAD_INLINE T __ldg(const T* address) {
     return *address;

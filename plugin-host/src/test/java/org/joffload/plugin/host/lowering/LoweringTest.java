@@ -11,7 +11,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 final class LoweringTest {
     private static final String HELPERS =
-            "__device__ void wait() { __syncthreads(); } __device__ int twice(int v) { return 2 * v; }";
+            "__device__ void wait() { __syncthreads(); } __device__ int twice(int v) { return 2 * v; }"
+                    + " struct Helper { __device__ void meet() { wait(); } };";
 
     @ParameterizedTest
     @CsvSource(
@@ -26,7 +27,9 @@ final class LoweringTest {
                 "runBlockOnFibres | while (*p) __syncthreads();",
                 "runBlockOnFibres | for (int i = threadIdx.x; i < n; i += 32) __syncthreads();",
                 "runBlockOnFibres | for (int i = 0; i < n; i++) { __syncthreads(); i += *p; }",
-                "runBlockOnFibres | auto v = p[0]; __syncthreads(); *p = v;"
+                "runRewrittenBlock | auto v = p[0]; for (int i = 0; i < n; i++) __syncthreads(); *p = v + static_cast<float>(n);",
+                "runBlockOnFibres | Helper h; h.meet();",
+                "runBlockOnFibres | const int size = twice(2); __shared__ int s[size]; __syncthreads();"
             })
     void eachKernelGetsTheFastestWayThatIsSafe(String way, String body) {
         String lowered = new Lowering(HELPERS + " __global__ void k(int n, int* p) { " + body + " }").withThreadLoops();
@@ -35,7 +38,7 @@ final class LoweringTest {
 
     @Test
     void aBarrierThatCanRunUnnamedSendsEveryKernelToFibres() {
-        String source = "struct Scope { __device__ ~Scope() { __syncthreads(); } }; __global__ void k() { Scope s; }";
+        String source = "struct S {}; __device__ void operator!(S) { __syncthreads(); } __global__ void k(S s) { !s; }";
         assertThat(new Lowering(source).withThreadLoops()).doesNotContain("runRewrittenBlock", "runPlainBlock");
     }
 
@@ -51,11 +54,20 @@ final class LoweringTest {
                 namespace n { inline namespace v1 { __constant__ int table[2] = {1'000, '}'}, other; } }
                 extern __device__ int elsewhere;
                 template <class T, int N = (1 > 2)> __global__ void generic(T) {}
+                template <int N, bool Small = N < 32> __device__ int odd() { return N; }
+                __device__ int (&row())[2] { return n::table; }
+                __device__ int direct(5);
                 __global__ void declared();
                 extern "C" __global__ void found(const float *x, int n) {}
                 """);
-        assertThat(lowering.kernels()).containsExactly(new Export(2, "found", List.of("const float *x", "int n")));
-        assertThat(lowering.globals()).map(Export::name).containsExactly("n::v1::table", "n::v1::other");
+        assertThat(lowering.kernels()).containsExactly(new Export(3, "found", List.of("const float *x", "int n")));
+        assertThat(lowering.globals()).map(Export::name).containsExactly("n::v1::table", "n::v1::other", "direct");
+    }
+
+    @Test
+    void theUsersLinesGoOnAfterTheAddedCode() {
+        String lowered = new Lowering("# 7 \"a b.cu\" 2\n\n__global__ void k() {\n}\n").withThreadLoops();
+        assertThat(lowered).contains("\n# 9 \"a b.cu\"\n");
     }
 
     @Test
@@ -74,7 +86,7 @@ final class LoweringTest {
                         random.nextBoolean() ? "" : words.get(random.nextInt(words.size())));
             }
             String source = String.join("\n", damaged) + "\n";
-            assertThat(new Lowering(source).withThreadLoops())
+            assertThat(new Lowering(source).withThreadLoops().replaceAll("(?s)\n# 1 \"joffload.*?\n# \\d+\n", ""))
                     .as(String.join(" ", damaged))
                     .hasLineCount(words.size());
         }

@@ -1,0 +1,101 @@
+package org.joffload.plugin.host.lowering;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.joffload.plugin.host.lowering.Outline.Item;
+
+/** What the names that are declared outside the kernels stand for. */
+final class OuterNames {
+    private static final Pattern INTEGER_TYPE = Pattern.compile("size_t|ptrdiff_t|uint|ushort|ulong|u?int\\d+_t");
+    private static final Set<String> NOT_OF_THE_TYPE = Set.of("const", "std", "::", "enum");
+
+    private final Tokens tokens;
+    private final Set<String> numberTypes = new HashSet<>();
+    private final Set<String> variables = new HashSet<>();
+    private final Set<String> objects = new HashSet<>();
+    private final Set<String> setByHost = new HashSet<>();
+
+    OuterNames(Tokens tokens, List<Item> items) {
+        this.tokens = tokens;
+        items.stream()
+                .filter(item ->
+                        item.function().isEmpty() && tokens.is(item.range().to() - 1, ";"))
+                .forEach(this::note);
+    }
+
+    /** Returns whether it may change while a kernel runs. */
+    boolean mayChange(String name) {
+        return variables.contains(name);
+    }
+
+    /** Returns whether it is a constant of a class, whose operators may do anything. */
+    boolean isObject(String name) {
+        return objects.contains(name);
+    }
+
+    boolean isSetByHost(String name) {
+        return setByHost.contains(name);
+    }
+
+    boolean isNumberType(String word) {
+        return Keywords.PRIMITIVES.contains(word)
+                || numberTypes.contains(word)
+                || INTEGER_TYPE.matcher(word).matches();
+    }
+
+    /** Returns whether the specifiers can only mean a number. */
+    boolean isNumber(Range specifiers) {
+        return specifiers
+                .indexes()
+                .mapToObj(tokens::at)
+                .allMatch(word -> (isNumberType(word) && !word.equals("auto"))
+                        || NOT_OF_THE_TYPE.contains(word)
+                        || Keywords.STORAGE.contains(word));
+    }
+
+    private void note(Item item) {
+        Range range = new Range(item.range().from(), item.range().to() - 1);
+        int first = range.from();
+        if (tokens.is(first, "enum")) {
+            numberTypes.add(tokens.at(tokens.isName(first + 1) ? first + 1 : first + 2));
+        }
+        if (tokens.is(first, "using")) {
+            if (tokens.is(first + 2, "=") && isNumber(new Range(first + 3, range.to()))) {
+                numberTypes.add(tokens.at(first + 1));
+            }
+            return;
+        }
+        Optional<Declaration> declaration = Declaration.parse(tokens, range);
+        if (declaration.isPresent()) {
+            declaration
+                    .get()
+                    .variables()
+                    .forEach(variable -> note(declaration.get().specifiers(), variable));
+        } else if (!Keywords.TYPE_INTRODUCERS.contains(tokens.at(first)) || tokens.mentions(range, "static")) {
+            // It is not understood, so any name in it may be a variable.
+            range.indexes().filter(tokens::isName).forEach(i -> variables.add(tokens.at(i)));
+        }
+    }
+
+    private void note(Range specifiers, Declaration.Variable variable) {
+        String name = tokens.at(variable.name());
+        boolean isPointer = !variable.pointers().isEmpty();
+        if (tokens.mentions(specifiers, "typedef")) {
+            if (isNumber(specifiers) && !isPointer && variable.suffix().isEmpty()) {
+                numberTypes.add(name);
+            }
+            return;
+        }
+        if (tokens.mentions(specifiers, "__constant__")) {
+            setByHost.add(name);
+        } else if (!tokens.mentions(specifiers, "constexpr") && (isPointer || !tokens.mentions(specifiers, "const"))) {
+            variables.add(name);
+        }
+        if (!isPointer && !isNumber(specifiers)) {
+            objects.add(name);
+        }
+    }
+}

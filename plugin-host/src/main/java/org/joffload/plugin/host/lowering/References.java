@@ -1,0 +1,75 @@
+package org.joffload.plugin.host.lowering;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.joffload.plugin.host.lowering.Outline.Item;
+
+/** Tells which calls may take an argument by reference. It goes by names, and errs towards "may". */
+final class References {
+    // The prelude includes <utility>, so these are not among the tokens.
+    private static final Set<String> OF_THE_LIBRARY =
+            Set.of("swap", "move", "forward", "exchange", "as_const", "make_pair");
+    // Their references are const, and do not outlive the call.
+    private static final Set<String> HARMLESS = Set.of("min", "max");
+
+    private final Tokens tokens;
+    private final Set<String> functions = new HashSet<>(OF_THE_LIBRARY);
+    private final Set<String> objectsAndTypes = new HashSet<>();
+    private boolean inUsersCode;
+
+    References(Tokens tokens, List<Item> usersItems) {
+        this.tokens = tokens;
+        tokens.all().indexes().filter(this::opensReferenceParameters).forEach(i -> functions.add(tokens.at(i - 1)));
+        functions.removeAll(HARMLESS);
+        for (Item item : usersItems) {
+            inUsersCode |= item.range().indexes().anyMatch(this::opensReferenceParameters);
+            item.range()
+                    .indexes()
+                    .filter(i -> tokens.isName(i) && !tokens.is(i + 1, "("))
+                    .forEach(i -> objectsAndTypes.add(tokens.at(i)));
+        }
+    }
+
+    /** Returns whether the user has written any reference parameter, which a conversion or an operator could bind. */
+    boolean inUsersCode() {
+        return inUsersCode;
+    }
+
+    /** Takes the bracket that opens the arguments. */
+    boolean mayBeTakenBy(int opener) {
+        int callee = opener - 1;
+        if (tokens.is(opener, "(") && tokens.isWord(callee) && !tokens.isName(callee)) {
+            return false;
+        }
+        if (tokens.at(callee).endsWith(">") || (tokens.isName(callee) && functions.contains(tokens.at(callee)))) {
+            return true;
+        }
+        // A constructor, a lambda or a function object is not called by the name that it was declared with.
+        boolean isPlainFunction = tokens.is(opener, "(")
+                && tokens.isName(callee)
+                && !tokens.isName(callee - 1)
+                && !tokens.is(callee - 1, ">")
+                && !objectsAndTypes.contains(tokens.at(callee));
+        return inUsersCode && !isPlainFunction;
+    }
+
+    private boolean opensReferenceParameters(int opener) {
+        if (!tokens.is(opener, "(") || Set.of("if", "while", "for").contains(tokens.at(opener - 1))) {
+            return false;
+        }
+        boolean followsFunction = tokens.isName(opener - 1)
+                || tokens.is(opener - 1, "]")
+                || tokens.mentions(new Range(opener - 3, opener), "operator");
+        for (int i = opener + 2; followsFunction && i < tokens.partner(opener); i = tokens.after(i)) {
+            boolean followsType = tokens.isWord(i - 1) || tokens.at(i - 1).endsWith(">") || tokens.is(i - 1, "*");
+            if ((tokens.is(i, "&") || tokens.is(i, "&&"))
+                    && followsType
+                    && !tokens.is(i - 2, ".")
+                    && !tokens.isNumber(i + 1)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
