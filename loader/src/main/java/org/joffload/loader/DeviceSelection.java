@@ -132,7 +132,9 @@ final class DeviceSelection {
 
     private static String describe(Backend backend) {
         int count = backend.devices().size();
-String kinds = backend.devices().stream().map(device -> device.info().kind().name().toLowerCase(Locale.ROOT)).collect(joining(", ", " (", ")"));
+        String kinds = backend.devices().stream()
+                .map(device -> device.info().kind().name().toLowerCase(Locale.ROOT))
+                .collect(joining(", ", " (", ")"));
         return count == 0
                 ? backend.name() + " is unavailable: " + backend.problem()
                 : backend.name() + " has " + count + (count == 1 ? " device" : " devices") + kinds;

@@ -16,7 +16,11 @@ __kernel void blur(int width, int height, __global const uchar* in, __global uch
     bool innerColumn = tx >= RADIUS && tx < TILE_WIDTH - RADIUS;
     bool innerRow = ty >= RADIUS && ty < TILE_HEIGHT - RADIUS;
 
-    tile[ty][tx] = in[clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1)];
+    if (x >= 0 && x < width && y >= 0 && y < height) {
+        tile[ty][tx] = in[y * width + x];
+    } else {
+        tile[ty][tx] = in[clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1)];
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (innerColumn) {
         rows[ty][tx] = binomial(tile[ty][tx - 2], tile[ty][tx - 1], tile[ty][tx], tile[ty][tx + 1], tile[ty][tx + 2]);

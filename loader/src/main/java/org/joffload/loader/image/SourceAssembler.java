@@ -129,7 +129,9 @@ final class SourceAssembler {
             folders.add(includer.folder() instanceof HeaderFolder.Given ? 0 : 1, includer.folder());
         }
         folders.addAll(includeFolders);
-if (new File(name).isAbsolute()) { folders.add(onDisk("")); }
+        if (new File(name).isAbsolute()) {
+            folders.add(onDisk(""));
+        }
         // Without an extension it is a standard header, and a program called "vector" beside the file is not it.
         if (quoted || name.contains(".")) {
             ownFolder.ifPresent(folders::add);

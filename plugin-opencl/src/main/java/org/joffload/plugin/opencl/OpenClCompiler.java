@@ -27,7 +27,7 @@ final class OpenClCompiler implements Compiler {
 
     private static final Pattern INCLUDE = Pattern.compile("(include\\b[^\"\\n]*\")([^\"\\n]+)");
 
-private final OpenClDevice device;
+    private final OpenClDevice device;
 
     OpenClCompiler(OpenClDevice device) {
         this.device = device;
@@ -45,14 +45,22 @@ private final OpenClDevice device;
         }
         try (ScratchFolder folder = new ScratchFolder()) {
             source.headers().forEach(folder::write);
-            List<Path> folders = Stream.concat(Stream.of(folder.path()), source.includePaths().stream()).toList();
-return compile(withFullHeaderPaths(source, folder.path()), folders); } }
+            List<Path> folders = Stream.concat(Stream.of(folder.path()), source.includePaths().stream())
+                    .toList();
+            return compile(withFullHeaderPaths(source, folder.path()), folders);
+        }
+    }
 
-/** PoCL does not search a folder with a space in its name, quoted or not. Headers find each other as neighbours. */
-private static Source withFullHeaderPaths(Source source, Path folder) {
- String text = INCLUDE.matcher(source.text()).replaceAll(include -> Matcher.quoteReplacement(
-   source.headers().containsKey(include.group(2)) ? include.group(1) + folder.resolve(include.group(2)) : include.group()));
- return new Source(source.name(), source.language(), text, source.headers(), source.includePaths(), source.options()); }
+    /** PoCL does not search a folder with a space in its name, quoted or not. Headers find each other as neighbours. */
+    private static Source withFullHeaderPaths(Source source, Path folder) {
+        String text = INCLUDE.matcher(source.text())
+                .replaceAll(include -> Matcher.quoteReplacement(
+                        source.headers().containsKey(include.group(2))
+                                ? include.group(1) + folder.resolve(include.group(2))
+                                : include.group()));
+        return new Source(
+                source.name(), source.language(), text, source.headers(), source.includePaths(), source.options());
+    }
 
     private Image compile(Source source, List<Path> folders) {
         List<String> words = new ArrayList<>(List.of("-cl-kernel-arg-info"));
