@@ -6,6 +6,7 @@ package org.joffload;
  * @param maxBlockThreads work items in a block
  * @param maxBlock work items along each axis of a block
  * @param maxBlocks blocks along each axis of a grid
+ * @param maxTotalBlocks blocks in a grid
  * @param maxSharedBytes shared (OpenCL: local) memory of a block
  * @param maxAllocationBytes the size of one buffer
  * @param sliceAlignment the offset of a slice that is passed to a kernel must be a multiple of this many bytes
@@ -14,6 +15,7 @@ public record DeviceLimits(
         int maxBlockThreads,
         Extent maxBlock,
         Extent maxBlocks,
+        long maxTotalBlocks,
         long maxSharedBytes,
         long maxAllocationBytes,
         int sliceAlignment) {}

@@ -103,16 +103,19 @@ final class GridPlanner {
                         Math.ceilDiv(size.x(), block.x()),
                         Math.ceilDiv(size.y(), block.y()),
                         Math.ceilDiv(size.z(), block.z()));
-        checkBlocks(blocks, "blocks");
         if (blocks.volume() > Long.MAX_VALUE / block.volume()) {
             throw refusal("the number of items in " + blocks + " blocks of " + block + " overflows a long");
         }
+        checkBlocks(blocks, "blocks");
         return new Extent(blocks.x() * block.x(), blocks.y() * block.y(), blocks.z() * block.z());
     }
 
     private void checkBlocks(Extent blocks, String unit) {
         if (!fits(blocks, device.limits().maxBlocks())) {
             throw overLimit("a grid of " + blocks + " " + unit, device.limits().maxBlocks());
+        }
+        if (blocks.volume() > device.limits().maxTotalBlocks()) {
+            throw overLimit("a grid of " + blocks + " " + unit, device.limits().maxTotalBlocks() + " in all");
         }
     }
 

@@ -29,6 +29,7 @@ final class HostPlugin implements Plugin {
                 MAX_BLOCK_THREADS,
                 new Extent(1024, 1024, 64),
                 new Extent(Integer.MAX_VALUE, 65_535, 65_535),
+                Long.MAX_VALUE,
                 MAX_DYNAMIC_SHARED_BYTES,
                 machine.memoryBytes(),
                 1);

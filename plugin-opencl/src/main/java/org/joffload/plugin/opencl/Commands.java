@@ -58,9 +58,15 @@ final class Commands {
     }
 
     static void launch(long queue, long kernel, int dimensions, long items, long block) {
+        launch(queue, kernel, dimensions, items, block, NULL, NULL);
+    }
+
+    /** Starts after the event that {@code after} points to, and leaves its own in {@code eventOut}. Both may be null. */
+    static void launch(long queue, long kernel, int dimensions, long items, long block, long after, long eventOut) {
+        int waits = after == NULL ? 0 : 1;
         try {
             Status.check("clEnqueueNDRangeKernel", (int)
-                    LAUNCH.invokeExact(queue, kernel, dimensions, NULL, items, block, 0, NULL, NULL));
+                    LAUNCH.invokeExact(queue, kernel, dimensions, NULL, items, block, waits, after, eventOut));
         } catch (Throwable e) {
             throw Downcalls.unchecked(e);
         }

@@ -3,6 +3,7 @@ package org.joffload.plugin.opencl;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -61,6 +62,10 @@ record FoundDevice(cl_platform_id platform, cl_device_id handle, DeviceInfo info
         return new FoundDevice(platform, handle, info, driver, device.number(CL.CL_DEVICE_COMPILER_AVAILABLE) != 0);
     }
 
+    boolean isPocl() {
+        return driver.toLowerCase(Locale.ROOT).contains("pocl");
+    }
+
     // A simulator claims to be every kind at once, and must not be picked as a GPU.
     private static DeviceKind kindOf(long type) {
         long kind = type & ~CL.CL_DEVICE_TYPE_DEFAULT;
@@ -88,6 +93,7 @@ record FoundDevice(cl_platform_id platform, cl_device_id handle, DeviceInfo info
                 Math.clamp(maxBlockThreads, 1, Integer.MAX_VALUE),
                 device.extent(CL.CL_DEVICE_MAX_WORK_ITEM_SIZES),
                 new Extent(maxBlocks, maxBlocks, maxBlocks),
+                MAX_UNSIGNED_INT,
                 device.number(CL.CL_DEVICE_LOCAL_MEM_SIZE),
                 device.number(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
                 Math.max(1, (int) device.number(CL.CL_DEVICE_MEM_BASE_ADDR_ALIGN) / Byte.SIZE));

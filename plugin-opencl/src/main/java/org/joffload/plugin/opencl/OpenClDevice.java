@@ -1,5 +1,8 @@
 package org.joffload.plugin.opencl;
 
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
 import org.jocl.cl_mem;
@@ -18,6 +21,8 @@ final class OpenClDevice implements PluginDevice {
     // Maps and unmaps pinned memory, which belongs to none of the dispatcher's queues.
     private final cl_command_queue mappingQueue;
 
+    private final Map<String, LaunchChain> chains = new ConcurrentHashMap<>();
+
     OpenClDevice(FoundDevice found) {
         this.found = found;
         context = Setup.createContext(found.platform(), found.handle());
@@ -35,6 +40,11 @@ final class OpenClDevice implements PluginDevice {
 
     cl_context context() {
         return context;
+    }
+
+    /** Goes by the name, because two programs of one source share their code inside the driver. */
+    Optional<LaunchChain> chainFor(String kernel) {
+        return found.isPocl() ? Optional.of(chains.computeIfAbsent(kernel, _ -> new LaunchChain())) : Optional.empty();
     }
 
     @Override
@@ -83,6 +93,7 @@ final class OpenClDevice implements PluginDevice {
 
     @Override
     public void close() {
+        chains.values().forEach(LaunchChain::release);
         Setup.release(mappingQueue);
         Setup.release(context);
     }

@@ -16,16 +16,26 @@ final class OpenClKernel implements PluginKernel {
     private final cl_device_id device;
     private final List<ParameterInfo> parameters;
     private final int[] offsets;
+    private final Optional<LaunchChain> chain;
 
-    OpenClKernel(cl_kernel handle, cl_device_id device, KernelInfo info) {
+    OpenClKernel(cl_kernel handle, OpenClDevice owner, KernelInfo info) {
         this.handle = handle;
-        this.device = device;
+        device = owner.found().handle();
+        chain = owner.chainFor(info.symbol());
         parameters = info.parameters();
         offsets = info.parameterOffsets();
     }
 
     cl_kernel handle() {
         return handle;
+    }
+
+    void enqueue(long queue, int dimensions, long items, long block) {
+        if (chain.isPresent()) {
+            chain.get().launch(queue, handle.getNativePointer(), dimensions, items, block);
+        } else {
+            Commands.launch(queue, handle.getNativePointer(), dimensions, items, block);
+        }
     }
 
     List<ParameterInfo> parameters() {

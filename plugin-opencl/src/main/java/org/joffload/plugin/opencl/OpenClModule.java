@@ -17,13 +17,13 @@ import org.joffload.spi.PluginModule;
 
 /** A program made from a binary, whether that was just compiled or came from the cache. */
 final class OpenClModule implements PluginModule {
-    private final cl_device_id device;
+    private final OpenClDevice owner;
     // Absent if there is no kernel: some drivers have no binary for such a source.
     private final Optional<cl_program> program;
     private final Collection<OpenClKernel> kernels = new ConcurrentLinkedQueue<>();
 
     OpenClModule(OpenClDevice owner, Image image) {
-        device = owner.found().handle();
+        this.owner = owner;
         try {
             program = image.info().kernels().isEmpty() ? Optional.empty() : Optional.of(build(owner, image));
         } catch (OffloadException e) {
@@ -45,7 +45,7 @@ final class OpenClModule implements PluginModule {
 
     @Override
     public PluginKernel entry(KernelInfo info) {
-        OpenClKernel kernel = new OpenClKernel(Setup.createKernel(program.orElseThrow(), info.symbol()), device, info);
+        OpenClKernel kernel = new OpenClKernel(Setup.createKernel(program.orElseThrow(), info.symbol()), owner, info);
         kernels.add(kernel);
         return kernel;
     }

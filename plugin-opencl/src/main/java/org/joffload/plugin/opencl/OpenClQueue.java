@@ -52,7 +52,7 @@ final class OpenClQueue implements PluginQueue {
                 for (int index = 0; index < kernel.parameters().size(); index++) {
                     setArgument(kernel, index, launch);
                 }
-                Commands.launch(handle, kernel.handle().getNativePointer(), dimensionsOf(shape), items, block);
+                kernel.enqueue(handle, dimensionsOf(shape), items, block);
             }
         } finally {
             // The driver keeps them for as long as the launch needs them.

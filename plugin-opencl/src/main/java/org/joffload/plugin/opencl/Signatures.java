@@ -43,7 +43,9 @@ final class Signatures {
             boolean mayPointToNumbers = isPointer()
                     && space != CL.CL_KERNEL_ARG_ADDRESS_LOCAL
                     && !baseType().matches("void|(struct|union) .*");
+            // An anonymous struct has a name that cannot be written.
             return (isValue() || mayPointToNumbers)
+                    && baseType().matches("[\\w \\[\\]]+")
                     && BuiltinType.named(baseType()).isEmpty();
         }
 
@@ -71,7 +73,8 @@ final class Signatures {
         Map<String, TypeProbe.Answer> answers = probe.ask(needsSize);
         return kernels.entrySet().stream()
                 .map(kernel -> new KernelInfo(
-                        kernel.getKey(),
+                        // PoCL renames its built-ins by macro, and with them a kernel called step or rotate.
+                        kernel.getKey().replaceFirst("^_cl_", ""),
                         kernel.getKey(),
                         kernel.getValue().stream()
                                 .map(parameter -> resolve(parameter, answers))

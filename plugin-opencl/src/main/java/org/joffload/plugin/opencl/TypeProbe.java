@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_kernel;
 import org.jocl.cl_program;
@@ -34,6 +35,8 @@ final class TypeProbe {
 
     private static final String KERNEL = "joffload_probe";
 
+    private static final int SAMPLER = -2;
+
     private final OpenClDevice device;
     private final Function<String, cl_program> buildWith;
 
@@ -43,7 +46,7 @@ final class TypeProbe {
         this.buildWith = buildWith;
     }
 
-    /** Takes type names, each with whether its size is wanted: a pointer may point to a type that has none. */
+    /** Takes type names, each with whether its size is wanted: a pointer may point to a type that has none. A type that cannot be passed gets no answer. */
     Map<String, Answer> ask(Map<String, Boolean> types) {
         if (types.isEmpty()) {
             return Map.of();
@@ -62,11 +65,15 @@ final class TypeProbe {
         try {
             int[] words = SignalGuard.call(() -> run(program, 2 * types.size()));
             Map<String, Answer> answers = new HashMap<>();
-            for (String type : types.keySet()) {
-                int at = 2 * answers.size();
+            int at = 0;
+            for (Map.Entry<String, Boolean> type : types.entrySet()) {
                 Optional<BuiltinType> builtin =
                         words[at + 1] < 0 ? Optional.empty() : Optional.of(BuiltinType.ALL.get(words[at + 1]));
-                answers.put(type, new Answer(words[at], builtin, identify));
+                boolean canBePassed = words[at + 1] != SAMPLER && (words[at] > 0 || !type.getValue());
+                if (canBePassed) {
+                    answers.put(type.getKey(), new Answer(words[at], builtin, identify));
+                }
+                at += 2;
             }
             return Optional.of(answers);
         } finally {
@@ -84,6 +91,12 @@ final class TypeProbe {
                 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
                 #endif
                 """);
+        // The names are the compiler's, so they must not go through the user's macros.
+        Stream.concat(types.keySet().stream(), BuiltinType.ALL.stream().map(BuiltinType::name))
+                .flatMap(type -> Stream.of(type.split("\\W+", -1)))
+                .filter(word -> word.matches("[A-Za-z_]\\w*"))
+                .distinct()
+                .forEach(word -> code.append("#undef " + word + "\n"));
         code.append("__kernel void " + KERNEL + "(__global int* joffload_out) {\n");
         types.forEach((type, needsSize) -> {
             code.append("*joffload_out++ = " + (needsSize ? "sizeof(" + type + ")" : "0") + ";\n*joffload_out++ =\n");
@@ -93,7 +106,8 @@ final class TypeProbe {
                 code.append("__builtin_types_compatible_p(" + type + ", " + builtin.name() + ") ? " + index
                         + " :\n#endif\n");
             }
-            code.append("-1;\n");
+            code.append((identify ? "__builtin_types_compatible_p(" + type + ", sampler_t) ? " + SAMPLER + " : " : "")
+                    + "-1;\n");
         });
         return code.append("}\n").toString();
     }

@@ -6,14 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jocl.CL;
 import org.joffload.Argument;
 import org.joffload.CompileException;
 import org.joffload.Grid;
 import org.joffload.Kernel;
 import org.joffload.KernelImage;
+import org.joffload.Program;
 import org.joffload.tests.conformance.Conformance;
 import org.joffload.tests.support.NativeErrors;
+import org.joffload.tests.support.Target;
 import org.junit.jupiter.api.Test;
 
 final class OpenClTest extends Conformance {
@@ -78,6 +81,38 @@ final class OpenClTest extends Conformance {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> kernel.run(ONE, new int[1]))
                 .withMessageContainingAll("image2d_t picture", "cannot be passed");
+    }
+
+    @Test
+    void oddTypesAreRefusedWithoutHarmingOtherKernels() {
+        Program odd = device.load(
+                KernelImage.openCl("""
+                #define double float
+                typedef float real;
+                typedef sampler_t Sampler;
+                typedef struct {} Empty;
+                __kernel void step(real value, __global real* out) { out[0] = value; }
+                __kernel void sample(Sampler sampler) {}
+                __kernel void empty(Empty nothing) {}
+                __kernel void anonymous(struct { int a; } value) {}
+                #define real int
+                """.replace("void step", target == Target.POCL ? "void step" : "void plain")));
+        float[] out = {0};
+        odd.kernel(target == Target.POCL ? "step" : "plain").run(ONE, 2f, out);
+        assertThat(out).containsExactly(2);
+        for (String name : List.of("sample", "empty", "anonymous")) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> odd.kernel(name).run(ONE, 0))
+                    .withMessageContaining("cannot be passed");
+        }
+    }
+
+    @Test
+    void aGridOfMoreBlocksThanDriversCountIsRefused() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(
+                        () -> kernel("touch").run(Grid.ofBlocks(65_536, 65_536).block(1), new int[1]))
+                .withMessageContaining("4294967295 in all");
     }
 
     @Test
