@@ -7,7 +7,9 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -25,6 +27,7 @@ final class Arguments {
     private final MemorySegment values;
     private final @Nullable Span[] spans;
     private final Map<Integer, MappedData> hostData = new LinkedHashMap<>();
+    private final List<ManagedBuffer> views = new ArrayList<>();
     private long localBytes;
 
     Arguments(ManagedKernel kernel, @Nullable Object[] arguments) {
@@ -87,7 +90,7 @@ final class Arguments {
     }
 
     PackedLaunch pack(Grid grid, Optional<LaunchShape> shape) {
-        return new PackedLaunch(kernel, grid, shape.orElse(null), values.asReadOnly(), spans);
+        return new PackedLaunch(kernel, grid, shape.orElse(null), values.asReadOnly(), spans, views);
     }
 
     IllegalArgumentException refusal(int index, String reason) {
@@ -139,6 +142,9 @@ final class Arguments {
         }
         if (buffer.isReadOnly() && !parameter.readOnly()) {
             throw new ArgumentMismatch(buffer, "it is a const global, and the parameter is not const");
+        }
+        if (buffer.isView()) {
+            views.add(buffer);
         }
         place(index, span);
     }

@@ -22,6 +22,7 @@ final class CallMapping implements AutoCloseable {
     private final List<List<Use>> privateGroups = new ArrayList<>();
     private final List<Placed> refreshed = new ArrayList<>();
     private final List<Placed> results = new ArrayList<>();
+    private final List<Resource> held = new ArrayList<>();
     private final List<Resource> copies = new ArrayList<>();
 
     /** Refuses what it must, and touches no device memory yet. */
@@ -41,11 +42,16 @@ final class CallMapping implements AutoCloseable {
 
     void copyIn() {
         privateGroups.forEach(this::makePrivateCopy);
-        refreshed.forEach(placed -> device.mappings().copyIn(placed.range(), placed.span()));
+        refreshed.forEach(placed -> placed.span().write(placed.range().segment()));
+    }
+
+    /** Returns whether a region that this call meant to use has closed since. */
+    boolean isStale() {
+        return !held.stream().allMatch(Resource::isOpen);
     }
 
     void copyOut() {
-        results.forEach(placed -> placed.span().read(placed.range().segment()));
+        results.forEach(placed -> placed.span().readResult(placed.range().segment()));
     }
 
     @Override
@@ -54,6 +60,7 @@ final class CallMapping implements AutoCloseable {
     }
 
     private void useInPlace(Use use, Span span) {
+        held.add(span.owner());
         arguments.place(use.parameter(), span);
         if (use.data().always() && use.data().copiesIn()) {
             refreshed.add(new Placed(use.range(), span));

@@ -95,7 +95,7 @@ final class DeviceCore {
         pollQueues();
         MemoryPool.Block block = pool.take(bytes, () -> resources.forEach(Resource::awaitLastUses));
         Resource owner = Resource.open(this, Resource.Kind.MEMORY, description, () -> pool.give(block, bytes));
-        Span span = new Span(owner, block.memory(), 0, bytes);
+        Span span = new Span(owner, block.memory(), 0, bytes, true);
         try {
             initialise.accept(span);
             return span;
@@ -108,13 +108,6 @@ final class DeviceCore {
     MemoryUsage memory() {
         pollQueues();
         return pool.usage();
-    }
-
-    /** Which launch failed is not known, so everything that the queue has used is suspect. */
-    void blameUsersOf(long queueBit, Fault fault) {
-        resources.stream()
-                .filter(resource -> resource.wasUsedOn(queueBit))
-                .forEach(resource -> resource.setFault(fault));
     }
 
     void checkOwns(DeviceCore owner, String what) {

@@ -15,6 +15,11 @@ final class Fault {
         this.failure = failure;
     }
 
+    /** Returns the same failure, for the users of another queue. */
+    Fault unreportedCopy() {
+        return new Fault(failure);
+    }
+
     boolean isReported() {
         return reported.get();
     }

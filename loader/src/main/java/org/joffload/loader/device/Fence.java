@@ -24,10 +24,12 @@ final class Fence {
     private final Timeline timeline;
     private final Marker marker;
     private final Purpose purpose;
+    private final Batch batch;
     private final CompletableFuture<Optional<Fault>> outcome = new CompletableFuture<>();
     private @Nullable List<Runnable> actions = new ArrayList<>();
 
-    Fence(Timeline timeline, Marker marker, Purpose purpose) {
+    Fence(Timeline timeline, Marker marker, Purpose purpose, Batch batch) {
+        this.batch = batch;
         this.timeline = timeline;
         this.marker = marker;
         this.purpose = purpose;
@@ -39,6 +41,11 @@ final class Fence {
 
     Purpose purpose() {
         return purpose;
+    }
+
+    /** Returns the work since the previous fence. */
+    Batch batch() {
+        return batch;
     }
 
     boolean hasPassed() {
@@ -98,6 +105,7 @@ final class Fence {
             due = requireNonNull(actions);
             actions = null;
         }
+        batch.end(fault);
         due.forEach(Runnable::run);
         outcome.complete(fault);
     }

@@ -65,12 +65,19 @@ final class ManagedBuffer implements DeviceBuffer {
         return Handles.own(ManagedBuffer.class, buffer, "a buffer");
     }
 
+    boolean isView() {
+        return parentIsOpen != null;
+    }
+
     Span span() {
-        if (!isOpen()) {
-            throw new IllegalStateException(
-                    parentIsOpen == null ? "the buffer is closed" : "the view, or its parent, is closed");
-        }
+        checkOpen();
         return span;
+    }
+
+    void checkOpen() {
+        if (!isOpen()) {
+            throw new IllegalStateException(isView() ? "the view, or its parent, is closed" : "the buffer is closed");
+        }
     }
 
     Span writableSpan() {
@@ -200,7 +207,7 @@ final class ManagedBuffer implements DeviceBuffer {
     @Override
     public void close() {
         closed = true;
-        if (parentIsOpen == null) {
+        if (!isView()) {
             span.device().gate().runIfOpen(span.owner()::close);
         }
     }

@@ -54,14 +54,31 @@ final class ManagedKernel implements Kernel {
         device().gate().run(() -> {
             Arguments checked = check(arguments);
             Optional<LaunchShape> shape = planner.plan(grid, checked.localBytes());
-            try (CallMapping mapping = new CallMapping(device(), checked)) {
-                if (shape.isPresent()) {
-                    mapping.copyIn();
-                    device().defaultQueue().run(checked.pack(grid, shape));
-                    mapping.copyOut();
-                }
-            }
+            boolean ran;
+            do {
+                ran = tryRun(checked, grid, shape);
+            } while (!ran);
         });
+    }
+
+    /** Returns false if another thread closed a region under this call, which must then map that data itself. */
+    private boolean tryRun(Arguments checked, Grid grid, Optional<LaunchShape> shape) {
+        try (CallMapping mapping = new CallMapping(device(), checked)) {
+            if (shape.isEmpty()) {
+                return true;
+            }
+            try {
+                mapping.copyIn();
+                device().defaultQueue().run(checked.pack(grid, shape));
+            } catch (IllegalStateException closed) {
+                if (mapping.isStale()) {
+                    return false;
+                }
+                throw closed;
+            }
+            mapping.copyOut();
+            return true;
+        }
     }
 
     @Override

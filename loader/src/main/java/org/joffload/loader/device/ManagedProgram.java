@@ -87,7 +87,7 @@ final class ManagedProgram implements Program {
         resource.checkOpen();
         GlobalInfo global = find("global", globalName, info.globals(), GlobalInfo::name);
         PluginMemory memory = whileLoaded(() -> globals.computeIfAbsent(global, module::global));
-        Span span = new Span(resource, memory, 0, global.byteSize());
+        Span span = new Span(resource, memory, 0, global.byteSize(), false);
         return ManagedBuffer.view(span, global.scalar(), global.readOnly(), resource::isOpen);
     }
 

@@ -1,6 +1,5 @@
 package org.joffload.loader.device;
 
-import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -34,13 +33,14 @@ final class ManagedQueue implements DeviceQueue {
     private boolean stopped;
     private @Nullable Fence lastFence;
     private boolean hasWorkAfterLastFence;
+    private Batch batch = new Batch();
 
     ManagedQueue(DeviceCore device, PluginQueue plugin, long bit, boolean isDefault) {
         this.device = device;
         this.plugin = plugin;
         this.bit = bit;
         this.isDefault = isDefault;
-        timeline = new Timeline(plugin, fault -> device.blameUsersOf(bit, fault));
+        timeline = new Timeline(plugin);
         log = device.log();
         blocking = device.context().settings().blocking();
     }
@@ -87,7 +87,7 @@ final class ManagedQueue implements DeviceQueue {
         done.await();
         Optional<Fault> fault = done.fault();
         if (fault.isPresent()) {
-            packed.blame(fault.get());
+
             throw fault.get().report();
         }
     }
@@ -95,6 +95,7 @@ final class ManagedQueue implements DeviceQueue {
     private void submit(PackedLaunch packed) {
         packed.useOn(bit);
         if (!packed.isEmpty()) {
+            packed.noteWrites(batch);
             hasWorkAfterLastFence = true;
             plugin.launch(packed);
         }
@@ -147,12 +148,24 @@ final class ManagedQueue implements DeviceQueue {
         if (source.bytes() == 0) {
             enqueue(() -> {}, source, target);
         } else if (source.device().equals(device) && target.device().equals(device)) {
-            enqueue(onThisDevice, source, target);
+            enqueue(
+                    () -> {
+                        onThisDevice.run();
+                        batch.writes(target.owner());
+                    },
+                    source,
+                    target);
         } else {
             List<Fence> earlier = Stream.of(source, target)
                     .flatMap(span -> span.owner().uses().stream())
                     .toList();
-            enqueueOnHost(earlier, () -> Transfers.between(source, target), source, target);
+            enqueue(
+                    () -> {
+                        runOnHost(earlier, () -> Transfers.between(source, target));
+                        batch.writes(target.owner());
+                    },
+                    source,
+                    target);
         }
     }
 
@@ -185,17 +198,16 @@ final class ManagedQueue implements DeviceQueue {
     @Override
     public void waitFor(DeviceEvent event) {
         ManagedEvent awaited = ManagedEvent.of(event);
-        if (awaited.isDone()) {
-            enqueue(() -> {});
-        } else if (awaited.device().equals(device)) {
-            try {
-                enqueue(() -> plugin.waitFor(awaited.fence().marker()));
-            } finally {
-                Reference.reachabilityFence(awaited);
+        Fence fence = awaited.fence();
+        boolean isDone = awaited.isDone();
+        enqueue(() -> {
+            if (!isDone && awaited.device().equals(device)) {
+                plugin.waitFor(fence.marker());
+            } else if (!isDone) {
+                runOnHost(List.of(fence), () -> {});
             }
-        } else {
-            enqueueOnHost(List.of(awaited.fence()), () -> {});
-        }
+            batch.waitsFor(fence);
+        });
     }
 
     @Override
@@ -265,19 +277,15 @@ final class ManagedQueue implements DeviceQueue {
     }
 
     /** Queues what the driver cannot do, because another device is involved. The queue stands still meanwhile. */
-    private void enqueueOnHost(List<Fence> earlier, Runnable task, Span... uses) {
-        enqueue(
-                () -> {
-                    Fence before = fence();
-                    Runnable ordered = () -> {
-                        before.await();
-                        earlier.forEach(Fence::await);
-                        task.run();
-                    };
-                    // Without a hold, this queue's lock is what keeps later work and fences behind the task.
-                    plugin.hold().ifPresentOrElse(resume -> runThenResume(ordered, resume), ordered);
-                },
-                uses);
+    private void runOnHost(List<Fence> earlier, Runnable task) {
+        Fence before = fence();
+        Runnable ordered = () -> {
+            before.await();
+            earlier.forEach(Fence::await);
+            task.run();
+        };
+        // Without a hold, this queue's lock is what keeps later work and fences behind the task.
+        plugin.hold().ifPresentOrElse(resume -> runThenResume(ordered, resume), ordered);
     }
 
     private void runThenResume(Runnable task, Runnable resume) {
@@ -293,7 +301,8 @@ final class ManagedQueue implements DeviceQueue {
     }
 
     private Fence mark(Fence.Purpose purpose) {
-        Fence fence = timeline.mark(purpose);
+        Fence fence = timeline.mark(purpose, batch);
+        batch = new Batch();
         lastFence = fence;
         hasWorkAfterLastFence = false;
         return fence;

@@ -2,7 +2,7 @@ package org.joffload.loader.device;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
 import org.joffload.DataRegion;
 import org.joffload.DeviceBuffer;
 import org.joffload.Mapping;
@@ -11,24 +11,29 @@ import org.jspecify.annotations.Nullable;
 /** A user's holds on a device's {@link MapTable}. */
 final class ManagedRegion implements DataRegion {
     private final DeviceCore device;
-    private final AtomicReference<@Nullable List<MapTable.Hold>> holds;
+    // A second close() must not return while the first is still copying back.
+    private final ReentrantLock closing = new ReentrantLock();
+    private volatile @Nullable List<MapTable.Hold> holds;
 
     ManagedRegion(DeviceCore device, List<MapTable.Hold> holds) {
         this.device = device;
-        this.holds = new AtomicReference<>(holds);
+        this.holds = holds;
     }
 
     @Override
     public void updateDevice(Object hostData) {
         MappedData data = dataOf(hostData);
-        device.gate().run(() -> find(data).ifPresent(span -> device.mappings().copyIn(data.range(), span)));
+        device.gate()
+                .run(() -> find(data).ifPresent(span -> span.write(data.range().segment())));
     }
 
     @Override
     public void updateHost(Object hostData) {
         MappedData data = dataOf(hostData);
         HostRange.checkWritable(data.range().segment());
-        device.gate().run(() -> find(data).ifPresent(span -> copyOut(span, data.range())));
+        device.gate()
+                .run(() -> find(data)
+                        .ifPresent(span -> span.readResult(data.range().segment())));
     }
 
     @Override
@@ -42,14 +47,19 @@ final class ManagedRegion implements DataRegion {
 
     @Override
     public void close() {
-        List<MapTable.Hold> held = holds.get();
-        if (held != null) {
-            device.gate().runIfOpen(() -> device.mappings().exit(held, () -> holds.compareAndSet(held, null)));
+        closing.lock();
+        try {
+            List<MapTable.Hold> held = holds;
+            if (held != null) {
+                device.gate().runIfOpen(() -> device.mappings().exit(held, () -> holds = null));
+            }
+        } finally {
+            closing.unlock();
         }
     }
 
     private boolean isOpen() {
-        return holds.get() != null;
+        return holds != null;
     }
 
     private Optional<Span> find(MappedData data) {
@@ -61,14 +71,5 @@ final class ManagedRegion implements DataRegion {
 
     private static MappedData dataOf(Object hostData) {
         return MappedData.of(hostData instanceof Mapping mapping ? mapping : Mapping.alloc(hostData));
-    }
-
-    private static void copyOut(Span source, HostRange target) {
-        source.owner().uses().forEach(Fence::await);
-        Optional<Fault> fault = source.owner().fault();
-        if (fault.isPresent()) {
-            throw fault.get().report();
-        }
-        source.read(target.segment());
     }
 }

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.joffload.loader.support.Log;
@@ -78,7 +77,7 @@ final class MapTable {
             for (Hold hold : holds) {
                 log("map", hold);
                 if (hold.data().copiesIn() && (hold.data().always() || created.contains(hold.entry()))) {
-                    copyIn(hold.data().range(), hold.span());
+                    hold.span().write(hold.data().range().segment());
                 }
             }
             return holds;
@@ -94,9 +93,9 @@ final class MapTable {
     /**
      * Drops the holds, all of them even if a copy fails.
      *
-     * @param claim asked once the holds can be dropped; false means that another thread has dropped them
+     * @param onDropped run once it is certain that they will be
      */
-    void exit(List<Hold> holds, BooleanSupplier claim) {
+    void exit(List<Hold> holds, Runnable onDropped) {
         // The long wait for kernels happens outside the lock, where it holds up no other thread.
         withLock(() -> dueBack(holds))
                 .forEach(hold -> hold.span().owner().uses().forEach(Fence::await));
@@ -104,21 +103,12 @@ final class MapTable {
         try {
             List<Hold> due = dueBack(holds);
             due.forEach(MapTable::checkThread);
-            if (claim.getAsBoolean()) {
-                holds.forEach(hold -> hold.entry().references--);
-                copyBackAndRemove(due, holds);
-            }
+            onDropped.run();
+            holds.forEach(hold -> hold.entry().references--);
+            copyBackAndRemove(due, holds);
         } finally {
             lock.unlock();
         }
-    }
-
-    /** Overwrites mapped data. Once all of it is overwritten, an earlier fault no longer matters. */
-    void copyIn(HostRange source, Span target) {
-        target.write(source.segment());
-        withLock(() -> entries.overlapping(source)).stream()
-                .filter(entry -> source.contains(entry.range))
-                .forEach(entry -> entry.span.owner().setFault(null));
     }
 
     private <T> T withLock(Supplier<T> action) {
@@ -176,8 +166,7 @@ final class MapTable {
             throw new IllegalStateException(
                     "cannot copy back into " + range + ": its arena was closed before the region");
         }
-        hold.span().owner().uses().forEach(Fence::await);
-        Optional<Fault> fault = hold.span().owner().fault();
+        Optional<Fault> fault = hold.span().awaitFault();
         if (fault.isPresent()) {
             fault.get().reportOnce();
             Log.warn(range + " is not copied back after a fault: " + fault.get().message());

@@ -3,6 +3,7 @@ package org.joffload.loader.device;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.joffload.Grid;
 import org.joffload.Launch;
 import org.joffload.spi.LaunchRequest;
@@ -19,13 +20,17 @@ final class PackedLaunch implements Launch, LaunchRequest {
     private final @Nullable LaunchShape shape;
     private final MemorySegment values;
     private final @Nullable Span[] spans;
+    // They can close while their memory stays open.
+    private final ManagedBuffer[] views;
 
     PackedLaunch(
             ManagedKernel kernel,
             Grid grid,
             @Nullable LaunchShape shape,
             MemorySegment values,
-            @Nullable Span[] spans) {
+            @Nullable Span[] spans,
+            List<ManagedBuffer> views) {
+        this.views = views.toArray(ManagedBuffer[]::new);
         this.kernel = kernel;
         this.grid = grid;
         this.shape = shape;
@@ -42,6 +47,9 @@ final class PackedLaunch implements Launch, LaunchRequest {
     }
 
     void useOn(long queueBit) {
+        for (ManagedBuffer view : views) {
+            view.checkOpen();
+        }
         kernel.program().useOn(queueBit);
         for (Span span : spans) {
             if (span != null) {
@@ -50,12 +58,11 @@ final class PackedLaunch implements Launch, LaunchRequest {
         }
     }
 
-    /** Marks the memory that this launch could write to. */
-    void blame(Fault fault) {
+    void noteWrites(Batch batch) {
         for (int index = 0; index < spans.length; index++) {
             Span span = spans[index];
             if (span != null && !kernel.info().parameters().get(index).readOnly()) {
-                span.owner().setFault(fault);
+                batch.writes(span.owner());
             }
         }
     }

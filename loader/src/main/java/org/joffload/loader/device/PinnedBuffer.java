@@ -31,7 +31,7 @@ final class PinnedBuffer implements HostBuffer {
             invalidate(arena);
             memory.release();
         });
-        return new PinnedBuffer(new Span(owner, memory, 0, bytes), arena);
+        return new PinnedBuffer(new Span(owner, memory, 0, bytes, true), arena);
     }
 
     static PinnedBuffer of(HostBuffer buffer) {

@@ -79,10 +79,6 @@ final class Resource {
         }
     }
 
-    boolean wasUsedOn(long queueBit) {
-        return (state.get() & queueBit) != 0;
-    }
-
     /** Returns the end of the work so far on each queue that has used this. */
     List<Fence> uses() {
         return device.context().queues().fences(state.get() & ~CLOSED);

@@ -4,10 +4,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import org.joffload.spi.PluginMemory;
 
-/** A range of device memory, and the resource that keeps it alive. */
-record Span(Resource owner, PluginMemory memory, long offset, long bytes) {
+/** A range of device memory, the resource that keeps it alive, and whether it is all of that resource's memory. */
+record Span(Resource owner, PluginMemory memory, long offset, long bytes, boolean isWhole) {
     Span slice(long start, long length) {
-        return new Span(owner, memory, offset + start, length);
+        return new Span(owner, memory, offset + start, length, isWhole && length == bytes);
     }
 
     DeviceCore device() {
@@ -25,6 +25,24 @@ record Span(Resource owner, PluginMemory memory, long offset, long bytes) {
     /** Blocks, after waiting for the queues that have used the memory. */
     void write(MemorySegment source) {
         whenIdle(() -> device().transfers().write(source, this));
+        if (isWhole) {
+            owner.setFault(null);
+        }
+    }
+
+    /** Like {@link #read}, but throws instead if a kernel that wrote here has faulted. */
+    void readResult(MemorySegment target) {
+        Optional<Fault> fault = awaitFault();
+        if (fault.isPresent()) {
+            throw fault.get().report();
+        }
+        read(target);
+    }
+
+    /** Waits for the queues that have used the memory, and returns the fault of a kernel that wrote to it. */
+    Optional<Fault> awaitFault() {
+        owner.uses().forEach(Fence::await);
+        return owner.fault();
     }
 
     /** Blocks, after waiting for the queues that have used the memory. */

@@ -21,7 +21,7 @@ final class StagingLane {
     StagingLane(PluginDevice device) {
         this.device = device;
         queue = device.newQueue();
-        timeline = new Timeline(queue, _ -> {});
+        timeline = new Timeline(queue);
     }
 
     void write(MemorySegment source, Span target) {
@@ -86,7 +86,7 @@ final class StagingLane {
     }
 
     private Fence mark() {
-        lastFence = timeline.mark(Fence.Purpose.CALL);
+        lastFence = timeline.mark(Fence.Purpose.CALL, new Batch());
         return lastFence;
     }
 

@@ -9,7 +9,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import org.joffload.loader.support.Cleanup;
 import org.joffload.spi.PluginQueue;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ final class Timeline {
     private static final long IDLE_SECONDS = 5;
 
     private final PluginQueue queue;
-    private final Consumer<Fault> onSharedFault;
+
     private final ThreadPoolExecutor background;
 
     private final ReentrantLock lock = new ReentrantLock();
@@ -35,9 +34,9 @@ final class Timeline {
     // Later fences repeat a fault until some caller has been told.
     private final AtomicReference<@Nullable Fault> carried = new AtomicReference<>();
 
-    Timeline(PluginQueue queue, Consumer<Fault> onSharedFault) {
+    Timeline(PluginQueue queue) {
         this.queue = queue;
-        this.onSharedFault = onSharedFault;
+
         background = new ThreadPoolExecutor(
                 1,
                 1,
@@ -55,8 +54,8 @@ final class Timeline {
     }
 
     /** The caller has the queue to itself. */
-    Fence mark(Fence.Purpose purpose) {
-        Fence fence = new Fence(this, queue.mark(purpose == Fence.Purpose.EVENT), purpose);
+    Fence mark(Fence.Purpose purpose, Batch batch) {
+        Fence fence = new Fence(this, queue.mark(purpose == Fence.Purpose.EVENT), purpose, batch);
         lock.lock();
         try {
             pending.add(fence);
@@ -141,26 +140,25 @@ final class Timeline {
     }
 
     private void pass(Fence fence) {
-        Fault own = null;
-        try {
-            fence.marker().await();
-        } catch (RuntimeException e) {
-            own = new Fault(e);
-            if (fence.purpose() == Fence.Purpose.CALL) {
-                own.markReported();
-            } else {
-                share(own);
-            }
-        }
+        Optional<Fault> own = awaitMarker(fence).or(fence.batch()::inheritedFault);
+        own.ifPresent(fence.purpose() == Fence.Purpose.CALL ? Fault::markReported : this::share);
         if (fence.purpose() != Fence.Purpose.EVENT) {
             Cleanup.attempt("release a marker", fence.marker()::release);
         }
-        fence.pass(Optional.ofNullable(own).or(this::unreported));
+        fence.pass(own.or(this::unreported));
+    }
+
+    private static Optional<Fault> awaitMarker(Fence fence) {
+        try {
+            fence.marker().await();
+            return Optional.empty();
+        } catch (RuntimeException e) {
+            return Optional.of(new Fault(e));
+        }
     }
 
     private void share(Fault fault) {
         carried.updateAndGet(earlier -> earlier == null || earlier.isReported() ? fault : earlier);
-        onSharedFault.accept(fault);
     }
 
     private Optional<Fault> unreported() {

@@ -15,7 +15,9 @@ import org.joffload.Grid;
 import org.joffload.Kernel;
 import org.joffload.Launch;
 import org.joffload.Mapping;
+import org.joffload.Program;
 import org.joffload.tests.support.Concurrently;
+import org.joffload.tests.support.Target;
 import org.junit.jupiter.api.Test;
 
 final class LaunchTest extends Conformance {
@@ -128,7 +130,7 @@ final class LaunchTest extends Conformance {
         assertRefused(Grid.of(1).block(limits.maxBlockThreads(), 2), "which is " + limits.maxBlockThreads());
         assertRefused(Grid.ofBlocks(limits.maxBlocks().x() + 1).block(1), "which is " + limits.maxBlocks());
         assertRefused(Grid.ofBlocks(1, 1, limits.maxBlocks().z() + 1).block(1), "which is " + limits.maxBlocks());
-        assertRefused(Grid.of(Long.MAX_VALUE), "over the limit");
+        assertRefused(Grid.of(1L << 50), "over the limit");
         assertRefused(Grid.of(Long.MAX_VALUE, 4), "overflows");
         assertRefused(Grid.ofBlocks(Integer.MAX_VALUE, 65_535, 65_535).block(64), "overflows");
         assertRefused(Grid.ofBlocks(2), "needs block");
@@ -162,6 +164,21 @@ final class LaunchTest extends Conformance {
                 }
             });
         }
+    }
+
+    @Test
+    void queuesRunOneKernelOnGrowingGridsAtTheSameTime() throws Exception {
+        int rounds = target == Target.OCLGRIND ? 3 : 200;
+        Concurrently.run(Thread.ofPlatform(), 4, thread -> {
+            try (Program own = loadKernels(device);
+                    DeviceQueue queue = device.newQueue();
+                    DeviceBuffer buffer = device.allocate(JAVA_INT, 1)) {
+                for (int round = 1; round <= rounds; round++) {
+                    queue.launch(own.kernel("add"), items(64 * (4 * round + thread)), 1, 1, buffer);
+                }
+                assertThat(buffer.toArray(JAVA_INT)).containsExactly(rounds);
+            }
+        });
     }
 
     private int[] census(Grid grid) {

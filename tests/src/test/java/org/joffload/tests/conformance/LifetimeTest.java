@@ -73,7 +73,10 @@ final class LifetimeTest extends Conformance {
     @Test
     void closingAViewOrTheDefaultQueueLeavesTheRestOpen() {
         DeviceBuffer buffer = device.upload(range(2));
-        buffer.slice(0, 1).close();
+        DeviceBuffer view = buffer.slice(0, 1);
+        Launch onView = kernel("add").bind(ONE, 1, 1, view);
+        view.close();
+        assertAllThrow(onView::run);
         device.queue().close();
         device.queue().fill(buffer, 3);
         assertThat(buffer.toArray(JAVA_INT)).containsExactly(3, 3);

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.joffload.DataRegion;
 import org.joffload.DeviceBuffer;
 import org.joffload.Kernel;
@@ -185,6 +187,39 @@ final class MappingTest extends Conformance {
             }
         });
         assertThat(device.memory().inUse()).isZero();
+    }
+
+    @Test
+    void aRunSurvivesAnotherThreadsRegionOpeningAndClosing() throws Exception {
+        int[] shared = {7};
+        Kernel copy = kernel("copyInts");
+        AtomicBoolean done = new AtomicBoolean();
+        Concurrently.run(Thread.ofPlatform(), 2, thread -> {
+            try {
+                while (thread == 0 && !done.get()) {
+                    device.map(Mapping.to(shared)).close();
+                }
+                for (int round = 0; thread == 1 && round < 300; round++) {
+                    int[] seen = {0};
+                    copy.run(ONE, 1, shared, seen);
+                    assertThat(seen).containsExactly(7);
+                }
+            } finally {
+                done.set(true);
+            }
+        });
+    }
+
+    @Test
+    void noCloseReturnsBeforeTheDataIsBack() throws Exception {
+        int[] data = new int[1 << 20];
+        DataRegion region = device.map(Mapping.from(data));
+        device.queue().fill(region.buffer(data), 3);
+        Concurrently.run(Thread.ofPlatform(), 4, thread -> {
+            Thread.sleep(Duration.ofNanos(300_000L * thread));
+            region.close();
+            assertThat(data[data.length - 1]).isEqualTo(3);
+        });
     }
 
     private void add(Object data) {

@@ -131,6 +131,28 @@ final class ExecutionTest extends DeviceTest {
     }
 
     @Test
+    void aFaultSpoilsOnlyWhatItsOwnStretchOfWorkWrote() {
+        int[] unrelated = new int[8];
+        int[] derived = new int[8];
+        Kernel check = kernel("check");
+        DeviceBuffer scratch = device.allocate(JAVA_INT, 8);
+        DeviceQueue consumer = device.newQueue();
+        try (DataRegion region = device.map(Mapping.toFrom(unrelated), Mapping.toFrom(derived))) {
+            check.run(FOUR_BLOCKS, -1, unrelated);
+            device.queue().launch(check, FOUR_BLOCKS, 0, scratch);
+            consumer.waitFor(device.queue().record());
+            consumer.copy(scratch, region.buffer(derived));
+            assertThatExceptionOfType(KernelFaultException.class).isThrownBy(consumer::finish);
+            assertThatExceptionOfType(KernelFaultException.class).isThrownBy(device.queue()::finish);
+            assertThatExceptionOfType(KernelFaultException.class)
+                    .isThrownBy(() ->
+                            check.run(FOUR_BLOCKS, -1, Mapping.from(derived).always()));
+        }
+        assertThat(unrelated).containsOnly(1);
+        assertThat(derived).containsOnly(0);
+    }
+
+    @Test
     void aFaultInQueuedWorkReachesTheNextWaiterOnce() {
         int[] data = new int[8];
         DeviceQueue queue = device.newQueue();
