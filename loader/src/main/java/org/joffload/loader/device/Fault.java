@@ -31,14 +31,14 @@ final class Fault {
     /** Throws unless some caller has been told already. */
     void reportOnce() {
         if (!reported.getAndSet(true)) {
-            throw report();
+            report();
         }
     }
 
-    /** Returns a new exception each time: it has the caller's stack, and can be suppressed by an earlier one. */
-    OffloadException report() {
+    /** Throws a new exception each time: it has the caller's stack, and can be suppressed by an earlier one. */
+    void report() {
         markReported();
-        return switch (failure) {
+        throw switch (failure) {
             case KernelFaultException _ -> new KernelFaultException(message(), failure);
             case DeviceLostException _ -> new DeviceLostException(message(), failure);
             case OutOfDeviceMemoryException _ -> new OutOfDeviceMemoryException(message(), failure);

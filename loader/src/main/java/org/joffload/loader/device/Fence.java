@@ -74,6 +74,12 @@ final class Fence {
         fault().ifPresent(Fault::reportOnce);
     }
 
+    /** Waits, then throws the fault of the work before it, whoever has been told. */
+    void awaitSuccess() {
+        await();
+        fault().ifPresent(Fault::report);
+    }
+
     /** Has another thread do the waiting. */
     CompletableFuture<Optional<Fault>> watch() {
         poll();

@@ -2,7 +2,6 @@ package org.joffload.loader.device;
 
 import java.lang.ref.Reference;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -45,10 +44,7 @@ final class ManagedEvent implements DeviceEvent {
 
     private boolean awaitNanos(long nanos) {
         try {
-            Optional<Fault> fault = fence.watch().get(nanos, TimeUnit.NANOSECONDS);
-            if (fault.isPresent()) {
-                throw fault.get().report();
-            }
+            fence.watch().get(nanos, TimeUnit.NANOSECONDS).ifPresent(Fault::report);
             return true;
         } catch (TimeoutException e) {
             return false;
@@ -86,9 +82,7 @@ final class ManagedEvent implements DeviceEvent {
         return fence.watch()
                 .<@Nullable Void>thenApplyAsync(
                         fault -> {
-                            if (fault.isPresent()) {
-                                throw fault.get().report();
-                            }
+                            fault.ifPresent(Fault::report);
                             return null;
                         },
                         Thread::startVirtualThread);

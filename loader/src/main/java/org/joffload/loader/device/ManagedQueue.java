@@ -1,7 +1,6 @@
 package org.joffload.loader.device;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -84,12 +83,7 @@ final class ManagedQueue implements DeviceQueue {
             submit(packed);
             return mark(Fence.Purpose.CALL);
         });
-        done.await();
-        Optional<Fault> fault = done.fault();
-        if (fault.isPresent()) {
-
-            throw fault.get().report();
-        }
+        done.awaitSuccess();
     }
 
     private void submit(PackedLaunch packed) {
@@ -147,26 +141,25 @@ final class ManagedQueue implements DeviceQueue {
                 () -> "copy " + source.bytes() + " bytes from " + source.device() + " to " + target.device());
         if (source.bytes() == 0) {
             enqueue(() -> {}, source, target);
-        } else if (source.device().equals(device) && target.device().equals(device)) {
-            enqueue(
-                    () -> {
-                        onThisDevice.run();
-                        batch.writes(target.owner());
-                    },
-                    source,
-                    target);
-        } else {
-            List<Fence> earlier = Stream.of(source, target)
-                    .flatMap(span -> span.owner().uses().stream())
-                    .toList();
-            enqueue(
-                    () -> {
-                        runOnHost(earlier, () -> Transfers.between(source, target));
-                        batch.writes(target.owner());
-                    },
-                    source,
-                    target);
+            return;
         }
+        boolean isLocal = source.device().equals(device) && target.device().equals(device);
+        Runnable command = isLocal ? onThisDevice : copyThroughHost(source, target);
+        enqueue(
+                () -> {
+                    command.run();
+                    batch.writes(target.owner());
+                },
+                source,
+                target);
+    }
+
+    /** Takes other queues' locks, so it is called before this one's is held. */
+    private Runnable copyThroughHost(Span source, Span target) {
+        List<Fence> earlier = Stream.of(source, target)
+                .flatMap(span -> span.owner().uses().stream())
+                .toList();
+        return () -> runOnHost(earlier, () -> Transfers.between(source, target));
     }
 
     @Override

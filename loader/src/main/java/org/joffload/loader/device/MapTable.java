@@ -52,12 +52,7 @@ final class MapTable {
 
     /** Returns the device's copy of data that is mapped. */
     Optional<Span> find(MappedData data) {
-        lock.lock();
-        try {
-            return entryFor(data).map(entry -> entry.spanOf(data.range()));
-        } finally {
-            lock.unlock();
-        }
+        return withLock(() -> entryFor(data).map(entry -> entry.spanOf(data.range())));
     }
 
     /** Maps all of the data or none. */
@@ -97,8 +92,7 @@ final class MapTable {
      */
     void exit(List<Hold> holds, Runnable onDropped) {
         // The long wait for kernels happens outside the lock, where it holds up no other thread.
-        withLock(() -> dueBack(holds))
-                .forEach(hold -> hold.span().owner().uses().forEach(Fence::await));
+        withLock(() -> dueBack(holds)).forEach(hold -> hold.span().awaitUses());
         lock.lock();
         try {
             List<Hold> due = dueBack(holds);

@@ -32,16 +32,18 @@ record Span(Resource owner, PluginMemory memory, long offset, long bytes, boolea
 
     /** Like {@link #read}, but throws instead if a kernel that wrote here has faulted. */
     void readResult(MemorySegment target) {
-        Optional<Fault> fault = awaitFault();
-        if (fault.isPresent()) {
-            throw fault.get().report();
-        }
+        awaitFault().ifPresent(Fault::report);
         read(target);
+    }
+
+    /** Waits for the queues that have used the memory, and leaves their faults for others to report. */
+    void awaitUses() {
+        owner.uses().forEach(Fence::await);
     }
 
     /** Waits for the queues that have used the memory, and returns the fault of a kernel that wrote to it. */
     Optional<Fault> awaitFault() {
-        owner.uses().forEach(Fence::await);
+        awaitUses();
         return owner.fault();
     }
 

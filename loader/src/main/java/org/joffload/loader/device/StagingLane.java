@@ -32,11 +32,11 @@ final class StagingLane {
             queue.write(chunk, target.memory(), target.offset() + start);
             Fence written = mark();
             if (previous != null) {
-                complete(previous);
+                previous.awaitSuccess();
             }
             previous = written;
         }
-        complete(requireNonNull(previous));
+        requireNonNull(previous).awaitSuccess();
     }
 
     void read(Span source, MemorySegment target) {
@@ -46,7 +46,7 @@ final class StagingLane {
             if (start + CHUNK_BYTES < source.bytes()) {
                 next = startRead(source, start + CHUNK_BYTES);
             }
-            complete(current);
+            current.awaitSuccess();
             target.asSlice(start).copyFrom(chunk(start, source.bytes()));
         }
     }
@@ -55,7 +55,7 @@ final class StagingLane {
         // Drivers fill faster with a wide pattern.
         int width = (int) Long.lowestOneBit(target.offset() | target.bytes() | Long.BYTES);
         queue.fill(target.memory(), target.offset(), target.bytes(), 0, width);
-        complete(mark());
+        mark().awaitSuccess();
     }
 
     /** After a failure, a chunk may still be on its way. */
@@ -88,12 +88,5 @@ final class StagingLane {
     private Fence mark() {
         lastFence = timeline.mark(Fence.Purpose.CALL, new Batch());
         return lastFence;
-    }
-
-    private static void complete(Fence fence) {
-        fence.await();
-        if (fence.fault().isPresent()) {
-            throw fence.fault().get().report();
-        }
     }
 }

@@ -46,7 +46,10 @@ final class TypeProbe {
         this.buildWith = buildWith;
     }
 
-    /** Takes type names, each with whether its size is wanted: a pointer may point to a type that has none. A type that cannot be passed gets no answer. */
+    /**
+     * Takes type names, each with whether its size is wanted: a pointer may point to a type that has none. A type that
+     * cannot be passed gets no answer.
+     */
     Map<String, Answer> ask(Map<String, Boolean> types) {
         if (types.isEmpty()) {
             return Map.of();
