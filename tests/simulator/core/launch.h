@@ -1,0 +1,26 @@
+// Checks a launch, captures its arguments, and queues it.
+#pragma once
+
+#include "core/modules.h"
+
+namespace sim {
+
+constexpr unsigned maxBlockThreads = 1024;
+
+struct LaunchLimits {
+    SimIndex block, grid;
+    unsigned dynamicShared;
+};
+
+// Either a pointer to each argument, or all of them packed in one buffer.
+struct Arguments {
+    void** each = nullptr;
+    const void* packed = nullptr;
+    size_t packedSize = 0;
+};
+
+// `call` names the entry point in violations that show only when the kernel runs.
+void launch(const char* call, const Function& function, const Shape& shape, const LaunchLimits& limits,
+            const Arguments& arguments, const void* stream);
+
+}  // namespace sim

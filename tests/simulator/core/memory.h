@@ -1,0 +1,45 @@
+// Device memory and pinned memory, and the copies and fills that use them.
+#pragma once
+
+#include "core/device.h"
+#include "core/storage.h"
+
+namespace sim {
+
+enum class Place { device, pinned, global };
+
+struct Block : Object {
+    std::string describe() const override;
+    char* start() const { return reinterpret_cast<char*>(handle); }
+
+    Place place = Place::device;
+    size_t size = 0;
+    bool portable = false;
+    std::shared_ptr<Storage> storage;
+    std::shared_ptr<void> twin;  // Holds the bytes instead, for a global that kernels see.
+};
+
+// Returns a block with fresh storage that is not yet live.
+std::shared_ptr<Block> newBlock(Place place, size_t size);
+
+// Returns the live block that has this address, or null.
+std::shared_ptr<Block> blockAt(const void* address);
+
+// Returns the block that holds the whole range, which must be memory of this device.
+std::shared_ptr<Block> deviceRange(const Device& device, const void* start, size_t size);
+
+// Size 0 gives null, and freeing null does nothing.
+void* allocateDevice(size_t size);
+void* allocatePinned(size_t size, bool portable);
+void freeMemory(Place place, const void* address);
+
+void copyToDevice(void* to, const void* from, size_t size, const void* stream);
+void copyToHost(void* to, const void* from, size_t size, const void* stream);
+void copyOnDevices(void* to, Device& target, const void* from, Device& source, size_t size, const void* stream);
+void fill(void* to, uint32_t pattern, size_t width, size_t count, const void* stream);
+
+// The copies without a stream, which also take pageable memory.
+void copyToDeviceNow(void* to, const void* from, size_t size);
+void copyToHostNow(void* to, const void* from, size_t size);
+
+}  // namespace sim

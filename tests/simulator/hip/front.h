@@ -1,0 +1,21 @@
+// What the HIP entry points share. They are compiled once for each major version's headers.
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+
+#include "core/device.h"
+#include "core/driver.h"
+
+namespace sim {
+
+// The headers rename some functions with macros, so __func__ is the exported name.
+inline hipError_t hip(const char* name, const std::function<void()>& body, Needs needs = Needs::init) {
+    return hipError_t(call(name, needs, body));
+}
+
+constexpr unsigned sharedPerBlock = 64 << 10;  // There is nothing to opt in to.
+constexpr int maxBlock[] = {1024, 1024, 1024}, maxGrid[] = {INT32_MAX, 65535, 65535};
+
+inline int multiprocessors(const Device& device) { return device.isLarge() ? 104 : 36; }
+
+}  // namespace sim
