@@ -162,3 +162,9 @@ CUresult cuCtxSetCurrent(CUcontext context) {
 
 CUresult cuCtxSynchronize() { return cuda(__func__, synchronizeDevice); }
 static_assert(std::is_same_v<decltype(&cuCtxSynchronize), PFN_cuCtxSynchronize_v2000>);
+
+// NVRTC 12.9 and later look for a cache here, and crash if the function is missing. There are no private tables.
+CUresult cuGetExportTable(const void** table, const CUuuid*) {
+    if (table) *table = nullptr;
+    return CUDA_ERROR_INVALID_VALUE;
+}

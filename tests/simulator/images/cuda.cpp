@@ -1,7 +1,9 @@
 // Cubins and PTX. PTX goes through the real ptxas, as it goes through the driver's copy of it.
 #include <dlfcn.h>
 
+#include <climits>
 #include <cstdio>
+#include <cstdlib>
 
 #include "images/elf.h"
 #include "images/image.h"
@@ -114,7 +116,8 @@ std::string nextWord(std::string_view& text) {
 std::string ptxasPath() {
     Dl_info self;
     dladdr(reinterpret_cast<void*>(&ptxasPath), &self);
-    std::string library = self.dli_fname;
+    char resolved[PATH_MAX];
+    std::string library = realpath(self.dli_fname, resolved) ? resolved : self.dli_fname;
     return environment("SIM_PTXAS", library.substr(0, library.rfind('/') + 1) + "../../cuda13/bin/ptxas");
 }
 

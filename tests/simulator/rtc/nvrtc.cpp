@@ -25,6 +25,15 @@ std::vector<std::string> withMacros(int count, const char* const* given) {
     return options;
 }
 
+// From 12.9 on, NVRTC's cache calls cuInit, which would upset the driver's counts and injected faults.
+std::vector<const char*> withoutCache(int count, const char* const* given) {
+    std::vector<const char*> options(given, given + count);
+    int major = 0, minor = 0;
+    UNCOUNTED(nvrtcVersion)(&major, &minor);
+    if (std::pair(major, minor) >= std::pair(12, 9)) options.push_back("--no-cache");
+    return options;
+}
+
 // A virtual architecture has no cubin, and then the buffer is left as it was.
 bool hasCubin(nvrtcProgram program) {
     size_t size = 0;
@@ -54,7 +63,8 @@ nvrtcResult nvrtcDestroyProgram(nvrtcProgram* program) {
 }
 
 nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char* const* options) {
-    nvrtcResult result = REAL(nvrtcCompileProgram)(program, count, options);
+    std::vector<const char*> passed = withoutCache(count, options);
+    nvrtcResult result = REAL(nvrtcCompileProgram)(program, int(passed.size()), passed.data());
     if (result == NVRTC_SUCCESS) compiled(program, withMacros(count, options));
     return result;
 }

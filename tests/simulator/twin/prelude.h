@@ -71,7 +71,8 @@ template <class T> T __ldg(const T* place) { return *place; }
 
 // Only one thread runs at a time, so plain updates are atomic.
 #define SIM_ATOMIC(name, result) \
-    template <class T, class V> T name(T* place, V given) { T old = *place, value = given; *place = result; return old; }
+    template <class T, class V> \
+    T name(T* place, V given) { T old = *place, value = given; *place = result; return old; }
 SIM_ATOMIC(atomicAdd, old + value) SIM_ATOMIC(atomicSub, old - value) SIM_ATOMIC(atomicExch, value)
 SIM_ATOMIC(atomicMin, min(old, value)) SIM_ATOMIC(atomicMax, max(old, value))
 SIM_ATOMIC(atomicAnd, old & value) SIM_ATOMIC(atomicOr, old | value) SIM_ATOMIC(atomicXor, old ^ value)
