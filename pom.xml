@@ -10,11 +10,15 @@
 
   <modules>
     <module>offload-api</module>
+    <module>formats</module>
     <module>loader</module>
     <module>plugin-common</module>
     <module>plugin-host</module>
     <module>plugin-opencl</module>
+    <module>plugin-cuda</module>
+    <module>plugin-amdgpu</module>
     <module>bundle</module>
+    <module>conformance</module>
     <module>examples</module>
     <module>cli</module>
     <module>tests</module>
@@ -36,6 +40,11 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <groupId>org.assertj</groupId>
+        <artifactId>assertj-core</artifactId>
+        <version>3.27.7</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -54,7 +63,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

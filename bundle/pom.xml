@@ -32,6 +32,16 @@
       <artifactId>offload-plugin-opencl</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.joffload</groupId>
+      <artifactId>offload-plugin-cuda</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.joffload</groupId>
+      <artifactId>offload-plugin-amdgpu</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -37,6 +37,26 @@
       <artifactId>metadata-extractor</artifactId>
       <version>2.22.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.joffload</groupId>
+      <artifactId>joffload-conformance</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- selftest needs these at run time, which the parent's test scope would prevent. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -17,5 +17,10 @@
       <artifactId>offload-api</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.joffload</groupId>
+      <artifactId>offload-formats</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by scripts/test: makes PoCL, Oclgrind and clang++ available to the tests, under .tools/.
+# Sourced by scripts/test: makes PoCL, Oclgrind and LLVM available to the tests, under .tools/.
 # What the system has is used. On Debian and its kin, the rest is unpacked there, which needs no root.
 
 tools=$PWD/.tools
@@ -18,6 +18,13 @@ first_file() {
 find_pocl() { first_file /usr/{lib,lib64,lib/*-linux-gnu,local/lib}/libpocl.so.2 "$unpacked"/usr/lib/*/libpocl.so.2; }
 find_oclgrind() { first_file {,"$unpacked"}/usr/{lib,lib64,lib/oclgrind,local/lib}/liboclgrind-rt-icd.so; }
 find_clang() { command -v clang++ || first_file /usr/bin/clang++-[0-9]* "$unpacked"/usr/lib/llvm-*/bin/clang++; }
+
+has_llvm_tools() {
+    local tool
+    for tool in clang ld.lld clang-offload-packager llvm-readelf; do
+        [ -x "$1/$tool" ] || return 1
+    done
+}
 
 # Downloads packages, and what they need that is not installed, with package lists of its own.
 unpack() {
@@ -45,6 +52,9 @@ prepare_tools() {
     [ -n "$(find_pocl)" ] || missing+=(pocl-opencl-icd ocl-icd-libopencl1)
     [ -n "$(find_oclgrind)" ] || missing+=(oclgrind ocl-icd-libopencl1)
     [ -n "$(find_clang)" ] || missing+=(clang)
+    if command -v micromamba >/dev/null && ! has_llvm_tools /usr/lib/llvm-19/bin && ! has_llvm_tools "$unpacked/usr/lib/llvm-19/bin"; then
+        missing+=(clang-19 clang-tools-19 lld-19 llvm-19)
+    fi
     if [ ${#missing[@]} -gt 0 ] && command -v apt-get >/dev/null; then
         echo "Fetching into .tools: ${missing[*]}"
         unpack "${missing[@]}" || echo "That failed; the suites that need them will be skipped."

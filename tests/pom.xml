@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>joffload-tests</artifactId>
-  <description>Tests that cross modules, the conformance suite among them.</description>
+  <description>Tests that cross modules, and the conformance suite on each target.</description>
 
   <properties>
     <tools>${project.basedir}/../.tools</tools>
@@ -21,6 +21,18 @@
       <artifactId>joffload-cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jocl</groupId>
+      <artifactId>jocl-blast</artifactId>
+      <version>1.5.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.jocl</groupId>
+          <artifactId>jocl</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -45,7 +57,14 @@
             <OCL_ICD_VENDORS>${tools}/vendors/pocl</OCL_ICD_VENDORS>
             <POCL_CACHE_DIR>${project.build.directory}/pocl-cache</POCL_CACHE_DIR>
             <OFFLOAD_CACHE_DIR>${project.build.directory}/compile-cache</OFFLOAD_CACHE_DIR>
+            <SIM_TWINS>${project.build.directory}/twin-cache</SIM_TWINS>
+            <SIM_FIXTURE_TWIN>${tools}/fixtures/twin.cu</SIM_FIXTURE_TWIN>
+            <SIM_REAL_NVRTC>${tools}/cuda13/lib/libnvrtc.so.13</SIM_REAL_NVRTC>
+            <SIM_REAL_HIPRTC>${tools}/rocm/lib/libhiprtc.so.6</SIM_REAL_HIPRTC>
           </environmentVariables>
+          <dependenciesToScan>
+            <dependency>org.joffload:joffload-conformance</dependency>
+          </dependenciesToScan>
           <systemPropertyVariables>
             <joffload.tools>${tools}</joffload.tools>
           </systemPropertyVariables>
@@ -57,6 +76,7 @@
             <configuration>
               <includes>
                 <include>**/system/*Test.java</include>
+                <include>**/images/*Test.java</include>
               </includes>
             </configuration>
           </execution>
@@ -117,6 +137,7 @@
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/opencl/*Test.java</include>
+                <include>**/pocl/*Test.java</include>
               </includes>
               <reportNameSuffix>pocl</reportNameSuffix>
               <systemPropertyVariables>
@@ -143,6 +164,84 @@
                 <OCL_ICD_VENDORS>${tools}/vendors/oclgrind</OCL_ICD_VENDORS>
                 <OCLGRIND_CHECK_API>1</OCLGRIND_CHECK_API>
                 <OCLGRIND_DATA_RACES>1</OCLGRIND_DATA_RACES>
+              </environmentVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>cuda</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/conformance/*Test.java</include>
+                <include>**/gpu/*Test.java</include>
+                <include>**/cuda/*Test.java</include>
+              </includes>
+              <reportNameSuffix>cuda</reportNameSuffix>
+              <systemPropertyVariables>
+                <conformance.target>cuda</conformance.target>
+              </systemPropertyVariables>
+              <environmentVariables>
+                <LD_LIBRARY_PATH>${tools}/simulator/cuda</LD_LIBRARY_PATH>
+              </environmentVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>cuda12</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/conformance/*Test.java</include>
+              </includes>
+              <reportNameSuffix>cuda12</reportNameSuffix>
+              <systemPropertyVariables>
+                <conformance.target>cuda12</conformance.target>
+              </systemPropertyVariables>
+              <environmentVariables>
+                <LD_LIBRARY_PATH>${tools}/simulator/cuda</LD_LIBRARY_PATH>
+                <SIM_REAL_NVRTC>${tools}/cuda12/lib/libnvrtc.so.12</SIM_REAL_NVRTC>
+                <SIM_CUDA_DRIVER>12040</SIM_CUDA_DRIVER>
+              </environmentVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>hip6</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/conformance/*Test.java</include>
+                <include>**/gpu/*Test.java</include>
+                <include>**/amdgpu/*Test.java</include>
+              </includes>
+              <reportNameSuffix>hip6</reportNameSuffix>
+              <systemPropertyVariables>
+                <conformance.target>hip6</conformance.target>
+              </systemPropertyVariables>
+              <environmentVariables>
+                <LD_LIBRARY_PATH>${tools}/simulator/hip6</LD_LIBRARY_PATH>
+              </environmentVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>hip7</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/conformance/*Test.java</include>
+              </includes>
+              <reportNameSuffix>hip7</reportNameSuffix>
+              <systemPropertyVariables>
+                <conformance.target>hip7</conformance.target>
+              </systemPropertyVariables>
+              <environmentVariables>
+                <LD_LIBRARY_PATH>${tools}/simulator/hip7</LD_LIBRARY_PATH>
               </environmentVariables>
             </configuration>
           </execution>

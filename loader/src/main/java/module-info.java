@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module org.joffload.loader {
     requires org.joffload;
+    requires org.joffload.formats;
     requires static org.jspecify;
 
     uses org.joffload.spi.PluginProvider;

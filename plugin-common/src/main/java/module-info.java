@@ -5,9 +5,19 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // The plugins are built after this module.
 module org.joffload.plugin.common {
     requires transitive org.joffload;
+    requires org.joffload.formats;
     requires static org.jspecify;
 
     exports org.joffload.plugin.common to
+            org.joffload.plugin.amdgpu,
+            org.joffload.plugin.cuda,
             org.joffload.plugin.host,
             org.joffload.plugin.opencl;
+    exports org.joffload.plugin.common.compile to
+            org.joffload.plugin.amdgpu,
+            org.joffload.plugin.cuda,
+            org.joffload.plugin.host;
+    exports org.joffload.plugin.common.gpu to
+            org.joffload.plugin.amdgpu,
+            org.joffload.plugin.cuda;
 }

@@ -58,6 +58,23 @@ public interface Device {
      */
     DataRegion map(Mapping... mappings);
 
+    /**
+     * Returns a buffer over memory that another library allocated on this device, and still owns. Free that memory only
+     * after the work that uses the buffer has finished.
+     *
+     * @param handle a JCuda {@code Pointer}, a JOCL {@code cl_mem}, or on AMD GPUs and the host a {@link MemorySegment}
+     * @throws IllegalArgumentException if the handle is of another class or device, or has fewer elements
+     */
+    DeviceBuffer wrap(Object handle, MemoryLayout element, long count);
+
+    /**
+     * Returns the vendor's handle, which stays this runtime's: a {@code CUcontext} or {@code CUdevice}, a {@code
+     * cl_context}, {@code cl_device_id} or {@code cl_platform_id}, or HIP's device number as an {@link Integer}.
+     *
+     * @throws IllegalArgumentException if there is none of that class; the message lists those that there are
+     */
+    <T> T unwrap(Class<T> type);
+
     /** Returns the default queue, which {@link Kernel#run} uses. Closing it only waits for it. */
     DeviceQueue queue();
 

@@ -24,6 +24,14 @@ public interface DeviceBuffer extends AutoCloseable {
      */
     long address();
 
+    /**
+     * Returns the vendor's handle, which is valid while this buffer is open: a {@code CUdeviceptr}, a {@code cl_mem}, or
+     * on AMD GPUs and the host a {@link MemorySegment}. Use it within {@link DeviceQueue#runNative}.
+     *
+     * @throws IllegalArgumentException if there is none of that class; the message lists those that there are
+     */
+    <T> T unwrap(Class<T> type);
+
     /** Returns a view of {@code count} elements. */
     DeviceBuffer slice(long firstElement, long count);
 

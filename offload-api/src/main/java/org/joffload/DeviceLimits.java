@@ -7,6 +7,7 @@ package org.joffload;
  * @param maxBlock work items along each axis of a block
  * @param maxBlocks blocks along each axis of a grid
  * @param maxTotalBlocks blocks in a grid
+ * @param maxAxisItems work items along one axis of a grid
  * @param maxSharedBytes shared (OpenCL: local) memory of a block
  * @param maxAllocationBytes the size of one buffer
  * @param sliceAlignment the offset of a slice that is passed to a kernel must be a multiple of this many bytes
@@ -16,6 +17,7 @@ public record DeviceLimits(
         Extent maxBlock,
         Extent maxBlocks,
         long maxTotalBlocks,
+        long maxAxisItems,
         long maxSharedBytes,
         long maxAllocationBytes,
         int sliceAlignment) {}

@@ -29,6 +29,22 @@ public interface DeviceQueue extends AutoCloseable {
      */
     void fill(DeviceBuffer buffer, Number value);
 
+    /**
+     * Runs calls to a vendor's library, such as JCublas, on this thread with the device's context current. The work that
+     * they put on this queue's {@link #unwrap handle} counts as this queue's, and keeps the buffers alive.
+     *
+     * @param uses every buffer that the work reads or writes
+     */
+    void runNative(Runnable calls, DeviceBuffer... uses);
+
+    /**
+     * Returns the vendor's handle, which is valid while this queue is open: a {@code CUstream} or {@code cudaStream_t},
+     * a {@code cl_command_queue}, or a {@code hipStream_t} as a {@link java.lang.foreign.MemorySegment}.
+     *
+     * @throws IllegalArgumentException if there is none of that class; the message lists those that there are
+     */
+    <T> T unwrap(Class<T> type);
+
     /** Returns an event that is done when the work queued so far is. */
     DeviceEvent record();
 

@@ -6,7 +6,7 @@ public interface Program extends AutoCloseable {
     Device device();
 
     /**
-     * Finds a kernel by its name in the source. The namespace may be left out where that is unambiguous.
+     * Finds a kernel by its name in the source, or by its symbol. The namespace may be left out where that is unambiguous.
      *
      * @throws IllegalArgumentException if there is none; the message lists those present
      */

@@ -1,11 +1,8 @@
 package org.joffload.cli;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -61,49 +58,36 @@ final class DevicesCommand implements Callable<Integer> {
                     + device.uuid().map(uuid -> ", " + uuid).orElse("")
                     + (selection.id().equals(Optional.of(device.id())) ? "  (selected)" : "");
             System.out.printf(
-                    row, device.id(), kindOf(device), device.computeUnits(), Units.bytes(device.memoryBytes()), name);
+                    row,
+                    device.id(),
+                    Json.word(device.kind()),
+                    device.computeUnits(),
+                    Units.bytes(device.memoryBytes()),
+                    name);
         }
         unavailable.forEach((backend, reason) -> System.out.println(backend + " is unavailable: " + reason));
     }
 
     private static void printJson(List<DeviceInfo> devices, Selection selection, Map<String, String> unavailable)
             throws IOException {
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        try (JsonGenerator out = new JsonFactory().createGenerator(text).useDefaultPrettyPrinter()) {
-            out.writeStartObject();
+        Json.print(out -> {
             out.writeStringField("selected", selection.id().orElse(null));
-            out.writeArrayFieldStart("devices");
-            for (DeviceInfo device : devices) {
-                writeDevice(out, device);
-            }
-            out.writeEndArray();
-            out.writeObjectFieldStart("unavailable");
-            for (Map.Entry<String, String> backend : unavailable.entrySet()) {
-                out.writeStringField(backend.getKey(), backend.getValue());
-            }
-            out.writeEndObject();
-            out.writeEndObject();
-        }
-        text.writeTo(System.out);
-        System.out.println();
+            Json.writeObjects(out, "devices", devices, device -> writeDevice(out, device));
+            Json.writeTexts(out, "unavailable", unavailable);
+        });
     }
 
     private static void writeDevice(JsonGenerator out, DeviceInfo device) throws IOException {
-        out.writeStartObject();
+
         out.writeStringField("id", device.id());
         out.writeStringField("backend", device.backend());
         out.writeStringField("name", device.name());
-        out.writeStringField("kind", kindOf(device));
+        out.writeStringField("kind", Json.word(device.kind()));
         out.writeStringField("uuid", device.uuid().map(UUID::toString).orElse(null));
         out.writeNumberField("computeUnits", device.computeUnits());
         out.writeNumberField("memoryBytes", device.memoryBytes());
         out.writeNumberField("maxBlockThreads", device.limits().maxBlockThreads());
         out.writeNumberField("maxSharedBytes", device.limits().maxSharedBytes());
         out.writeNumberField("maxAllocationBytes", device.limits().maxAllocationBytes());
-        out.writeEndObject();
-    }
-
-    private static String kindOf(DeviceInfo device) {
-        return device.kind().name().toLowerCase(Locale.ROOT);
     }
 }

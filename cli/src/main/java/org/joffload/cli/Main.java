@@ -10,7 +10,15 @@ import picocli.CommandLine.Option;
 @Command(
         name = "joffload",
         description = "Launches kernels from Java. OFFLOAD_DEVICE picks the device.",
-        subcommands = {DemoCommand.class, DevicesCommand.class, ClasspathCommand.class, CacheCommand.class})
+        subcommands = {
+            DemoCommand.class,
+            DevicesCommand.class,
+            ClasspathCommand.class,
+            InspectCommand.class,
+            CompileCommand.class,
+            SelftestCommand.class,
+            CacheCommand.class
+        })
 public final class Main {
     private static final String LOG_FORMAT = "java.util.logging.SimpleFormatter.format";
 

@@ -13,14 +13,14 @@ import org.joffload.loader.support.Log;
 import org.joffload.spi.PluginProvider;
 
 /** Finds the installed plugins. */
-final class Providers {
+public final class Providers {
     // A damaged class path can make ServiceLoader fail on the same entry for ever.
     private static final int MAX_FAILURES = 32;
 
     private Providers() {}
 
     /** Returns them in the order of {@code auto}. One that cannot be made is passed over with a warning. */
-    static List<PluginProvider> find() {
+    public static List<PluginProvider> find() {
         List<PluginProvider> providers = new ArrayList<>();
         Iterator<PluginProvider> found = ServiceLoader.load(PluginProvider.class, Providers.class.getClassLoader())
                 .iterator();

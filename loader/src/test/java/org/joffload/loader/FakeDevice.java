@@ -60,19 +60,19 @@ final class FakeDevice implements PluginDevice {
     }
 
     @Override
-    public Fit fit(ImageFormat format, String target) {
-        if (format.equals(ImageFormat.CUDA_SOURCE)) {
+    public Fit fit(ImageInfo image) {
+        if (image.format().equals(ImageFormat.CUDA_SOURCE)) {
             return new Fit.Accepted(Fit.Level.SOURCE, 99);
         }
-        String[] parts = target.split("/", -1);
+        String[] parts = image.target().split("/", -1);
         return parts[0].equals(backend)
                 ? new Fit.Accepted(Fit.Level.valueOf(parts[1]), Integer.parseInt(parts[2]))
                 : new Fit.Refused("it is not for " + backend);
     }
 
     @Override
-    public Compiler compiler(ImageFormat language) {
-        return new Compiler() {
+    public Compiler<Source> compiler(ImageFormat language) {
+        return new Compiler<>() {
             @Override
             public String identity() {
                 return backend;

@@ -54,7 +54,8 @@ public final class FakeProviders {
             String name = names.getFirst();
             CALLS.add("open " + name);
             Extent large = new Extent(1024, 1024, 1024);
-            DeviceLimits limits = new DeviceLimits(1024, large, large, Long.MAX_VALUE, 1024, 1 << 20, 1);
+            DeviceLimits limits =
+                    new DeviceLimits(1024, large, large, Long.MAX_VALUE, Long.MAX_VALUE, 1024, 1 << 20, 1);
             return new Plugin() {
                 @Override
                 public List<DeviceInfo> devices() {

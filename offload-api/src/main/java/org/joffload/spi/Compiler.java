@@ -1,9 +1,13 @@
 package org.joffload.spi;
 
-/** Turns source into a binary for one target. The dispatcher caches the result. */
-public interface Compiler {
+/**
+ * Makes a binary for one target. The dispatcher caches the result.
+ *
+ * @param <T> what it takes: a {@link Source}, or an {@link Image} of IR
+ */
+public interface Compiler<T> {
     /**
-     * Returns text that changes whenever the same source could give another binary: the compiler's version, the target,
+     * Returns text that changes whenever the same input could give another binary: the compiler's version, the target,
      * and the options and headers that the plugin adds. It must be found without running the compiler.
      */
     String identity();
@@ -13,5 +17,5 @@ public interface Compiler {
      *
      * @throws org.joffload.CompileException if that fails
      */
-    Image compile(Source source);
+    Image compile(T input);
 }

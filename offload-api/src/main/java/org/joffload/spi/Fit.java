@@ -11,7 +11,9 @@ public sealed interface Fit {
         /** PTX or IR, which the driver finishes. */
         INTERMEDIATE,
         /** Source, which needs a {@link Compiler}. */
-        SOURCE
+        SOURCE,
+        /** A binary that only the driver can judge, because it or the device is newer than the plugin. */
+        UNKNOWN
     }
 
     /**

@@ -1,19 +1,57 @@
 package org.joffload.spi;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * The record of a binary. It is read once; ranking, launches, messages and teardown never go back to the bytes.
  *
  * @param format the binary's format
- * @param target what it was built for, in its back end's words
+ * @param target what it was built for, in its back end's words; empty if it does not say
+ * @param needs what else a device must have, in its back end's words, such as a version of PTX
+ * @param obstacle why no device can run it, for the user
  * @param kernels its entry points
  * @param globals its variables
  */
-public record ImageInfo(ImageFormat format, String target, List<KernelInfo> kernels, List<GlobalInfo> globals) {
-    /** Copies the lists. */
+public record ImageInfo(
+        ImageFormat format,
+        String target,
+        Map<String, String> needs,
+        Optional<String> obstacle,
+        List<KernelInfo> kernels,
+        List<GlobalInfo> globals) {
+    /** Copies the collections. */
     public ImageInfo {
+        needs = Collections.unmodifiableMap(new TreeMap<>(needs));
         kernels = List.copyOf(kernels);
         globals = List.copyOf(globals);
+    }
+
+    /** Describes a binary that needs nothing but its target. */
+    public ImageInfo(ImageFormat format, String target, List<KernelInfo> kernels, List<GlobalInfo> globals) {
+        this(format, target, Map.of(), Optional.empty(), kernels, globals);
+    }
+
+    /** Describes source, of which only the language is known. */
+    public static ImageInfo ofSource(ImageFormat language) {
+        return new ImageInfo(language, "", List.of(), List.of());
+    }
+
+    /** Describes something that no device can run. */
+    public static ImageInfo unusable(ImageFormat format, String target, String obstacle) {
+        return new ImageInfo(format, target, Map.of(), Optional.of(obstacle), List.of(), List.of());
+    }
+
+    /** Returns this record with another target. */
+    public ImageInfo withTarget(String otherTarget) {
+        return new ImageInfo(format, otherTarget, needs, obstacle, kernels, globals);
+    }
+
+    /** Returns this record with other kernels and variables. */
+    public ImageInfo with(List<KernelInfo> otherKernels, List<GlobalInfo> otherGlobals) {
+        return new ImageInfo(format, target, needs, obstacle, otherKernels, otherGlobals);
     }
 }

@@ -1,6 +1,8 @@
 package org.joffload.spi;
 
 import java.util.List;
+import java.util.Optional;
+import org.joffload.Extent;
 
 /**
  * A kernel's signature.
@@ -8,11 +10,17 @@ import java.util.List;
  * @param name its name in the source, with its namespace
  * @param symbol its name in the binary
  * @param parameters its parameters
+ * @param requiredBlock the only block that it accepts, if the binary names one
  */
-public record KernelInfo(String name, String symbol, List<ParameterInfo> parameters) {
+public record KernelInfo(String name, String symbol, List<ParameterInfo> parameters, Optional<Extent> requiredBlock) {
     /** Copies the list. */
     public KernelInfo {
         parameters = List.copyOf(parameters);
+    }
+
+    /** Describes a kernel that takes any block. */
+    public KernelInfo(String name, String symbol, List<ParameterInfo> parameters) {
+        this(name, symbol, parameters, Optional.empty());
     }
 
     /** Lays the parameters out like the members of a C struct. Returns their offsets, and then where the last ends. */

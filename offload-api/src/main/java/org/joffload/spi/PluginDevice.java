@@ -1,15 +1,10 @@
 package org.joffload.spi;
 
 /** An initialised device. */
-public interface PluginDevice {
-    /** Judges an image. Source has an empty target, and fits if {@link #compiler} can take it. */
-    Fit fit(ImageFormat format, String target);
-
-    /** Returns the compiler for a source language that {@link #fit} accepted. Must not run it. */
-    Compiler compiler(ImageFormat language);
+public interface PluginDevice extends CompileTarget, NativeHandles {
 
     /**
-     * Loads a binary, with globals of its own. Loads and unloads of one back end never overlap.
+     * Loads a binary, with globals of its own, and runs its constructors. Loads and unloads of one back end never overlap.
      *
      * @throws org.joffload.ImageException if the driver refuses it
      */
@@ -28,6 +23,20 @@ public interface PluginDevice {
     /** Creates an in-order queue. */
     PluginQueue newQueue();
 
-    /** Releases the device, after everything that was made on it. */
-    void close();
+    /**
+     * Returns memory that another library allocated on this device. Releasing it leaves it allocated.
+     *
+     * @throws IllegalArgumentException if the handle is of another class or device, or has fewer bytes
+     */
+    default PluginMemory wrap(Object handle, long bytes) {
+        throw new IllegalArgumentException("this back end has no handles to wrap");
+    }
+
+    /**
+     * Returns whether this device's queues take another device's memory, pinned memory and markers as they take its
+     * own. If not, the dispatcher goes through the host.
+     */
+    default boolean reaches(PluginDevice other) {
+        return false;
+    }
 }

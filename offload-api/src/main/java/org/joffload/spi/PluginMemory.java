@@ -1,6 +1,7 @@
 package org.joffload.spi;
 
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -14,4 +15,13 @@ public interface PluginMemory {
 
     /** Frees the allocation. Never called on a module's global. */
     void release();
+
+    /**
+     * Returns the vendor's handles for a range, each of another class.
+     *
+     * @throws IllegalArgumentException if the vendor has no way to name that range
+     */
+    default List<Object> handles(long offset, long bytes) {
+        return List.of();
+    }
 }

@@ -3,6 +3,7 @@ package org.joffload.spi;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.joffload.DeviceKind;
 
 /** A back end, found through {@link java.util.ServiceLoader}. It is cheap to make and loads nothing native. */
@@ -12,7 +13,7 @@ public interface PluginProvider {
 
     /**
      * Returns the kinds of device that this back end can have, each with its place in {@code auto}; lower comes first.
-     * OpenCL GPUs have 300, the host 400, and other OpenCL devices 500.
+     * CUDA has 100, AMDGPU 200, OpenCL GPUs 300, the host 400, and other OpenCL devices 500.
      */
     Map<DeviceKind, Integer> autoRanks();
 
@@ -24,6 +25,14 @@ public interface PluginProvider {
      */
     default List<Image> inspect(MemorySegment bytes) {
         return List.of();
+    }
+
+    /**
+     * Returns a target to compile for ahead of time, such as {@code sm_90}, or nothing if the name is not this back
+     * end's. It needs no device.
+     */
+    default Optional<CompileTarget> target(String name, PluginSettings settings) {
+        return Optional.empty();
     }
 
     /**

@@ -5,13 +5,14 @@ import java.util.Optional;
 
 /**
  * An in-order queue. No method waits for the device, calls never overlap, and no size is zero. A host range lies in
- * pinned memory of the same device.
+ * pinned memory. One end of a copy is this device's own memory. The other end, and a marker, may belong to a device that
+ * this one {@link PluginDevice#reaches}.
  */
-public interface PluginQueue {
+public interface PluginQueue extends NativeHandles {
     /** Queues a kernel. */
     void launch(LaunchRequest launch);
 
-    /** Queues a copy between ranges of this device that do not overlap. */
+    /** Queues a copy between ranges that do not overlap. */
     void copy(PluginMemory from, long fromOffset, PluginMemory to, long toOffset, long bytes);
 
     /** Queues a copy from the host. */
@@ -30,7 +31,7 @@ public interface PluginQueue {
      */
     Marker mark(boolean timed);
 
-    /** Holds back later work until a marker of the same device is done. The marker may be released before that. */
+    /** Holds back later work until a marker is done. The marker may be released before that. */
     void waitFor(Marker marker);
 
     /**
@@ -39,6 +40,14 @@ public interface PluginQueue {
      */
     default Optional<Runnable> hold() {
         return Optional.empty();
+    }
+
+    /**
+     * Runs a user's calls to a vendor's library on this thread, so that their work takes its place in this queue. This
+     * alone may overlap other calls.
+     */
+    default void runNative(Runnable calls) {
+        calls.run();
     }
 
     /** Releases the queue, which is idle. Its markers stay valid. */

@@ -11,6 +11,15 @@ public interface PluginSettings {
     /** Returns {@code OFFLOAD_CXX}: a program, {@code none} in lower case, or nothing if one is to be searched for. */
     Optional<String> cxx();
 
+    /** Returns {@code OFFLOAD_CLANG}, in the same way. */
+    Optional<String> clang();
+
+    /** Returns {@code OFFLOAD_NVRTC}: a library or its folder, {@code none}, or nothing. */
+    Optional<String> nvrtc();
+
+    /** Returns {@code OFFLOAD_HIPRTC}, in the same way. */
+    Optional<String> hiprtc();
+
     /** Returns {@code OFFLOAD_COMPILE_TIMEOUT}, or its default. */
     Duration compileTimeout();
 }

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The arguments of one launch, checked against the kernel's signature and packed. Host data is placed afterwards. */
 final class Arguments {
+    private static final int MAX_ALIGNMENT = 256;
+
     private final ManagedKernel kernel;
     private final MemorySegment values;
     private final @Nullable Span[] spans;
@@ -69,7 +71,8 @@ final class Arguments {
     /** Points a parameter at device memory. */
     void place(int index, Span span) {
         if (span.bytes() > 0) {
-            checkAlignment(index, span.offset());
+            // Our own allocations are aligned for every type, but wrapped memory starts anywhere.
+            checkAlignment(index, span.memory().address().orElse(0) % MAX_ALIGNMENT + span.offset());
         }
         spans[index] = span;
         OptionalLong address = span.memory().address();

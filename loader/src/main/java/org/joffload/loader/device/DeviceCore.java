@@ -110,6 +110,11 @@ final class DeviceCore {
         return pool.usage();
     }
 
+    /** Returns whether this device's queues can use the other's memory and markers themselves. */
+    boolean reaches(DeviceCore other) {
+        return equals(other) || (context.equals(other.context) && plugin.reaches(other.plugin));
+    }
+
     void checkOwns(DeviceCore owner, String what) {
         if (!equals(owner)) {
             checkSameRuntime(owner, what);

@@ -107,7 +107,12 @@ final class GridPlanner {
             throw refusal("the number of items in " + blocks + " blocks of " + block + " overflows a long");
         }
         checkBlocks(blocks, "blocks");
-        return new Extent(blocks.x() * block.x(), blocks.y() * block.y(), blocks.z() * block.z());
+        Extent items = new Extent(blocks.x() * block.x(), blocks.y() * block.y(), blocks.z() * block.z());
+        if (Math.max(items.x(), Math.max(items.y(), items.z()))
+                > device.limits().maxAxisItems()) {
+            throw overLimit("a grid of " + items + " items", device.limits().maxAxisItems() + " along an axis");
+        }
+        return items;
     }
 
     private void checkBlocks(Extent blocks, String unit) {

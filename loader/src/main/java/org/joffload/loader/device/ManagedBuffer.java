@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.joffload.DeviceBuffer;
 import org.joffload.OffloadException;
+import org.joffload.spi.PluginMemory;
 import org.joffload.spi.Scalar;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,18 @@ final class ManagedBuffer implements DeviceBuffer {
 
     static ManagedBuffer allocate(DeviceCore device, MemoryLayout element, long bytes, Consumer<Span> initialise) {
         return new ManagedBuffer(device.allocate(bytes, "the buffer", initialise), element, Content.TYPED, false, null);
+    }
+
+    static ManagedBuffer wrap(DeviceCore device, Object handle, MemoryLayout element, long bytes) {
+        PluginMemory memory = device.plugin().wrap(handle, bytes);
+        long alignment = Math.min(element.byteAlignment(), Long.BYTES);
+        if (memory.address().orElse(0) % alignment != 0) {
+            memory.release();
+            throw new IllegalArgumentException(
+                    "cannot wrap the memory as " + element + ": it must start at a multiple of " + alignment);
+        }
+        Resource owner = Resource.open(device, Resource.Kind.MEMORY, "the buffer", memory::release);
+        return new ManagedBuffer(new Span(owner, memory, 0, bytes, true), element, Content.TYPED, false, null);
     }
 
     /** Returns a view of memory that something else owns. Without a primitive, it is untyped bytes. */
@@ -124,6 +137,11 @@ final class ManagedBuffer implements DeviceBuffer {
     }
 
     @Override
+    public <T> T unwrap(Class<T> type) {
+        return Handles.unwrap(type, span().memory().handles(span.offset(), span.bytes()), this);
+    }
+
+    @Override
     public DeviceBuffer slice(long firstElement, long count) {
         if (firstElement < 0 || count < 0 || firstElement > count() - count) {
             throw new IllegalArgumentException(
@@ -137,7 +155,7 @@ final class ManagedBuffer implements DeviceBuffer {
     public DeviceBuffer as(MemoryLayout other) {
         var _ = Sizes.count(other, span.bytes());
         long alignment = Scalars.of(other).map(Scalar::size).orElse(1);
-        if (span.offset() % alignment != 0) {
+        if (span.start() % alignment != 0) {
             throw new IllegalArgumentException("cannot view a slice at byte " + span.offset() + " as " + other
                     + ": it must start at a multiple of " + alignment);
         }

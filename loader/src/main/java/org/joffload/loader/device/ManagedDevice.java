@@ -131,6 +131,17 @@ public final class ManagedDevice implements Device {
     }
 
     @Override
+    public DeviceBuffer wrap(Object handle, MemoryLayout element, long count) {
+        long bytes = Sizes.bytes(element, count);
+        return call(device -> ManagedBuffer.wrap(device, requireNonNull(handle, "handle"), element, bytes));
+    }
+
+    @Override
+    public <T> T unwrap(Class<T> type) {
+        return call(device -> Handles.unwrap(type, device.plugin().handles(), device));
+    }
+
+    @Override
     public DeviceQueue queue() {
         return call(DeviceCore::defaultQueue);
     }

@@ -7,9 +7,12 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.joffload.Device;
 import org.joffload.DeviceBuffer;
+import org.joffload.ImageException;
 import org.joffload.Kernel;
 import org.joffload.Program;
 import org.joffload.loader.support.Log;
@@ -43,6 +46,9 @@ final class ManagedProgram implements Program {
     }
 
     static Program load(Device device, DeviceCore core, String name, Image image) {
+        image.info().obstacle().ifPresent(obstacle -> {
+            throw new ImageException(name + " cannot run on " + core + ": " + obstacle);
+        });
         ReentrantLock lock = MODULE_LOCKS.computeIfAbsent(core.info().backend(), _ -> new ReentrantLock());
         PluginModule module;
         lock.lock();
@@ -75,7 +81,7 @@ final class ManagedProgram implements Program {
         if (known != null) {
             return known;
         }
-        KernelInfo wanted = find("kernel", kernelName, info.kernels(), KernelInfo::name);
+        KernelInfo wanted = find("kernel", kernelName, info.kernels(), KernelInfo::name, KernelInfo::symbol);
         Kernel kernel = whileLoaded(
                 () -> resolved.computeIfAbsent(wanted, _ -> new ManagedKernel(resource, wanted, module.entry(wanted))));
         byRequestedName.put(kernelName, kernel);
@@ -85,7 +91,7 @@ final class ManagedProgram implements Program {
     @Override
     public DeviceBuffer global(String globalName) {
         resource.checkOpen();
-        GlobalInfo global = find("global", globalName, info.globals(), GlobalInfo::name);
+        GlobalInfo global = find("global", globalName, info.globals(), GlobalInfo::name, GlobalInfo::symbol);
         PluginMemory memory = whileLoaded(() -> globals.computeIfAbsent(global, module::global));
         Span span = new Span(resource, memory, 0, global.byteSize(), false);
         return ManagedBuffer.view(span, global.scalar(), global.readOnly(), resource::isOpen);
@@ -107,20 +113,25 @@ final class ManagedProgram implements Program {
         });
     }
 
-    private <T> T find(String what, String wanted, List<T> all, Function<T, String> nameOf) {
-        List<T> matches =
-                all.stream().filter(each -> nameOf.apply(each).equals(wanted)).toList();
-        if (matches.isEmpty()) {
-            matches = all.stream()
-                    .filter(each -> nameOf.apply(each).endsWith("::" + wanted))
-                    .toList();
-        }
+    private <T> T find(
+            String what, String wanted, List<T> all, Function<T, String> nameOf, Function<T, String> symbolOf) {
+        String bare = wanted.replace(" ", "");
+        List<T> matches = Stream.<Predicate<T>>of(
+                        each -> symbolOf.apply(each).equals(wanted),
+                        each -> nameOf.apply(each).replace(" ", "").equals(bare),
+                        each -> nameOf.apply(each).replace(" ", "").endsWith("::" + bare))
+                .map(rule -> all.stream().filter(rule).toList())
+                .filter(found -> !found.isEmpty())
+                .findFirst()
+                .orElse(List.of());
         if (matches.size() == 1) {
             return matches.getFirst();
         }
         if (matches.size() > 1) {
+            boolean areOverloads = matches.stream().map(nameOf).distinct().count() < matches.size();
             throw new IllegalArgumentException("the " + what + " name " + wanted + " is ambiguous in " + name
-                    + ": it matches " + matches.stream().map(nameOf).collect(joining(", ")));
+                    + ": it matches "
+                    + matches.stream().map(areOverloads ? symbolOf : nameOf).collect(joining(", ")));
         }
         String present = all.isEmpty() ? "none" : all.stream().map(nameOf).collect(joining(", "));
         String advice = wanted.contains("<") ? "; a template needs a plain kernel around it" : "";

@@ -1,6 +1,10 @@
 package org.joffload.loader.device;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -29,6 +33,7 @@ final class ManagedQueue implements DeviceQueue {
     private final AtomicBoolean released = new AtomicBoolean();
 
     private final ReentrantLock lock = new ReentrantLock();
+    private final NativeCallers nativeCallers = new NativeCallers(lock);
     private boolean stopped;
     private @Nullable Fence lastFence;
     private boolean hasWorkAfterLastFence;
@@ -77,7 +82,7 @@ final class ManagedQueue implements DeviceQueue {
     void run(PackedLaunch packed) {
         logLaunch(packed);
         Fence done = whileOpen(() -> {
-            if (hasWorkAfterLastFence) {
+            if (mayHaveNewWork()) {
                 mark(Fence.Purpose.INTERNAL);
             }
             submit(packed);
@@ -111,6 +116,7 @@ final class ManagedQueue implements DeviceQueue {
         copy(
                 source,
                 target,
+                isHere(source) || isHere(target),
                 () -> plugin.copy(source.memory(), source.offset(), target.memory(), target.offset(), source.bytes()));
     }
 
@@ -118,7 +124,11 @@ final class ManagedQueue implements DeviceQueue {
     public void copy(HostBuffer from, DeviceBuffer to) {
         Span source = PinnedBuffer.of(from).span();
         Span target = ManagedBuffer.of(to).writableSpan();
-        copy(source, target, () -> plugin.write(source.hostView().orElseThrow(), target.memory(), target.offset()));
+        copy(
+                source,
+                target,
+                isHere(target),
+                () -> plugin.write(source.hostView().orElseThrow(), target.memory(), target.offset()));
     }
 
     @Override
@@ -128,11 +138,16 @@ final class ManagedQueue implements DeviceQueue {
         copy(
                 source,
                 target,
+                isHere(source),
                 () -> plugin.read(
                         source.memory(), source.offset(), target.hostView().orElseThrow()));
     }
 
-    private void copy(Span source, Span target, Runnable onThisDevice) {
+    private boolean isHere(Span span) {
+        return span.device().equals(device);
+    }
+
+    private void copy(Span source, Span target, boolean touchesThisDevice, Runnable byDriver) {
         Sizes.checkEqual(source.bytes(), target.bytes());
         device.checkSameRuntime(source.device(), "the source");
         device.checkSameRuntime(target.device(), "the target");
@@ -143,8 +158,8 @@ final class ManagedQueue implements DeviceQueue {
             enqueue(() -> {}, source, target);
             return;
         }
-        boolean isLocal = source.device().equals(device) && target.device().equals(device);
-        Runnable command = isLocal ? onThisDevice : copyThroughHost(source, target);
+        boolean isDirect = touchesThisDevice && device.reaches(source.device()) && device.reaches(target.device());
+        Runnable command = isDirect ? byDriver : copyThroughHost(source, target);
         enqueue(
                 () -> {
                     command.run();
@@ -178,6 +193,54 @@ final class ManagedQueue implements DeviceQueue {
     }
 
     @Override
+    public void runNative(Runnable calls, DeviceBuffer... uses) {
+        requireNonNull(calls, "calls");
+        List<Resource> used = Stream.of(uses)
+                .map(buffer -> ManagedBuffer.of(buffer).span().owner())
+                .toList();
+        used.forEach(resource -> device.checkOwns(resource.device(), "the buffer"));
+        device.gate().run(() -> {
+            List<Resource> pinned = new ArrayList<>();
+            var _ = whileOpen(() -> {
+                used.forEach(resource -> resource.useOn(bit));
+                nativeCallers.enter();
+                return used;
+            });
+            try {
+                for (Resource resource : used) {
+                    resource.pin();
+                    pinned.add(resource);
+                }
+                plugin.runNative(calls);
+            } finally {
+                endNativeCalls(pinned);
+            }
+        });
+        finishIfBlocking();
+    }
+
+    private void endNativeCalls(List<Resource> pinned) {
+        Optional<Fence> end;
+        lock.lock();
+        try {
+            nativeCallers.exit();
+            hasWorkAfterLastFence = true;
+            pinned.forEach(batch::writes);
+            // A close from now on puts its own fence after the calls. One during them may have put it too early.
+            end = pinned.stream().allMatch(Resource::isOpen) ? Optional.empty() : Optional.of(fence());
+        } finally {
+            lock.unlock();
+        }
+        Runnable unpin = () -> pinned.forEach(Resource::unpin);
+        end.ifPresentOrElse(fence -> fence.whenPassed(unpin), unpin);
+    }
+
+    @Override
+    public <T> T unwrap(Class<T> type) {
+        return Handles.unwrap(type, whileOpen(plugin::handles), this);
+    }
+
+    @Override
     public DeviceEvent record() {
         Fence fence = whileOpen(() -> {
             Fence marked = mark(Fence.Purpose.EVENT);
@@ -194,7 +257,7 @@ final class ManagedQueue implements DeviceQueue {
         Fence fence = awaited.fence();
         boolean isDone = awaited.isDone();
         enqueue(() -> {
-            if (!isDone && awaited.device().equals(device)) {
+            if (!isDone && device.reaches(awaited.device())) {
                 plugin.waitFor(fence.marker());
             } else if (!isDone) {
                 runOnHost(List.of(fence), () -> {});
@@ -224,7 +287,7 @@ final class ManagedQueue implements DeviceQueue {
     Fence fence() {
         lock.lock();
         try {
-            return lastFence == null || hasWorkAfterLastFence ? mark(Fence.Purpose.INTERNAL) : lastFence;
+            return lastFence == null || mayHaveNewWork() ? mark(Fence.Purpose.INTERNAL) : lastFence;
         } finally {
             lock.unlock();
         }
@@ -234,6 +297,7 @@ final class ManagedQueue implements DeviceQueue {
     Fence stop() {
         lock.lock();
         try {
+            nativeCallers.awaitNone();
             stopped = true;
             return fence();
         } finally {
@@ -291,6 +355,10 @@ final class ManagedQueue implements DeviceQueue {
                 resume.run();
             }
         });
+    }
+
+    private boolean mayHaveNewWork() {
+        return hasWorkAfterLastFence || !nativeCallers.isEmpty();
     }
 
     private Fence mark(Fence.Purpose purpose) {

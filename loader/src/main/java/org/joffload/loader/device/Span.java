@@ -15,7 +15,14 @@ record Span(Resource owner, PluginMemory memory, long offset, long bytes, boolea
     }
 
     boolean overlaps(Span other) {
-        return memory.equals(other.memory) && offset < other.offset + other.bytes && other.offset < offset + bytes;
+        boolean comparable = memory.equals(other.memory)
+                || (device().equals(other.device()) && memory.address().isPresent());
+        return comparable && start() < other.start() + other.bytes && other.start() < start() + bytes;
+    }
+
+    /** Returns the address if there is one: wrapped memory can start anywhere, even inside another buffer. */
+    long start() {
+        return memory.address().orElse(0) + offset;
     }
 
     Optional<MemorySegment> hostView() {

@@ -8,6 +8,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.TreeMap;
+import org.joffload.spi.Image;
 import org.joffload.spi.Source;
 
 /** Names content by its SHA-256. */
@@ -25,6 +26,12 @@ final class CacheKey {
                         source.text()));
         add(digest, source.options());
         new TreeMap<>(source.headers()).forEach((name, text) -> add(digest, List.of(name, text)));
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
+    static String of(Image ir, String compilerIdentity) {
+        MessageDigest digest = sha256();
+        add(digest, List.of("format " + ImageCodec.VERSION, compilerIdentity, of(ir.bytes())));
         return HexFormat.of().formatHex(digest.digest());
     }
 

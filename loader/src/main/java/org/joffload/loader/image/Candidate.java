@@ -3,14 +3,13 @@ package org.joffload.loader.image;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageContent;
 import org.joffload.spi.ImageFormat;
+import org.joffload.spi.ImageInfo;
 
 /** One thing that could be loaded: a source, or one of the binaries in an image. */
 public sealed interface Candidate {
     String name();
 
-    ImageFormat format();
-
-    String target();
+    ImageInfo info();
 
     /** Decoded source. */
     record Text(ImageContent content, ImageFormat format, String text) implements Candidate {
@@ -20,21 +19,16 @@ public sealed interface Candidate {
         }
 
         @Override
-        public String target() {
-            return "";
+        public ImageInfo info() {
+            return ImageInfo.ofSource(format);
         }
     }
 
     /** An inspected binary. */
     record Binary(String name, Image image) implements Candidate {
         @Override
-        public ImageFormat format() {
-            return image.info().format();
-        }
-
-        @Override
-        public String target() {
-            return image.info().target();
+        public ImageInfo info() {
+            return image.info();
         }
     }
 }

@@ -2,7 +2,6 @@ package org.joffload.loader.image;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.joffload.ImageException;
 import org.joffload.KernelImage;
@@ -17,10 +17,10 @@ import org.joffload.loader.image.SourceAssembler.Assembled;
 import org.joffload.loader.support.Futures;
 import org.joffload.loader.support.Log;
 import org.joffload.loader.support.Settings;
+import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageContent;
-import org.joffload.spi.PluginDevice;
 import org.joffload.spi.PluginProvider;
 import org.joffload.spi.Source;
 
@@ -29,14 +29,17 @@ public final class Images {
     // Compilers that run in this process recurse deeply on long expressions.
     private static final long COMPILER_STACK_BYTES = 256L << 20;
 
-    private final List<PluginProvider> providers;
+    /** One compile: what messages call its input, and the work. */
+    private record Build(String name, Supplier<Image> compile) {}
+
+    private final Inspection inspection;
     private final DiskCache disk;
     private final Log log;
     private final RecentImages recent = new RecentImages();
     private final Map<String, CompletableFuture<Image>> compiling = new ConcurrentHashMap<>();
 
     public Images(List<PluginProvider> providers, Settings settings) {
-        this.providers = providers;
+        inspection = new Inspection(providers);
         disk = new DiskCache(settings);
         log = settings.log();
     }
@@ -51,15 +54,11 @@ public final class Images {
                 .toList();
     }
 
-    /** Hands the candidate's binary to {@code loader}, compiling it first if it is source that is not cached. */
-    public <T> T load(Candidate candidate, PluginDevice device, Function<Image, T> loader) {
+    /** Hands the candidate's binary to {@code loader}, compiling it first if it is source or IR that is not cached. */
+    public <T> T load(Candidate candidate, CompileTarget target, Function<Image, T> loader) {
         return switch (candidate) {
-            case Candidate.Binary binary -> loader.apply(binary.image());
-            case Candidate.Text text ->
-                loadSource(
-                        SourceAssembler.assemble(text.content(), text.format(), text.text()),
-                        device.compiler(text.format()),
-                        loader);
+            case Candidate.Binary binary -> loadBinary(binary, target, loader);
+            case Candidate.Text text -> loadSource(text, target.compiler(text.format()), loader);
         };
     }
 
@@ -70,7 +69,7 @@ public final class Images {
                 return List.of(new Candidate.Text(content, content.language().get(), text.get()));
             }
         }
-        List<Image> binaries = inspect(content.bytes());
+        List<Image> binaries = inspect(content);
         if (binaries.isEmpty()) {
             throw new ImageException(content.name() + " is not a binary that an installed back end knows"
                     + (content.language().isPresent()
@@ -82,33 +81,49 @@ public final class Images {
                 .toList();
     }
 
-    private List<Image> inspect(MemorySegment bytes) {
-        String key = CacheKey.of(bytes);
+    private List<Image> inspect(ImageContent content) {
+        String key = CacheKey.of(content.bytes());
         return recent.get(key).orElseGet(() -> {
-            List<Image> found = providers.stream()
-                    .flatMap(provider -> provider.inspect(bytes).stream())
-                    .toList();
-            recent.put(key, found);
-            return found;
+            try {
+                List<Image> found = inspection.imagesIn(content.bytes());
+                recent.put(key, found);
+                return found;
+            } catch (ImageException e) {
+                throw new ImageException(content.name() + ": " + e.getMessage(), e);
+            }
         });
     }
 
-    private <T> T loadSource(Assembled assembled, Compiler compiler, Function<Image, T> loader) {
-        Source source = assembled.source();
-        if (!assembled.cacheable()) {
-            return loader.apply(Futures.join(startCompile(source, compiler)));
+    private <T> T loadBinary(Candidate.Binary binary, CompileTarget target, Function<Image, T> loader) {
+        Image image = binary.image();
+        Optional<Compiler<Image>> lowering = target.lowering(image.info().format());
+        if (lowering.isEmpty()) {
+            return loader.apply(image);
         }
-        String key = CacheKey.of(source, compiler.identity());
+        Build build = new Build(binary.name(), () -> lowering.get().compile(image));
+        return loadCached(CacheKey.of(image, lowering.get().identity()), build, loader);
+    }
+
+    private <T> T loadSource(Candidate.Text text, Compiler<Source> compiler, Function<Image, T> loader) {
+        Assembled assembled = SourceAssembler.assemble(text.content(), text.format(), text.text());
+        Source source = assembled.source();
+        Build build = new Build(source.name(), () -> compiler.compile(source));
+        return assembled.cacheable()
+                ? loadCached(CacheKey.of(source, compiler.identity()), build, loader)
+                : loader.apply(Futures.join(startCompile(build)));
+    }
+
+    private <T> T loadCached(String key, Build build, Function<Image, T> loader) {
         Optional<Image> cached = cached(key);
         if (cached.isPresent()) {
-            log.info(Log.Topic.COMPILE, () -> source.name() + ": found in the cache");
+            log.info(Log.Topic.COMPILE, () -> build.name() + ": found in the cache");
             try {
                 return loader.apply(cached.get());
             } catch (ImageException e) {
-                log.info(Log.Topic.COMPILE, () -> source.name() + ": the cached binary is refused: " + e.getMessage());
+                log.info(Log.Topic.COMPILE, () -> build.name() + ": the cached binary is refused: " + e.getMessage());
             }
         }
-        return loader.apply(compileShared(key, source, compiler, cached.isPresent()));
+        return loader.apply(compileShared(key, build, cached.isPresent()));
     }
 
     private Optional<Image> cached(String key) {
@@ -120,7 +135,7 @@ public final class Images {
     }
 
     /** Threads that ask for the same build at the same time share one compile. */
-    private Image compileShared(String key, Source source, Compiler compiler, boolean replace) {
+    private Image compileShared(String key, Build build, boolean replace) {
         CompletableFuture<Image> mine = new CompletableFuture<>();
         CompletableFuture<Image> running = compiling.putIfAbsent(key, mine);
         if (running != null) {
@@ -129,7 +144,7 @@ public final class Images {
         try {
             Optional<List<Image>> justFinished = replace ? Optional.empty() : recent.get(key);
             Image image = justFinished.map(List::getFirst).orElseGet(() -> {
-                Image built = Futures.join(startCompile(source, compiler));
+                Image built = Futures.join(startCompile(build));
                 recent.put(key, List.of(built));
                 disk.write(key, built);
                 return built;
@@ -145,17 +160,17 @@ public final class Images {
     }
 
     /** On a thread of its own, a compile neither pins a virtual thread nor sees the caller's interrupt. */
-    private CompletableFuture<Image> startCompile(Source source, Compiler compiler) {
+    private CompletableFuture<Image> startCompile(Build build) {
         Thread.Builder thread =
                 Thread.ofPlatform().name("joffload-compile").daemon().stackSize(COMPILER_STACK_BYTES);
         return CompletableFuture.supplyAsync(
                 () -> {
                     long start = System.nanoTime();
-                    Image image = compiler.compile(source);
+                    Image image = build.compile().get();
                     long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
                     log.info(
                             Log.Topic.COMPILE,
-                            () -> source.name() + ": compiled for "
+                            () -> build.name() + ": compiled for "
                                     + image.info().target() + " in " + millis + " ms");
                     return image;
                 },

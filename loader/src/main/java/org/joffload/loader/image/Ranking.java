@@ -5,8 +5,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.joffload.ImageException;
+import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Fit;
-import org.joffload.spi.PluginDevice;
+import org.joffload.spi.ImageInfo;
 
 /**
  * How a list of candidates fits one device.
@@ -18,12 +19,13 @@ public record Ranking(Optional<Candidate> best, List<String> refusals) {
     private static final Comparator<Fit.Accepted> BETTER_FIRST = Comparator.comparing(Fit.Accepted::level)
             .thenComparing(Comparator.comparingInt(Fit.Accepted::score).reversed());
 
-    public static Ranking of(List<Candidate> candidates, String deviceId, PluginDevice device) {
+    public static Ranking of(List<Candidate> candidates, String deviceId, CompileTarget device) {
         Candidate best = null;
         Fit.Accepted bestFit = null;
         List<String> refusals = new ArrayList<>();
         for (Candidate candidate : candidates) {
-            switch (device.fit(candidate.format(), candidate.target())) {
+            ImageInfo info = candidate.info();
+            switch (info.obstacle().<Fit>map(Fit.Refused::new).orElseGet(() -> device.fit(info))) {
                 case Fit.Accepted fit -> {
                     if (bestFit == null || BETTER_FIRST.compare(fit, bestFit) < 0) {
                         best = candidate;
@@ -42,7 +44,7 @@ public record Ranking(Optional<Candidate> best, List<String> refusals) {
     }
 
     private static String describe(Candidate candidate) {
-        String target = candidate.target().isEmpty() ? "" : " for " + candidate.target();
-        return candidate.name() + " (" + candidate.format() + target + ")";
+        ImageInfo info = candidate.info();
+        return candidate.name() + " (" + info.format() + (info.target().isEmpty() ? "" : " for " + info.target()) + ")";
     }
 }

@@ -76,4 +76,9 @@ final class SettingSyntax {
         }
         return topics;
     }
+
+    /** A program or library, or the keyword {@code none}. */
+    static String tool(String text) {
+        return text.equalsIgnoreCase("none") ? "none" : text;
+    }
 }

@@ -41,6 +41,9 @@ public final class Settings implements PluginSettings {
     private final Optional<Long> poolBytes;
     private final int hostThreads;
     private final Optional<String> cxx;
+    private final Optional<String> clang;
+    private final Optional<String> nvrtc;
+    private final Optional<String> hiprtc;
     private final Duration compileTimeout;
     private final Duration shutdownTimeout;
     private final boolean shutdownHook;
@@ -70,7 +73,10 @@ public final class Settings implements PluginSettings {
         poolBytes = read(Setting.OFFLOAD_POOL_SIZE, SettingSyntax::bytes);
         hostThreads = read(Setting.OFFLOAD_HOST_THREADS, text -> SettingSyntax.integer(text, 1, MAX_HOST_THREADS))
                 .orElse(Runtime.getRuntime().availableProcessors());
-        cxx = read(Setting.OFFLOAD_CXX, text -> text.equalsIgnoreCase("none") ? "none" : text);
+        cxx = read(Setting.OFFLOAD_CXX, SettingSyntax::tool);
+        clang = read(Setting.OFFLOAD_CLANG, SettingSyntax::tool);
+        nvrtc = read(Setting.OFFLOAD_NVRTC, SettingSyntax::tool);
+        hiprtc = read(Setting.OFFLOAD_HIPRTC, SettingSyntax::tool);
         compileTimeout =
                 read(Setting.OFFLOAD_COMPILE_TIMEOUT, SettingSyntax::seconds).orElse(Duration.ofMinutes(5));
         shutdownTimeout =
@@ -155,6 +161,21 @@ public final class Settings implements PluginSettings {
     @Override
     public Optional<String> cxx() {
         return cxx;
+    }
+
+    @Override
+    public Optional<String> clang() {
+        return clang;
+    }
+
+    @Override
+    public Optional<String> nvrtc() {
+        return nvrtc;
+    }
+
+    @Override
+    public Optional<String> hiprtc() {
+        return hiprtc;
     }
 
     @Override

@@ -1,5 +1,8 @@
 package org.joffload.plugin.common;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -13,6 +16,8 @@ import org.joffload.OffloadException;
 /** Finds native libraries and makes handles for their functions. */
 @SuppressWarnings("restricted")
 public final class Downcalls {
+    private static final int LAZY_BINDING = 1;
+
     private Downcalls() {}
 
     /** Opens the first of the libraries that loads. It is never unloaded: drivers keep threads and exit handlers. */
@@ -25,6 +30,27 @@ public final class Downcalls {
             }
         }
         return Optional.empty();
+    }
+
+    /** Returns the dynamic linker's reason why a library does not load. */
+    public static String whyNotLoaded(String name) {
+        MethodHandle open = libc("dlopen", FunctionDescriptor.of(ADDRESS, ADDRESS, JAVA_INT));
+        MethodHandle error = libc("dlerror", FunctionDescriptor.of(ADDRESS));
+        try (Arena arena = Arena.ofConfined()) {
+            // The first call links, which itself uses the dynamic linker and so would clear the reason.
+            var _ = (MemorySegment) error.invokeExact();
+            var _ = (MemorySegment) open.invokeExact(arena.allocateFrom(name), LAZY_BINDING);
+            return text((MemorySegment) error.invokeExact()).orElse("no reason was given");
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+    }
+
+    /** Reads a C string, unless the pointer is null. */
+    public static Optional<String> text(MemorySegment pointer) {
+        return pointer.address() == 0
+                ? Optional.empty()
+                : Optional.of(pointer.reinterpret(Integer.MAX_VALUE).getString(0));
     }
 
     /** Returns a handle for a function that the library must have. */

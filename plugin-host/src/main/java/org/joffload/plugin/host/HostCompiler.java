@@ -2,17 +2,20 @@ package org.joffload.plugin.host;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.joffload.CompileException;
-import org.joffload.OffloadException;
-import org.joffload.plugin.common.CompilerProcess;
 import org.joffload.plugin.common.ScratchFolder;
+import org.joffload.plugin.common.compile.CompilerProcess;
+import org.joffload.plugin.common.compile.NvidiaOptions;
+import org.joffload.plugin.common.compile.Records;
+import org.joffload.plugin.common.compile.ToolSearch;
 import org.joffload.plugin.host.lowering.Lowering;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Image;
@@ -21,11 +24,11 @@ import org.joffload.spi.ImageInfo;
 import org.joffload.spi.Source;
 
 /** Builds CUDA C++ into a shared library with g++ or clang++: preprocess, lower, compile. */
-final class HostCompiler implements Compiler {
+final class HostCompiler implements Compiler<Source> {
     /** Raise this when a change to the lowering, or to the options below, makes cached binaries wrong or slow. */
     private static final int REVISION = 1;
 
-    private static final ImageFormat SHARED_LIBRARY = new ImageFormat("host shared library");
+    static final ImageFormat SHARED_LIBRARY = new ImageFormat("host shared library");
     private static final String SOURCE = "joffload-source.cpp";
     private static final String PREPROCESSED = "joffload-source.ii";
     private static final String LOWERED = "joffload-lowered.ii";
@@ -35,7 +38,6 @@ final class HostCompiler implements Compiler {
     private static final List<String> OPTIONS = List.of(
             "-std=c++17",
             "-O3",
-            System.getProperty("os.arch").equals("amd64") ? "-march=native" : "-mcpu=native",
             "-fPIC",
             "-fvisibility=hidden",
             "-fno-exceptions",
@@ -54,29 +56,25 @@ final class HostCompiler implements Compiler {
 
     private final Path program;
     private final Machine machine;
+    private final Optional<String> aheadOfTime;
     private final Duration timeout;
 
-    HostCompiler(Path program, Machine machine, Duration timeout) {
+    HostCompiler(Path program, Machine machine, Optional<String> aheadOfTime, Duration timeout) {
+        this.aheadOfTime = aheadOfTime;
         this.program = program;
         this.machine = machine;
         this.timeout = timeout;
     }
 
-    /** Another version of the compiler is another file, and looking at the file starts no process. */
     @Override
     public String identity() {
-        try {
-            Path file = program.toRealPath();
-            return String.join(
-                    "\n",
-                    "host " + REVISION + " " + Prelude.checksum(),
-                    program + " " + file + " " + Files.size(file) + " "
-                            + Files.getLastModifiedTime(file).toMillis(),
-                    machine.cpuName(),
-                    machine.cpuFeatures());
-        } catch (IOException e) {
-            throw new OffloadException("cannot read the C++ compiler " + program + ": " + e, e);
-        }
+        return String.join(
+                "\n",
+                "host " + REVISION + " " + Prelude.checksum(),
+                ToolSearch.identityOf(program),
+                aheadOfTime.orElse(""),
+                machine.cpuName(),
+                machine.cpuFeatures());
     }
 
     @Override
@@ -96,6 +94,9 @@ final class HostCompiler implements Compiler {
             this.source = source;
             this.folder = folder;
             process = new CompilerProcess(folder, timeout);
+            String processor =
+                    aheadOfTime.filter(name -> !name.equals(HostTarget.NATIVE)).orElse("native");
+            options.add((Machine.isX86() ? "-march=" : "-mcpu=") + processor);
         }
 
         Image run() {
@@ -118,9 +119,16 @@ final class HostCompiler implements Compiler {
             Records records = new Records(library);
             ImageInfo info = new ImageInfo(
                     SHARED_LIBRARY,
-                    machine.cpuName(),
-                    lowering.kernels().stream().map(records::kernel).toList(),
-                    lowering.globals().stream().map(records::global).toList());
+                    aheadOfTime.orElse(machine.cpuName()),
+                    aheadOfTime.isPresent() ? HostNeeds.of(predefinedMacros()) : Map.of(),
+                    Optional.empty(),
+                    lowering.kernels().stream()
+                            .map(kernel -> records.kernel(
+                                    kernel.number(), kernel.name(), kernel.symbol(), kernel.parameters()))
+                            .toList(),
+                    lowering.globals().stream()
+                            .map(global -> records.global(global.number(), global.name(), global.symbol()))
+                            .toList());
             return new Image(info, MemorySegment.ofArray(library));
         }
 
@@ -133,6 +141,12 @@ final class HostCompiler implements Compiler {
             source.includePaths().forEach(path -> arguments.add("-I" + path));
             arguments.addAll(List.of("-isystem", Prelude.FOLDER, SOURCE, "-o", PREPROCESSED));
             check(invoke(arguments));
+            return new String(output(PREPROCESSED), ISO_8859_1);
+        }
+
+        private String predefinedMacros() {
+            folder.write(SOURCE, "");
+            check(invoke(List.of("-dM", "-E", SOURCE, "-o", PREPROCESSED)));
             return new String(output(PREPROCESSED), ISO_8859_1);
         }
 
@@ -158,7 +172,7 @@ final class HostCompiler implements Compiler {
         private CompilerProcess.Result invoke(List<String> arguments) {
             List<String> command = new ArrayList<>(List.of(program.toString()));
             command.addAll(options);
-            command.addAll(NvidiaOptions.forHost(source.options()));
+            command.addAll(NvidiaOptions.forOtherCompilers(source.options()));
             command.addAll(arguments);
             return process.run(command);
         }

@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Path;
 import org.joffload.ImageException;
+import org.joffload.plugin.common.Downcalls;
 import org.joffload.plugin.common.ScratchFolder;
 import org.joffload.spi.GlobalInfo;
 import org.joffload.spi.Image;
@@ -37,8 +38,8 @@ final class HostModule implements PluginModule {
             } catch (IllegalArgumentException e) {
                 lifetime.close();
                 throw new ImageException(
-                        "cannot load compiled kernels from " + file
-                                + "; if that file system is mounted noexec, set java.io.tmpdir",
+                        "cannot load the compiled kernels (" + Downcalls.whyNotLoaded(file.toString())
+                                + "); if that file system is mounted noexec, set java.io.tmpdir",
                         e);
             }
         }
@@ -53,7 +54,7 @@ final class HostModule implements PluginModule {
     @Override
     public PluginMemory global(GlobalInfo global) {
         MemorySegment pointer = symbols.findOrThrow(global.symbol()).reinterpret(ADDRESS.byteSize());
-        return new HostMemory(pointer.get(ADDRESS, 0).reinterpret(global.byteSize()));
+        return new HostMemory(pointer.get(ADDRESS, 0).reinterpret(global.byteSize()), false);
     }
 
     @Override

@@ -30,6 +30,7 @@ final class HostPlugin implements Plugin {
                 new Extent(1024, 1024, 64),
                 new Extent(Integer.MAX_VALUE, 65_535, 65_535),
                 Long.MAX_VALUE,
+                Long.MAX_VALUE,
                 MAX_DYNAMIC_SHARED_BYTES,
                 machine.memoryBytes(),
                 1);

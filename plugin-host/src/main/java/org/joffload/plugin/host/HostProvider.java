@@ -2,7 +2,9 @@ package org.joffload.plugin.host;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.joffload.DeviceKind;
+import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Plugin;
 import org.joffload.spi.PluginProvider;
 import org.joffload.spi.PluginSettings;
@@ -19,6 +21,13 @@ public final class HostProvider implements PluginProvider {
     @Override
     public Map<DeviceKind, Integer> autoRanks() {
         return Map.of(DeviceKind.HOST, 400);
+    }
+
+    @Override
+    public Optional<CompileTarget> target(String name, PluginSettings settings) {
+        return HostTarget.isName(name)
+                ? Optional.of(new HostTarget(settings, Machine.read(), Optional.of(name)))
+                : Optional.empty();
     }
 
     @Override

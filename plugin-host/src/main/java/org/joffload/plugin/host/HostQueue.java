@@ -73,6 +73,15 @@ final class HostQueue implements PluginQueue {
         return Optional.of(resumed::release);
     }
 
+    /** The calls do their work on the caller's thread, so the work before them must have ended. */
+    @Override
+    public void runNative(Runnable calls) {
+        HostMarker idle = new HostMarker();
+        submit(() -> idle.reach(null));
+        idle.join();
+        calls.run();
+    }
+
     @Override
     public void close() {
         thread.shutdown();

@@ -19,12 +19,18 @@ import java.util.stream.Stream;
  * @param memoryBytes its memory, or the container's share
  */
 record Machine(String cpuName, String cpuFeatures, long memoryBytes) {
+    static final String ARCHITECTURE = System.getProperty("os.arch");
+
+    static boolean isX86() {
+        return ARCHITECTURE.equals("amd64");
+    }
+
     static Machine read() {
         Map<String, String> cpu = firstRecord("/proc/cpuinfo");
-        String architecture = System.getProperty("os.arch");
+
         return new Machine(
-                cpu.getOrDefault("model name", architecture + " CPU"),
-                architecture + " " + cpu.getOrDefault("flags", cpu.getOrDefault("Features", "")),
+                cpu.getOrDefault("model name", ARCHITECTURE + " CPU"),
+                ARCHITECTURE + " " + cpu.getOrDefault("flags", cpu.getOrDefault("Features", "")),
                 Math.min(physicalMemory(), containerMemory()));
     }
 

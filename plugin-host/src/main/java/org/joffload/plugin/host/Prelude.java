@@ -1,12 +1,12 @@
 package org.joffload.plugin.host;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.zip.CRC32C;
-import org.joffload.OffloadException;
+import org.joffload.plugin.common.Resources;
 import org.joffload.plugin.common.ScratchFolder;
+import org.joffload.plugin.common.compile.Records;
 
 /** The C++ headers that turn a CPU compiler into a CUDA one. */
 final class Prelude {
@@ -55,13 +55,8 @@ final class Prelude {
     }
 
     private static byte[] read(String name) {
-        try (InputStream in = Prelude.class.getResourceAsStream("prelude/" + name)) {
-            if (in == null) {
-                throw new OffloadException("the host plugin's jar lacks its resource prelude/" + name);
-            }
-            return in.readAllBytes();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return name.equals("records.h")
+                ? Records.header().getBytes(UTF_8)
+                : Resources.read(Prelude.class.getResourceAsStream("prelude/" + name), name);
     }
 }

@@ -94,6 +94,7 @@ record FoundDevice(cl_platform_id platform, cl_device_id handle, DeviceInfo info
                 device.extent(CL.CL_DEVICE_MAX_WORK_ITEM_SIZES),
                 new Extent(maxBlocks, maxBlocks, maxBlocks),
                 MAX_UNSIGNED_INT,
+                Long.MAX_VALUE,
                 device.number(CL.CL_DEVICE_LOCAL_MEM_SIZE),
                 device.number(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
                 Math.max(1, (int) device.number(CL.CL_DEVICE_MEM_BASE_ADDR_ALIGN) / Byte.SIZE));

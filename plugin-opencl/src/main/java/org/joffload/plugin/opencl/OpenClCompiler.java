@@ -19,7 +19,7 @@ import org.joffload.spi.KernelInfo;
 import org.joffload.spi.Source;
 
 /** Builds OpenCL C with the device's driver, and reads the signatures while the driver still tells them. */
-final class OpenClCompiler implements Compiler {
+final class OpenClCompiler implements Compiler<Source> {
     /** Raise this when a change to the options or the signatures makes cached images wrong. */
     private static final int REVISION = 1;
 

@@ -1,8 +1,10 @@
 package org.joffload.plugin.opencl;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jocl.CL;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
 import org.jocl.cl_mem;
@@ -11,8 +13,11 @@ import org.joffload.spi.Compiler;
 import org.joffload.spi.Fit;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageFormat;
+import org.joffload.spi.ImageInfo;
 import org.joffload.spi.PluginDevice;
+import org.joffload.spi.PluginMemory;
 import org.joffload.spi.PluginModule;
+import org.joffload.spi.Source;
 
 /** A device with a context of its own. */
 final class OpenClDevice implements PluginDevice {
@@ -48,8 +53,8 @@ final class OpenClDevice implements PluginDevice {
     }
 
     @Override
-    public Fit fit(ImageFormat format, String target) {
-        if (!format.equals(ImageFormat.OPENCL_SOURCE)) {
+    public Fit fit(ImageInfo image) {
+        if (!image.format().equals(ImageFormat.OPENCL_SOURCE)) {
             return new Fit.Refused("OpenCL takes " + ImageFormat.OPENCL_SOURCE);
         }
         return found.hasCompiler()
@@ -58,7 +63,7 @@ final class OpenClDevice implements PluginDevice {
     }
 
     @Override
-    public Compiler compiler(ImageFormat language) {
+    public Compiler<Source> compiler(ImageFormat language) {
         return new OpenClCompiler(this);
     }
 
@@ -89,6 +94,30 @@ final class OpenClDevice implements PluginDevice {
     @Override
     public OpenClQueue newQueue() {
         return new OpenClQueue(this);
+    }
+
+    @Override
+    public PluginMemory wrap(Object handle, long bytes) {
+        if (!(handle instanceof cl_mem buffer) || buffer.getNativePointer() == 0) {
+            throw new IllegalArgumentException("OpenCL wraps a cl_mem that has been created; got " + handle);
+        }
+        InfoReader info = Setup.info(buffer);
+        if (info.number(CL.CL_MEM_CONTEXT) != context.getNativePointer()) {
+            throw new IllegalArgumentException(
+                    "the cl_mem belongs to another context; create it in device.unwrap(cl_context.class)");
+        }
+        long size = info.number(CL.CL_MEM_SIZE);
+        if (size < bytes) {
+            throw new IllegalArgumentException("cannot wrap " + bytes + " bytes: the cl_mem has " + size);
+        }
+        // Releasing the buffer gives back this reference alone.
+        Setup.retain(buffer);
+        return new OpenClMemory(buffer);
+    }
+
+    @Override
+    public List<Object> handles() {
+        return List.of(context, found.handle(), found.platform());
     }
 
     @Override

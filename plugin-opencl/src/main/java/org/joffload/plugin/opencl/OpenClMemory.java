@@ -1,6 +1,7 @@
 package org.joffload.plugin.opencl;
 
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jocl.cl_mem;
@@ -25,5 +26,14 @@ record OpenClMemory(cl_mem buffer) implements PluginMemory {
     @Override
     public void release() {
         Setup.release(buffer);
+    }
+
+    @Override
+    public List<Object> handles(long offset, long bytes) {
+        if (offset != 0) {
+            throw new IllegalArgumentException("a cl_mem cannot start at byte " + offset
+                    + " of a buffer; unwrap the whole, and give the library the offset");
+        }
+        return List.of(buffer);
     }
 }

@@ -143,6 +143,11 @@ final class OpenClQueue implements PluginQueue {
     }
 
     @Override
+    public List<Object> handles() {
+        return List.of(queue);
+    }
+
+    @Override
     public void close() {
         Setup.release(queue);
     }

@@ -58,6 +58,12 @@ final class Setup {
                 "clGetDeviceInfo", (name, size, value, out) -> CL.clGetDeviceInfo(device, name, size, value, out));
     }
 
+    static InfoReader info(cl_mem buffer) {
+        return new InfoReader(
+                "clGetMemObjectInfo",
+                (name, size, value, out) -> CL.clGetMemObjectInfo(buffer, name, size, value, out));
+    }
+
     static InfoReader info(cl_program program) {
         return new InfoReader(
                 "clGetProgramInfo", (name, size, value, out) -> CL.clGetProgramInfo(program, name, size, value, out));
@@ -154,6 +160,10 @@ final class Setup {
 
     static void release(cl_program program) {
         call("clReleaseProgram", () -> CL.clReleaseProgram(program));
+    }
+
+    static void retain(cl_mem buffer) {
+        call("clRetainMemObject", () -> CL.clRetainMemObject(buffer));
     }
 
     static void release(cl_mem buffer) {

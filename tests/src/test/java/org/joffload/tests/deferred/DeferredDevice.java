@@ -2,6 +2,7 @@ package org.joffload.tests.deferred;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -14,6 +15,7 @@ import org.joffload.spi.Fit;
 import org.joffload.spi.GlobalInfo;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageFormat;
+import org.joffload.spi.ImageInfo;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.KernelLimits;
 import org.joffload.spi.PluginDevice;
@@ -21,6 +23,7 @@ import org.joffload.spi.PluginKernel;
 import org.joffload.spi.PluginMemory;
 import org.joffload.spi.PluginModule;
 import org.joffload.spi.PluginQueue;
+import org.joffload.spi.Source;
 
 /** Keeps track of everything that it hands out, and objects to use after release and to leaks. */
 final class DeferredDevice implements PluginDevice {
@@ -60,12 +63,12 @@ final class DeferredDevice implements PluginDevice {
     }
 
     @Override
-    public Fit fit(ImageFormat format, String target) {
-        return host.fit(format, target);
+    public Fit fit(ImageInfo image) {
+        return host.fit(image);
     }
 
     @Override
-    public Compiler compiler(ImageFormat language) {
+    public Compiler<Source> compiler(ImageFormat language) {
         return host.compiler(language);
     }
 
@@ -89,6 +92,13 @@ final class DeferredDevice implements PluginDevice {
     }
 
     @Override
+    public PluginMemory wrap(Object handle, long bytes) {
+        Memory wrapped = new Memory(host.wrap(handle, bytes), false);
+        wrapped.borrowed = true;
+        return track(wrapped);
+    }
+
+    @Override
     public PluginQueue newQueue() {
         return track(new DeferredQueue(this, host.newQueue(), canHold));
     }
@@ -103,6 +113,7 @@ final class DeferredDevice implements PluginDevice {
     final class Memory implements PluginMemory {
         final PluginMemory real;
         private final boolean pinned;
+        private boolean borrowed;
 
         private Memory(PluginMemory real, boolean pinned) {
             this.real = real;
@@ -129,8 +140,13 @@ final class DeferredDevice implements PluginDevice {
         }
 
         @Override
+        public List<Object> handles(long offset, long bytes) {
+            return real.handles(offset, bytes);
+        }
+
+        @Override
         public void release() {
-            if (untrack(this)) {
+            if (untrack(this) && !borrowed) {
                 granted.addAndGet(pinned ? 0 : -bytes().byteSize());
                 quarantine.add(poisoned().real);
             }

@@ -1,12 +1,15 @@
 package org.joffload.tests.deferred;
 
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.joffload.DeviceInfo;
 import org.joffload.DeviceKind;
 import org.joffload.DeviceLimits;
+import org.joffload.spi.Image;
 import org.joffload.spi.Plugin;
 import org.joffload.spi.PluginDevice;
 import org.joffload.spi.PluginProvider;
@@ -19,6 +22,19 @@ import org.joffload.spi.PluginSettings;
  */
 public final class DeferredProvider implements PluginProvider {
     static final long MEMORY_BYTES = 64 << 20;
+
+    private static final AtomicLong INSPECTIONS = new AtomicLong();
+
+    /** Every plugin is asked about every binary that is read, so this counts the reads. */
+    public static long inspections() {
+        return INSPECTIONS.get();
+    }
+
+    @Override
+    public List<Image> inspect(MemorySegment bytes) {
+        INSPECTIONS.incrementAndGet();
+        return List.of();
+    }
 
     @Override
     public List<String> names() {

@@ -46,7 +46,7 @@ final class ExecutionTest extends DeviceTest {
     void aLaunchReturnsWhileItsKernelRunsAndOtherQueuesGoOn() {
         DeviceBuffer flag = device.allocate(JAVA_INT, 1);
         DeviceQueue spinning = device.newQueue();
-        spinning.launch(kernel("spin"), ONE, flag);
+        spinning.launch(compile("spin"), ONE, flag);
         DeviceEvent end = spinning.record();
         Device other = runtime.device("deferred:0");
         other.queue().waitFor(end);
@@ -69,7 +69,7 @@ final class ExecutionTest extends DeviceTest {
     void waitingVirtualThreadsLeaveTheirCarriersFree() throws Exception {
         DeviceBuffer flag = device.allocate(JAVA_INT, 1);
         DeviceQueue spinning = device.newQueue();
-        spinning.launch(kernel("spin"), ONE, flag);
+        spinning.launch(compile("spin"), ONE, flag);
         List<Thread> waiters = Stream.generate(() -> Thread.startVirtualThread(spinning::finish))
                 .limit(200)
                 .toList();
@@ -84,12 +84,12 @@ final class ExecutionTest extends DeviceTest {
     @Test
     void aFaultNamesItsPlaceCopiesNothingBackAndLeavesTheDeviceUsable() {
         int[] data = new int[8];
-        Kernel check = kernel("check");
+        Kernel check = compile("check");
         assertThatExceptionOfType(KernelFaultException.class)
                 .isThrownBy(() -> check.run(FOUR_BLOCKS, 2, data))
                 .withMessageContainingAll("kernel check", "block (2, 0, 0)", "language.cu:", "blockIdx.x != bad");
         assertThatExceptionOfType(KernelFaultException.class)
-                .isThrownBy(() -> kernel("trapOnFibre").run(Grid.of(4).block(4), data))
+                .isThrownBy(() -> compile("trapOnFibre").run(Grid.of(4).block(4), data))
                 .withMessageContainingAll("thread (2, 0, 0)", "__trap()");
         assertThat(data).containsOnly(0);
 
@@ -114,7 +114,7 @@ final class ExecutionTest extends DeviceTest {
         int[] used = new int[8];
         int[] unrelated = new int[8];
         int[] rewritten = new int[8];
-        Kernel check = kernel("check");
+        Kernel check = compile("check");
         try (DataRegion region =
                 device.map(Mapping.toFrom(used), Mapping.toFrom(unrelated), Mapping.toFrom(rewritten))) {
             check.run(FOUR_BLOCKS, -1, unrelated);
@@ -134,7 +134,7 @@ final class ExecutionTest extends DeviceTest {
     void aFaultSpoilsOnlyWhatItsOwnStretchOfWorkWrote() {
         int[] unrelated = new int[8];
         int[] derived = new int[8];
-        Kernel check = kernel("check");
+        Kernel check = compile("check");
         DeviceBuffer scratch = device.allocate(JAVA_INT, 8);
         DeviceQueue consumer = device.newQueue();
         try (DataRegion region = device.map(Mapping.toFrom(unrelated), Mapping.toFrom(derived))) {
@@ -157,12 +157,12 @@ final class ExecutionTest extends DeviceTest {
         int[] data = new int[8];
         DeviceQueue queue = device.newQueue();
         DataRegion region = device.map(Mapping.toFrom(data));
-        queue.launch(kernel("check"), FOUR_BLOCKS, 0, data);
+        queue.launch(compile("check"), FOUR_BLOCKS, 0, data);
         assertThatExceptionOfType(KernelFaultException.class).isThrownBy(region::close);
         assertThat(data).containsOnly(0);
 
         try (DeviceBuffer buffer = device.allocate(JAVA_INT, 8)) {
-            queue.launch(kernel("check"), FOUR_BLOCKS, 0, buffer);
+            queue.launch(compile("check"), FOUR_BLOCKS, 0, buffer);
         }
         DeviceEvent event = queue.record();
         assertThatExceptionOfType(KernelFaultException.class).isThrownBy(queue::finish);
@@ -187,7 +187,7 @@ final class ExecutionTest extends DeviceTest {
                 .count();
     }
 
-    private Kernel kernel(String name) {
+    private Kernel compile(String name) {
         return device.load(LanguageTest.IMAGE).kernel(name);
     }
 }

@@ -6,12 +6,12 @@ import java.io.IOException;
 import org.jocl.CL;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
-import org.joffload.tests.conformance.Conformance;
+import org.joffload.tests.support.DeviceTest;
 import org.joffload.tests.support.NativeErrors;
 import org.junit.jupiter.api.Test;
 
 /** Oclgrind's silence in the other tests means something only if it speaks up here. */
-final class OclgrindWatchesTest extends Conformance {
+final class OclgrindWatchesTest extends DeviceTest {
     @Test
     void anAccessPastTheEndIsReported() throws IOException {
         kernel("add").run(items(4), 4, 1, new int[3]);

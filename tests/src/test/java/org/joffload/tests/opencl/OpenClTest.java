@@ -14,12 +14,12 @@ import org.joffload.Grid;
 import org.joffload.Kernel;
 import org.joffload.KernelImage;
 import org.joffload.Program;
-import org.joffload.tests.conformance.Conformance;
+import org.joffload.tests.support.DeviceTest;
 import org.joffload.tests.support.NativeErrors;
 import org.joffload.tests.support.Target;
 import org.junit.jupiter.api.Test;
 
-final class OpenClTest extends Conformance {
+final class OpenClTest extends DeviceTest {
     @Test
     void localMemoryComesFromItsArgumentOnly() {
         Kernel reverse = kernel("reverseBlocks");

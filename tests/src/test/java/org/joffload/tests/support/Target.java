@@ -1,5 +1,6 @@
 package org.joffload.tests.support;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
@@ -8,63 +9,100 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A device that the suites run on. Each Surefire execution names one. */
 public enum Target {
-    GCC("host"),
-    CLANG("host"),
+    GCC("host:0"),
+    CLANG("host:0"),
     DEFERRED("deferred:0"),
     POCL("opencl:0"),
-    OCLGRIND("opencl:0");
+    OCLGRIND("opencl:0"),
+    CUDA("cuda:0"),
+    /** The second simulated device, with NVRTC 12. */
+    CUDA12("cuda:1"),
+    HIP6("amdgpu:0"),
+    HIP7("amdgpu:1");
 
-    private static final Path TOOLS = Path.of(System.getProperty("joffload.tools", "../.tools"))
-            .toAbsolutePath()
-            .normalize();
+    private final String id;
 
-    private final String selector;
-
-    Target(String selector) {
-        this.selector = selector;
+    Target(String id) {
+        this.id = id;
     }
 
     public static Target current() {
         return valueOf(System.getProperty("conformance.target", "gcc").toUpperCase(Locale.ROOT));
     }
 
+    public String backend() {
+        return id.substring(0, id.indexOf(':'));
+    }
+
     public boolean isOpenCl() {
-        return selector.startsWith("opencl");
+        return backend().equals("opencl");
+    }
+
+    public boolean isCuda() {
+        return backend().equals("cuda");
     }
 
     public String compiler() {
-        return this == CLANG ? TOOLS.resolve("clang++").toString() : "g++";
+        return this == CLANG ? Tools.path("clang++").toString() : "g++";
     }
 
     /** Skips the test if this target's tools are missing, and otherwise returns the settings that select it. */
     public Map<String, String> settings() {
         assumeInstalled();
-        Map<String, String> settings = new HashMap<>(Map.of("OFFLOAD_DEVICE", selector, "OFFLOAD_CXX", compiler()));
-        if (this == OCLGRIND) {
-            // With no pool, buffers are not rounded up, so Oclgrind sees an access just past the end.
+        Map<String, String> settings = new HashMap<>(Map.of("OFFLOAD_DEVICE", id, "OFFLOAD_CXX", compiler()));
+        if (this == OCLGRIND || this == CUDA12 || this == HIP7) {
+            // With no pool, buffers are not rounded up or kept, so the device sees an access past the end or after
+            // close.
             settings.put("OFFLOAD_POOL_SIZE", "0");
         }
+        if (driver().isPresent()) {
+            settings.put(
+                    isCuda() ? "OFFLOAD_NVRTC" : "OFFLOAD_HIPRTC",
+                    Tools.path("simulator/rtc").toString());
+            settings.put("OFFLOAD_CLANG", Tools.path("llvm/clang").toString());
+        }
         return settings;
+    }
+
+    /** Returns the variables under which a child process has this target. */
+    public Map<String, String> environment() {
+        Map<String, String> environment = settings();
+        driver().ifPresent(file -> environment.put(
+                "LD_LIBRARY_PATH",
+                file.getParent() + File.pathSeparator + requireNonNullElse(System.getenv("LD_LIBRARY_PATH"), "")));
+        return environment;
+    }
+
+    public Optional<Simulator> simulator() {
+        return driver().map(Simulator::new);
     }
 
     public void assumeInstalled() {
         String name = name().toLowerCase(Locale.ROOT);
         switch (this) {
             case GCC, DEFERRED -> assumeTrue(isOnPath("g++"), "g++ is not installed");
-            case CLANG -> assumeTrue(Files.isExecutable(Path.of(compiler())), "scripts/test has found no clang++");
-            case POCL, OCLGRIND ->
-                assumeTrue(
-                        Files.exists(TOOLS.resolve("vendors").resolve(name).resolve(name + ".icd")),
-                        "scripts/test has found no " + name);
+            case CLANG -> Tools.path("clang++");
+            case POCL, OCLGRIND -> Tools.path("vendors/" + name + "/" + name + ".icd");
+            case CUDA, CUDA12, HIP6, HIP7 -> Tools.path("simulator/rtc");
         }
     }
 
     public static boolean isOnPath(String program) {
         return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
                 .anyMatch(folder -> Files.isExecutable(Path.of(folder, program)));
+    }
+
+    private Optional<Path> driver() {
+        return switch (this) {
+            case CUDA, CUDA12 -> Optional.of(Tools.path("simulator/cuda/libcuda.so.1"));
+            case HIP6 -> Optional.of(Tools.path("simulator/hip6/libamdhip64.so.6"));
+            case HIP7 -> Optional.of(Tools.path("simulator/hip7/libamdhip64.so.7"));
+            default -> Optional.empty();
+        };
     }
 }

@@ -15,7 +15,7 @@ import org.joffload.KernelImage;
 import org.joffload.Offload;
 import org.joffload.OffloadException;
 import org.joffload.OffloadRuntime;
-import org.joffload.tests.support.Concurrently;
+import org.joffload.conformance.Concurrently;
 import org.joffload.tests.support.CountingCompiler;
 import org.joffload.tests.support.Target;
 import org.junit.jupiter.api.BeforeEach;

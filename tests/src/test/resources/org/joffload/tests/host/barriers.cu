@@ -202,16 +202,23 @@ KERNEL(operatorsAsWords) {
     *mine = 10 * isZero + both;
 }
 
+template <class T>
+__device__ void exchange(T& a, T& b) {
+    T was = a;
+    a = b;
+    b = was;
+}
+
 KERNEL(referencesTakenUnseen) {
     BEGIN
     int i = blockIdx.x * THREADS + FLAT, constructed = in[i], converted = in[i] + 1, braced = 5, chosen = 3;
     int first = threadIdx.x, second = 1;
     Holder a(constructed), b = converted, c{braced};
-    std::swap(first, second);
+    exchange(first, second);
     __syncthreads();
     *c.pointer += i;
     __syncthreads();
-    auto choose = [](auto& value) { return which(value); };
+    auto choose = [](auto& value) -> int { return which(value); };
     out[i] = *a.pointer + *b.pointer + braced + choose(chosen) + 7 * first + second;
 }
 

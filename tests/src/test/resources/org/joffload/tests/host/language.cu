@@ -135,7 +135,7 @@ extern __shared__ float dynamicFloats[];
 __global__ void sharedSpellings(long* out) {
     __shared__ char odd;
     __shared__ float plain[8];
-    __shared__ alignas(256) int wide[3];
+    alignas(256) __shared__ int wide[3];
     extern __shared__ int late[];
     out[0] = long(plain) % 16 + long(wide) % 256;
     odd = 1;

@@ -20,7 +20,7 @@ namespace joffload {
 constexpr int kMaxBlockThreads = 1024;
 constexpr size_t kMaxDynamicSharedBytes = 256 << 10;
 
-// LaunchRecord.java writes this.
+// LaunchRecord.java writes this. Binaries from joffload compile have it and Worker built in: see HostNeeds.java.
 struct Launch {
     uint64_t nextBlock;
     alignas(64) uint64_t blockCount;

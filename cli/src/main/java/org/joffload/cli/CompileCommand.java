@@ -1,0 +1,122 @@
+package org.joffload.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import org.joffload.KernelImage;
+import org.joffload.loader.Providers;
+import org.joffload.loader.image.AheadOfTime;
+import org.joffload.loader.image.Candidate;
+import org.joffload.loader.support.Settings;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "compile",
+        description = "Builds one file that runs on each target with no compiler present. Needs no GPU.")
+final class CompileCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "SOURCE", description = "CUDA C++, HIP or LLVM IR.")
+    Path source = Path.of("");
+
+    @Option(
+            names = "--target",
+            required = true,
+            split = ",",
+            paramLabel = "TARGET",
+            description =
+                    "Such as sm_90, sm_90a, compute_75 (PTX), gfx90a, gfx90a:xnack+, host (this CPU), or x86-64 and x86-64-v2 to v4.")
+    List<String> targets = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--output"},
+            required = true,
+            paramLabel = "FILE",
+            description = "The file to write.")
+    Path output = Path.of("");
+
+    @Option(names = "-D", paramLabel = "NAME[=VALUE]", mapFallbackValue = "1", description = "Defines a macro.")
+    Map<String, String> defines = new LinkedHashMap<>();
+
+    @Option(names = "-I", paramLabel = "FOLDER", description = "Searches a folder for headers.")
+    List<Path> includePaths = new ArrayList<>();
+
+    @Option(
+            names = "--option",
+            paramLabel = "OPTION",
+            description = "Passes an option to each compiler, as in --option=--use_fast_math.")
+    List<String> options = new ArrayList<>();
+
+    @Override
+    public Integer call() throws IOException {
+        KernelImage image = image();
+        checkOutput();
+        List<String> names = targets.stream()
+                .map(name -> name.strip().toLowerCase(Locale.ROOT))
+                .filter(name -> !name.isEmpty())
+                .toList();
+        if (names.isEmpty()) {
+            throw new IllegalArgumentException("--target names no target");
+        }
+        AheadOfTime compiler = new AheadOfTime(Providers.find(), new Settings(Map.of()));
+        byte[] binary = compiler.compile(image, names);
+        write(binary);
+        System.out.println("wrote " + output);
+        for (Candidate built : compiler.inspect(KernelImage.bytes(binary))) {
+            System.out.println("  " + InspectCommand.summary(built) + ", "
+                    + Units.count(built.info().kernels().size(), "kernel", "kernels"));
+        }
+        return 0;
+    }
+
+    private KernelImage image() {
+        KernelImage image = KernelImage.file(source).options(options.toArray(String[]::new));
+        for (Map.Entry<String, String> define : defines.entrySet()) {
+            image = image.define(define.getKey(), define.getValue());
+        }
+        for (Path folder : includePaths) {
+            image = image.includePath(folder);
+        }
+        return image;
+    }
+
+    private void checkOutput() throws IOException {
+        Path folder = output.toAbsolutePath().getParent();
+        if (folder == null || Files.isDirectory(output)) {
+            throw new IOException("cannot write " + output + ": it is a folder");
+        }
+        if (!Files.isDirectory(folder)) {
+            throw new IOException("cannot write " + output + ": there is no folder " + folder);
+        }
+        if (Files.exists(output) && Files.isSameFile(source, output)) {
+            throw new IOException("cannot write " + output + ": it is the source itself");
+        }
+    }
+
+    /** A failure leaves what was there before. */
+    private void write(byte[] binary) throws IOException {
+        try {
+            if (Files.exists(output) && !Files.isRegularFile(output)) {
+                Files.write(output, binary);
+                return;
+            }
+            Path file = Files.exists(output) ? output.toRealPath() : output;
+            Path part = file.resolveSibling(".joffload-" + UUID.randomUUID());
+            try {
+                Files.move(Files.write(part, binary), file, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(part);
+            }
+        } catch (IOException e) {
+            throw new IOException("cannot write " + output + ": " + e, e);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package org.joffload.cli;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.joffload.Device;
+import org.joffload.OffloadException;
+import org.joffload.conformance.Conformance;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+
+/** The conformance suite's results on one device. */
+final class ConformanceRun implements TestExecutionListener {
+    private static final int MAX_MESSAGE_LINES = 12;
+    private static final int MAX_NAMES = 3;
+
+    private final String deviceId;
+    // The names of checks, by their message: one cause often fails many.
+    private final Map<String, List<String>> failures = new LinkedHashMap<>();
+    private final Map<String, List<String>> skips = new LinkedHashMap<>();
+    private int passed;
+
+    private ConformanceRun(String deviceId) {
+        this.deviceId = deviceId;
+    }
+
+    static ConformanceRun on(Device device, String partners) {
+        ConformanceRun run = new ConformanceRun(device.info().id());
+        try {
+            // While this holds the device open, each check's own runtime opens it quickly.
+            var _ = device.queue();
+        } catch (OffloadException e) {
+            note(run.failures, e, "opening the device");
+            return run;
+        }
+        System.setProperty("offload.device", run.deviceId);
+        System.setProperty(Conformance.OTHER_DEVICES, partners);
+        LauncherFactory.create()
+                .execute(
+                        LauncherDiscoveryRequestBuilder.request()
+                                .selectors(Conformance.suite().stream()
+                                        .map(DiscoverySelectors::selectClass)
+                                        .toList())
+                                .enableImplicitConfigurationParameters(false)
+                                .configurationParameter("junit.jupiter.execution.timeout.default", "5m")
+                                // A driver that hangs cannot be interrupted.
+                                .configurationParameter(
+                                        "junit.jupiter.execution.timeout.thread.mode.default", "separate_thread")
+                                .build(),
+                        run);
+        return run;
+    }
+
+    @Override
+    public void executionFinished(TestIdentifier check, TestExecutionResult result) {
+        String name = check.getSource().orElse(null) instanceof MethodSource method
+                ? method.getJavaClass().getSimpleName() + "." + method.getMethodName()
+                : check.getDisplayName();
+        switch (result.getStatus()) {
+            case SUCCESSFUL -> passed += check.isTest() ? 1 : 0;
+            case ABORTED -> note(skips, result.getThrowable().orElseThrow(), name);
+            case FAILED -> note(failures, result.getThrowable().orElseThrow(), name);
+        }
+    }
+
+    boolean succeeded() {
+        return failures.isEmpty() && passed > 0;
+    }
+
+    int passed() {
+        return passed;
+    }
+
+    int failed() {
+        return failures.values().stream().mapToInt(List::size).sum();
+    }
+
+    int skipped() {
+        return skips.values().stream().mapToInt(List::size).sum();
+    }
+
+    void printDetails() {
+        print("failed", failures);
+        print("skipped", skips);
+    }
+
+    private void print(String verb, Map<String, List<String>> checks) {
+        checks.forEach((message, names) -> {
+            String more = names.size() > MAX_NAMES ? " and " + (names.size() - MAX_NAMES) + " more" : "";
+            System.out.println("\n" + deviceId + " " + verb + " "
+                    + names.stream().limit(MAX_NAMES).collect(joining(", ")) + more + ":");
+            System.out.print(message.indent(4));
+        });
+    }
+
+    private static void note(Map<String, List<String>> checks, Throwable cause, String name) {
+        String message = requireNonNullElse(cause.getMessage(), cause.toString())
+                .replace("Assumption failed: ", "")
+                .strip()
+                .lines()
+                .limit(MAX_MESSAGE_LINES)
+                .collect(joining("\n"));
+        checks.computeIfAbsent(message, _ -> new ArrayList<>()).add(name);
+    }
+}

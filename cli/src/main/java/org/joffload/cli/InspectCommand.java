@@ -1,0 +1,94 @@
+package org.joffload.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.joffload.KernelImage;
+import org.joffload.loader.Providers;
+import org.joffload.loader.image.AheadOfTime;
+import org.joffload.loader.image.Candidate;
+import org.joffload.loader.support.Settings;
+import org.joffload.spi.ImageInfo;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.ParameterInfo;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "inspect", description = "Shows the images, targets, kernels and parameters in a file. Needs no GPU.")
+final class InspectCommand implements Callable<Integer> {
+    @Parameters(
+            paramLabel = "FILE",
+            description =
+                    "PTX, a cubin, fatbin, code object, offload binary or bundle, LLVM IR, or a host file with one of them.")
+    Path file = Path.of("");
+
+    @Option(names = "--json", description = "Prints JSON.")
+    boolean json;
+
+    @Override
+    public Integer call() throws IOException {
+        List<Candidate> images =
+                new AheadOfTime(Providers.find(), new Settings(Map.of())).inspect(KernelImage.file(file));
+        if (json) {
+            Json.print(out -> ImageJson.write(out, file, images));
+        } else {
+            System.out.println(file + ": " + Units.count(images.size(), "image", "images"));
+            images.forEach(InspectCommand::print);
+        }
+        return 0;
+    }
+
+    static String summary(Candidate image) {
+        ImageInfo info = image.info();
+        return info.format()
+                + (info.target().isEmpty() ? "" : " for " + info.target())
+                + (image instanceof Candidate.Binary binary
+                        ? ", " + Units.bytes(binary.image().bytes().byteSize())
+                        : "");
+    }
+
+    private static void print(Candidate image) {
+        ImageInfo info = image.info();
+        List<String> lines = new ArrayList<>();
+        info.obstacle().ifPresent(obstacle -> lines.add("cannot run: " + obstacle));
+        info.needs().forEach((what, value) -> lines.add(what + ": " + (value.isEmpty() ? "none" : value)));
+        info.kernels().forEach(kernel -> lines.add("kernel " + describe(kernel, info)));
+        info.globals()
+                .forEach(global -> lines.add(
+                        "global " + global.name() + " (" + Units.count(global.byteSize(), "byte", "bytes") + ")"));
+        if (info.obstacle().isEmpty() && info.kernels().isEmpty()) {
+            boolean isCompiled =
+                    image instanceof Candidate.Binary && !info.format().name().endsWith("LLVM IR");
+            lines.add(
+                    isCompiled
+                            ? "no kernels"
+                            : "its kernels are known once it is compiled: inspect what joffload compile makes of it");
+        }
+        System.out.println("\n" + printable(summary(image)));
+        lines.forEach(line -> System.out.println("  " + printable(line)));
+    }
+
+    private static String describe(KernelInfo kernel, ImageInfo image) {
+        boolean isOverloaded = !kernel.name().equals(kernel.symbol())
+                && image.kernels().stream()
+                                .filter(other -> other.name().equals(kernel.name()))
+                                .limit(2)
+                                .count()
+                        > 1;
+        return kernel.name()
+                + kernel.parameters().stream().map(ParameterInfo::declaration).collect(joining(", ", "(", ")"))
+                + kernel.requiredBlock().map(block -> ", in blocks of " + block).orElse("")
+                + (isOverloaded ? ", as " + kernel.symbol() : "");
+    }
+
+    /** Names come from the file, and must not steer the terminal. */
+    private static String printable(String text) {
+        return text.replaceAll("\\p{Cc}", "?");
+    }
+}

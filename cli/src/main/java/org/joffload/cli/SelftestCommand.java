@@ -1,0 +1,65 @@
+package org.joffload.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import org.joffload.Device;
+import org.joffload.loader.Dispatcher;
+import org.joffload.loader.support.Settings;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "selftest",
+        description = "Runs the conformance checks on this machine's devices. Exits with 1 if one fails.")
+final class SelftestCommand implements Callable<Integer> {
+    private static final String ROW = "%-12s%-8s%7s%8s%9s%9s  %s%n";
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "SELECTOR",
+            description = "The devices to check. By default those of OFFLOAD_DEVICE, or else all.")
+    @Nullable
+    String selector;
+
+    @Override
+    public Integer call() {
+        try (Dispatcher runtime = Dispatcher.open(Map.of())) {
+            Optional<String> chosen = Optional.ofNullable(selector).or(new Settings(Map.of())::device);
+            // This names the reason if nothing matches.
+            chosen.ifPresent(runtime::device);
+            List<Device> devices = chosen.map(runtime::devices).orElseGet(runtime::devices);
+            String partners = devices.stream().map(device -> device.info().id()).collect(joining(",", "", ",host"));
+
+            System.out.printf(ROW, "ID", "RESULT", "PASSED", "FAILED", "SKIPPED", "SECONDS", "NAME");
+            List<ConformanceRun> runs =
+                    devices.stream().map(device -> check(device, partners)).toList();
+            runs.forEach(ConformanceRun::printDetails);
+            if (chosen.isEmpty()) {
+                runtime.unavailableBackends()
+                        .forEach((backend, reason) -> System.out.println(backend + " is unavailable: " + reason));
+            }
+            return runs.stream().allMatch(ConformanceRun::succeeded) ? 0 : 1;
+        }
+    }
+
+    private static ConformanceRun check(Device device, String partners) {
+        long start = System.nanoTime();
+        ConformanceRun run = ConformanceRun.on(device, partners);
+        System.out.printf(
+                ROW,
+                device.info().id(),
+                run.succeeded() ? "ok" : "FAILED",
+                run.passed(),
+                run.failed(),
+                run.skipped(),
+                TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start),
+                device.info().name());
+        return run;
+    }
+}

@@ -1,0 +1,204 @@
+package org.joffload.conformance;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.joffload.Device;
+import org.joffload.DeviceBuffer;
+import org.joffload.DeviceEvent;
+import org.joffload.DeviceQueue;
+import org.joffload.HostBuffer;
+import org.joffload.Kernel;
+import org.joffload.Launch;
+import org.junit.jupiter.api.Test;
+
+final class QueueTest extends Conformance {
+    @Test
+    void workRunsInOrder() {
+        DeviceBuffer first = device.allocate(JAVA_INT, 3);
+        DeviceBuffer second = device.allocate(JAVA_INT, 3);
+        HostBuffer host = device.allocatePinned(JAVA_INT, 3);
+        host.segment().copyFrom(MemorySegment.ofArray(range(3)));
+        try (DeviceQueue queue = device.newQueue()) {
+            queue.copy(host, first);
+            queue.launch(kernel("add"), items(3), 3, 10, first);
+            queue.copy(first, second);
+            queue.fill(second.slice(1, 1), 5);
+            queue.copy(second, host);
+        }
+        assertThat(host.segment().toArray(JAVA_INT)).containsExactly(10, 5, 12);
+    }
+
+    @Test
+    void blockingReadsAndWritesWaitForEveryQueueThatUsedTheBuffer() {
+        DeviceBuffer buffer = device.allocate(JAVA_INT, 2);
+        DeviceBuffer copy = device.allocate(JAVA_INT, 2);
+        device.newQueue().fill(buffer.slice(0, 1), 1);
+        device.newQueue().fill(buffer.slice(1, 1), 2);
+        assertThat(buffer.toArray(JAVA_INT)).containsExactly(1, 2);
+
+        device.newQueue().copy(buffer, copy);
+        buffer.copyFrom(MemorySegment.ofArray(new int[] {8, 9}));
+        assertThat(copy.toArray(JAVA_INT)).containsExactly(1, 2);
+    }
+
+    @Test
+    void moreQueuesThanBitsAreAllWaitedFor() {
+        DeviceBuffer buffer = device.allocate(JAVA_INT, 70);
+        for (int i = 0; i < 70; i++) {
+            device.newQueue().fill(buffer.slice(i, 1), i);
+        }
+        assertThat(buffer.toArray(JAVA_INT)).isEqualTo(range(70));
+    }
+
+    @Test
+    void anEventOrdersTwoQueues() {
+        DeviceBuffer buffer = device.allocate(JAVA_INT, 1);
+        HostBuffer result = device.allocatePinned(JAVA_INT, 1);
+        DeviceQueue producer = device.newQueue();
+        DeviceQueue consumer = device.newQueue();
+        for (int i = 0; i < 20; i++) {
+            producer.launch(kernel("add"), ONE, 1, 1, buffer);
+        }
+        consumer.waitFor(producer.record());
+        consumer.copy(buffer, result);
+        consumer.finish();
+        assertThat(result.segment().get(JAVA_INT, 0)).isEqualTo(20);
+    }
+
+    @Test
+    void eventsAndCopiesCrossDevicesBothWays() {
+        allDevices().forEach(this::exchangeWith);
+    }
+
+    private void exchangeWith(Device other) {
+        DeviceBuffer here = device.allocate(JAVA_INT, 3);
+        DeviceBuffer there = other.allocate(JAVA_INT, 3);
+        DeviceQueue ours = device.newQueue();
+        DeviceQueue theirs = other.newQueue();
+
+        theirs.fill(there, 4);
+        ours.waitFor(theirs.record());
+        ours.copy(there, here);
+        ours.launch(kernel("add"), items(3), 3, 1, here);
+        theirs.waitFor(ours.record());
+        theirs.copy(here, there);
+        here.close();
+
+        HostBuffer pinned = device.allocatePinned(JAVA_INT, 3);
+        theirs.copy(there, pinned);
+        theirs.finish();
+
+        assertThat(there.toArray(JAVA_INT))
+                .as("%s", other)
+                .containsExactly(5, 5, 5)
+                .isEqualTo(pinned.segment().toArray(JAVA_INT));
+    }
+
+    @Test
+    void anEventOfAnotherDeviceAloneHoldsAQueueBack() {
+        HostBuffer flag = otherDevice().allocatePinned(JAVA_INT, 1);
+        otherDevice().queue().copy(otherDevice().upload(new int[] {3}), flag);
+        device.queue().waitFor(otherDevice().queue().record());
+        device.queue().finish();
+        assertThat(flag.segment().get(JAVA_INT, 0)).isEqualTo(3);
+    }
+
+    @Test
+    void aFillConvertsItsValueToTheElement() {
+        DeviceBuffer doubles = device.allocate(JAVA_DOUBLE, 20_001);
+        DeviceBuffer shorts = device.allocate(JAVA_SHORT, 3);
+        DeviceBuffer structs =
+                device.upload(MemoryLayout.structLayout(JAVA_INT, JAVA_FLOAT), MemorySegment.ofArray(range(4)));
+        device.queue().fill(doubles, 2);
+        device.queue().fill(shorts, -3);
+        device.queue().fill(structs, 0);
+
+        assertThat(doubles.toArray(JAVA_DOUBLE)).containsOnly(2);
+        assertThat(shorts.toArray(JAVA_SHORT)).containsExactly(-3, -3, -3);
+        assertThat(structs.toArray(JAVA_INT)).containsOnly(0);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> device.queue().fill(shorts, 1.5))
+                .withMessageContaining("buffer of shorts");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> device.queue().fill(structs, 1))
+                .withMessageContaining("only be filled with 0");
+    }
+
+    @Test
+    void aCopyNeedsEqualSizesThatDoNotOverlap() {
+        DeviceBuffer buffer = device.upload(range(4));
+        DeviceQueue queue = device.queue();
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> queue.copy(buffer.slice(0, 2), buffer.slice(1, 2)))
+                .withMessageContaining("overlap");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> queue.copy(buffer, device.allocatePinned(JAVA_INT, 3)))
+                .withMessageContaining("equal");
+        queue.copy(buffer.slice(0, 0), buffer.slice(4, 0));
+        queue.copy(buffer.slice(0, 2), buffer.slice(2, 2));
+        assertThat(buffer.toArray(JAVA_INT)).containsExactly(0, 1, 0, 1);
+    }
+
+    @Test
+    void eventsTellWhenAndHowLongEvenAfterTheirQueueHasClosed() {
+        Launch launch = kernel("add").bind(items(1000), 1000, 1, device.allocate(JAVA_INT, 1000));
+        DeviceEvent start;
+        DeviceEvent end;
+        try (DeviceQueue queue = device.newQueue()) {
+            start = queue.record();
+            queue.launch(launch);
+            end = queue.record();
+            assertThat(end.await(Duration.ofMinutes(1))).isTrue();
+        }
+        assertThat(start.isDone()).isTrue();
+        assertThat(end.elapsedSince(start))
+                .isPositive()
+                .isEqualTo(start.elapsedSince(end).negated());
+    }
+
+    @Test
+    void eventsOfTwoDevicesHaveNoTimeBetweenThem() {
+        DeviceEvent end = device.queue().record();
+        DeviceEvent foreign = otherDevice().queue().record();
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> end.elapsedSince(foreign))
+                .withMessageContaining(otherDevice().info().id());
+    }
+
+    @Test
+    void aFuturesCallbackMayLaunchAndWait() {
+        DeviceBuffer buffer = device.allocate(JAVA_INT, 1);
+        Kernel add = kernel("add");
+        device.queue().launch(add, ONE, 1, 1, buffer);
+        CompletableFuture<int[]> result = device.queue().record().toFuture().thenApply(_ -> {
+            add.run(ONE, 1, 10, buffer);
+            return buffer.toArray(JAVA_INT);
+        });
+        assertThat(result.join()).containsExactly(11);
+    }
+
+    @Test
+    void callsOtherThanAwaitFinishUnderAnInterruptAndKeepIt() {
+        int[] data = {1};
+        Thread.currentThread().interrupt();
+        try {
+            device.load(source("KERNEL twice(GLOBAL int* data) { data[0] *= 2; }"))
+                    .kernel("twice")
+                    .run(ONE, data);
+            device.queue().finish();
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
+        assertThat(data).containsExactly(2);
+    }
+}

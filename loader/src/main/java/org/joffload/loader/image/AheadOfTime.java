@@ -1,0 +1,67 @@
+package org.joffload.loader.image;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.joffload.ImageException;
+import org.joffload.KernelImage;
+import org.joffload.formats.OffloadBinaryWriter;
+import org.joffload.formats.Payload;
+import org.joffload.loader.support.Settings;
+import org.joffload.spi.CompileTarget;
+import org.joffload.spi.Image;
+import org.joffload.spi.PluginProvider;
+
+/** Inspects and compiles images with no device, for the command line. */
+public final class AheadOfTime {
+    private final List<PluginProvider> providers;
+    private final Settings settings;
+    private final Images images;
+
+    public AheadOfTime(List<PluginProvider> providers, Settings settings) {
+        this.providers = providers;
+        this.settings = settings;
+        images = new Images(providers, settings);
+    }
+
+    /** Returns the binaries in an image, or the source that it is. */
+    public List<Candidate> inspect(KernelImage image) {
+        return images.candidates(image);
+    }
+
+    /** Returns an LLVM offload binary with an image for each target. */
+    public byte[] compile(KernelImage image, List<String> targetNames) {
+        List<Candidate> candidates = images.candidates(image);
+        Map<String, CompileTarget> targets = new LinkedHashMap<>();
+        try {
+            // A mistake in the last name should not cost the builds before it.
+            targetNames.forEach(name -> targets.computeIfAbsent(name, this::targetNamed));
+            List<Payload> payloads = new ArrayList<>();
+            targets.forEach((name, target) ->
+                    payloads.add(StoredImages.store(build(candidates, name, target), target.triple())));
+            return OffloadBinaryWriter.write(payloads);
+        } finally {
+            targets.values().forEach(CompileTarget::close);
+        }
+    }
+
+    private Image build(List<Candidate> candidates, String name, CompileTarget target) {
+        Ranking ranking = Ranking.of(candidates, name, target);
+        Candidate best = ranking.best().orElseThrow(() -> Ranking.nothingFits(name, ranking.refusals()));
+        Image built = images.load(best, target, binary -> binary);
+        if (built.info().obstacle().isPresent()) {
+            throw new ImageException(best.name() + " for " + name + ": "
+                    + built.info().obstacle().get());
+        }
+        return built;
+    }
+
+    private CompileTarget targetNamed(String name) {
+        return providers.stream()
+                .flatMap(provider -> provider.target(name, settings).stream())
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("no back end knows the target \"" + name
+                        + "\"; targets look like sm_90, compute_75, gfx90a, gfx90a:xnack+, host or x86-64-v3"));
+    }
+}

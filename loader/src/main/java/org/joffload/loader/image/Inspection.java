@@ -1,0 +1,86 @@
+package org.joffload.loader.image;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.joffload.formats.Allowance;
+import org.joffload.formats.Bytes;
+import org.joffload.formats.Containers;
+import org.joffload.formats.LlvmIr;
+import org.joffload.formats.Payload;
+import org.joffload.spi.Image;
+import org.joffload.spi.ImageFormat;
+import org.joffload.spi.ImageInfo;
+import org.joffload.spi.PluginProvider;
+
+/** Finds the images in a binary: opens the containers, and has the plugins read what is inside. */
+final class Inspection {
+    private static final String SPIR_V_MAGIC = "\003\002\043\007";
+
+    private final List<PluginProvider> providers;
+
+    Inspection(List<PluginProvider> providers) {
+        this.providers = providers;
+    }
+
+    List<Image> imagesIn(MemorySegment file) {
+        Bytes whole = new Bytes("container", file);
+        Allowance unpacked = new Allowance(file.byteSize());
+        // A plugin bounds what one payload expands to; this bounds them all together.
+        Allowance kept = new Allowance(file.byteSize());
+        List<Image> images = new ArrayList<>();
+        for (Payload payload : Containers.open(file, unpacked)) {
+            long size = payload.bytes().byteSize();
+            kept.spend(size, whole, "an image's size");
+            List<Image> found = read(payload);
+            kept.spend(
+                    Math.max(
+                            0,
+                            found.stream()
+                                            .mapToLong(image -> image.bytes().byteSize())
+                                            .sum()
+                                    - size),
+                    whole,
+                    "an image's plain size");
+            found.forEach(_ -> kept.countImage(whole));
+            images.addAll(found);
+        }
+        return List.copyOf(images);
+    }
+
+    private List<Image> read(Payload payload) {
+        Optional<Image> stored = StoredImages.open(payload);
+        if (stored.isPresent()) {
+            return List.of(stored.get());
+        }
+        List<Image> known = providers.stream()
+                .flatMap(provider -> provider.inspect(payload.bytes()).stream())
+                .map(image -> withTarget(image, payload.property(Payload.ARCH)))
+                .toList();
+        return known.isEmpty() ? foreign(payload).stream().toList() : known;
+    }
+
+    /** IR need not name its processor, but its container may. */
+    private static Image withTarget(Image image, String arch) {
+        ImageInfo info = image.info();
+        if (!info.target().isEmpty() || arch.equals("generic")) {
+            return image;
+        }
+        return new Image(info.withTarget(arch), image.bytes());
+    }
+
+    /** What can be named is listed, so that the user learns why it does not run. */
+    private static Optional<Image> foreign(Payload payload) {
+        Optional<LlvmIr> ir = LlvmIr.read(payload.bytes());
+        boolean isSpirV = new Bytes("SPIR-V", payload.bytes()).hasAt(0, SPIR_V_MAGIC);
+        if (ir.isEmpty() && !isSpirV && payload.properties().isEmpty()) {
+            return Optional.empty();
+        }
+        String format = ir.isPresent() ? "LLVM IR" : isSpirV ? "SPIR-V" : "unknown format";
+        String triple = ir.map(LlvmIr::triple).orElse(payload.property(Payload.TRIPLE));
+        String target = (triple + " " + payload.property(Payload.ARCH)).strip();
+        ImageInfo info = ImageInfo.unusable(new ImageFormat(format), target, "no installed back end takes it");
+        return Optional.of(new Image(info, payload.bytes()));
+    }
+}

@@ -1,0 +1,145 @@
+package org.joffload.loader.image;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.joffload.Extent;
+import org.joffload.spi.GlobalInfo;
+import org.joffload.spi.ImageFormat;
+import org.joffload.spi.ImageInfo;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.ParameterInfo;
+import org.joffload.spi.Scalar;
+
+/**
+ * The bytes of an {@link ImageInfo}. Users keep them in the files that {@code joffload compile} writes, so a change
+ * needs a new version, and a reader for each earlier one.
+ */
+final class RecordCodec {
+    static final int VERSION = 1;
+
+    private static final int MAX_PARAMETER_BYTES = 1 << 20;
+
+    private RecordCodec() {}
+
+    static void write(DataOutputStream out, ImageInfo info) throws IOException {
+        out.writeInt(VERSION);
+        out.writeUTF(info.format().name());
+        out.writeUTF(info.target());
+        out.writeInt(info.needs().size());
+        for (Map.Entry<String, String> need : info.needs().entrySet()) {
+            out.writeUTF(need.getKey());
+            out.writeUTF(need.getValue());
+        }
+        out.writeUTF(info.obstacle().orElse(""));
+        out.writeInt(info.kernels().size());
+        for (KernelInfo kernel : info.kernels()) {
+            writeKernel(out, kernel);
+        }
+        out.writeInt(info.globals().size());
+        for (GlobalInfo global : info.globals()) {
+            out.writeUTF(global.name());
+            out.writeUTF(global.symbol());
+            out.writeLong(global.byteSize());
+            writeScalar(out, global.scalar());
+            out.writeBoolean(global.readOnly());
+        }
+    }
+
+    static ImageInfo read(DataInputStream in) throws IOException {
+        int version = in.readInt();
+        if (version != VERSION) {
+            throw new IOException("its version, " + version + ", is not known; this release reads version " + VERSION);
+        }
+        try {
+            return readFields(in);
+        } catch (IllegalArgumentException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    private static ImageInfo readFields(DataInputStream in) throws IOException {
+        ImageFormat format = new ImageFormat(in.readUTF());
+        String target = in.readUTF();
+        Map<String, String> needs = new HashMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            needs.put(in.readUTF(), in.readUTF());
+        }
+        Optional<String> obstacle = readOptional(in);
+        List<KernelInfo> kernels = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            kernels.add(readKernel(in));
+        }
+        List<GlobalInfo> globals = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            globals.add(new GlobalInfo(in.readUTF(), in.readUTF(), in.readLong(), readScalar(in), in.readBoolean()));
+        }
+        return new ImageInfo(format, target, needs, obstacle, kernels, globals);
+    }
+
+    private static void writeKernel(DataOutputStream out, KernelInfo kernel) throws IOException {
+        out.writeUTF(kernel.name());
+        out.writeUTF(kernel.symbol());
+        out.writeInt(kernel.parameters().size());
+        for (ParameterInfo parameter : kernel.parameters()) {
+            out.writeUTF(parameter.declaration());
+            out.writeUTF(parameter.kind().name());
+            writeScalar(out, parameter.scalar());
+            out.writeInt(parameter.size());
+            out.writeInt(parameter.alignment());
+            out.writeInt(parameter.pointeeAlignment());
+            out.writeBoolean(parameter.readOnly());
+        }
+        out.writeBoolean(kernel.requiredBlock().isPresent());
+        if (kernel.requiredBlock().orElse(null) instanceof Extent(long x, long y, long z)) {
+            out.writeLong(x);
+            out.writeLong(y);
+            out.writeLong(z);
+        }
+    }
+
+    private static KernelInfo readKernel(DataInputStream in) throws IOException {
+        String name = in.readUTF();
+        String symbol = in.readUTF();
+        List<ParameterInfo> parameters = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            parameters.add(new ParameterInfo(
+                    in.readUTF(),
+                    ParameterInfo.Kind.valueOf(in.readUTF()),
+                    readScalar(in),
+                    readSize(in, 0, "size"),
+                    readSize(in, 1, "alignment"),
+                    readSize(in, 1, "pointee alignment"),
+                    in.readBoolean()));
+        }
+        Optional<Extent> block = in.readBoolean()
+                ? Optional.of(new Extent(in.readLong(), in.readLong(), in.readLong()))
+                : Optional.empty();
+        return new KernelInfo(name, symbol, parameters, block);
+    }
+
+    private static int readSize(DataInputStream in, int least, String field) throws IOException {
+        int size = in.readInt();
+        if (size < least || size > MAX_PARAMETER_BYTES) {
+            throw new IOException("a parameter's " + field + " is " + size);
+        }
+        return size;
+    }
+
+    private static void writeScalar(DataOutputStream out, Optional<Scalar> scalar) throws IOException {
+        out.writeUTF(scalar.map(Scalar::name).orElse(""));
+    }
+
+    private static Optional<Scalar> readScalar(DataInputStream in) throws IOException {
+        return readOptional(in).map(Scalar::valueOf);
+    }
+
+    private static Optional<String> readOptional(DataInputStream in) throws IOException {
+        return Optional.of(in.readUTF()).filter(text -> !text.isEmpty());
+    }
+}

@@ -1,0 +1,63 @@
+package org.joffload.plugin.amdgpu;
+
+import java.util.Optional;
+import org.joffload.plugin.common.compile.IrCompiler;
+import org.joffload.plugin.common.compile.Rtc;
+import org.joffload.spi.CompileTarget;
+import org.joffload.spi.Compiler;
+import org.joffload.spi.Fit;
+import org.joffload.spi.Image;
+import org.joffload.spi.ImageFormat;
+import org.joffload.spi.ImageInfo;
+import org.joffload.spi.PluginSettings;
+import org.joffload.spi.Source;
+
+/** Which images a processor takes, and its compilers. */
+final class AmdgpuTarget implements CompileTarget {
+    private final TargetId id;
+    private final PluginSettings settings;
+    private final Rtc hiprtc;
+
+    AmdgpuTarget(TargetId id, PluginSettings settings) {
+        this.id = id;
+        this.settings = settings;
+        hiprtc = HiprtcCompiler.newRtc(settings);
+    }
+
+    @Override
+    public Fit fit(ImageInfo image) {
+        if (image.format().equals(ImageFormat.CUDA_SOURCE)) {
+            return hiprtc.search().fit(new Fit.Accepted(Fit.Level.SOURCE, 0));
+        }
+        Optional<Fit> byTarget = TargetId.parse(image.target()).map(built -> built.fitOn(id));
+        if (image.format().equals(CodeObject.FORMAT)) {
+            return byTarget.orElse(new Fit.Accepted(Fit.Level.UNKNOWN, 0));
+        }
+        if (image.format().equals(AmdgcnCompiler.IR)) {
+            return IrCompiler.findClang(settings)
+                    .fit(byTarget.filter(Fit.Refused.class::isInstance)
+                            .orElse(new Fit.Accepted(Fit.Level.INTERMEDIATE, 0)));
+        }
+        return new Fit.Refused("AMDGPU takes CUDA C++ or HIP source, code objects and LLVM IR for amdgcn");
+    }
+
+    @Override
+    public Compiler<Source> compiler(ImageFormat language) {
+        return new HiprtcCompiler(hiprtc, id);
+    }
+
+    @Override
+    public Optional<Compiler<Image>> lowering(ImageFormat format) {
+        return format.equals(AmdgcnCompiler.IR) ? Optional.of(new AmdgcnCompiler(id, settings)) : Optional.empty();
+    }
+
+    @Override
+    public String triple() {
+        return AmdgcnCompiler.TRIPLE;
+    }
+
+    @Override
+    public void close() {
+        hiprtc.close();
+    }
+}

@@ -1,0 +1,72 @@
+package org.joffload.plugin.amdgpu;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.joffload.CompileException;
+import org.joffload.plugin.common.compile.NvidiaOptions;
+import org.joffload.plugin.common.compile.Rtc;
+import org.joffload.plugin.common.compile.ToolSearch;
+import org.joffload.spi.Compiler;
+import org.joffload.spi.Image;
+import org.joffload.spi.PluginSettings;
+import org.joffload.spi.Source;
+
+/**
+ * Compiles CUDA C++ or HIP to a code object with hipRTC.
+ *
+ * @param rtc the installed versions, of which the first is used, as it is of HIP
+ * @param target the GPU
+ */
+record HiprtcCompiler(Rtc rtc, TargetId target) implements Compiler<Source> {
+    private static final List<String> NAMES = List.of("libhiprtc.so.7", "libhiprtc.so.6");
+
+    // NVRTC and the host have these built in.
+    private static final String PRELUDE = """
+            #define __trap() __builtin_trap()
+            #if !defined(assert) && defined(NDEBUG)
+            #define assert(condition) ((void)0)
+            #elif !defined(assert)
+            #define assert(condition) ((condition) ? (void)0 : __builtin_trap())
+            #endif
+            """;
+
+    static Rtc newRtc(PluginSettings settings) {
+        return new Rtc(
+                new ToolSearch.Tool("hipRTC", "OFFLOAD_HIPRTC", settings.hiprtc(), NAMES),
+                Rocm.HABITS,
+                settings.compileTimeout());
+    }
+
+    @Override
+    public String identity() {
+        return rtc.identity() + "\n" + target;
+    }
+
+    @Override
+    public Image compile(Source source) {
+        // C++17 is what the other back ends compile; hipRTC's own default is older.
+        List<String> options = new ArrayList<>(List.of("-std=c++17"));
+        options.addAll(NvidiaOptions.forOtherCompilers(source.options()));
+        options.add("--offload-arch=" + target);
+        Rtc.Plan plan = new Rtc.Plan(rtc.search().require().getFirst(), "Code", options, PRELUDE);
+        try {
+            return rtc.compile(source, plan, plan, code -> read(source, code));
+        } catch (CompileException e) {
+            if (Processors.isKnown(target.processor()) || !e.log().isBlank()) {
+                throw e;
+            }
+            throw new CompileException(
+                    e.getMessage() + ", as it does for a processor that it does not know; is " + target
+                            + " right, and is ROCm new enough?",
+                    "");
+        }
+    }
+
+    private static Image read(Source source, MemorySegment code) {
+        if (!CodeObject.starts(code)) {
+            throw new CompileException("under its options, " + source.name() + " gives no code that can be loaded", "");
+        }
+        return CodeObject.read(code);
+    }
+}

@@ -1,0 +1,145 @@
+package org.joffload.plugin.common;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The places where a vendor's libraries are installed, the most deliberate choices first. */
+public final class LibraryFolders {
+    private static final List<String> BELOW_TOOLKIT = List.of("lib64", "lib", "targets/*-linux/lib");
+    private static final List<String> SYSTEM = List.of("usr/lib/*-linux-gnu", "usr/lib64", "usr/lib", "usr/local/lib");
+    private static final List<String> PYTHON_HOMES = List.of(".local", "miniforge3", "miniconda3", "anaconda3");
+
+    private final Map<String, String> environment;
+    private final Path root;
+
+    public LibraryFolders(Map<String, String> environment, Path root) {
+        this.environment = environment;
+        this.root = root;
+    }
+
+    public static LibraryFolders ofThisMachine() {
+        return new LibraryFolders(System.getenv(), Path.of("/"));
+    }
+
+    /**
+     * Where a vendor's installers put things. A star stands for part of a folder's name.
+     *
+     * @param variables those that name its toolkit
+     * @param toolkits the toolkit's usual folders, below the root
+     * @param wheels its libraries' folders below Python's {@code site-packages}
+     */
+    public record Habits(List<String> variables, List<String> toolkits, List<String> wheels) {}
+
+    /** Returns each of the files that is installed, once, by folder and then in the order of the names. */
+    public List<Path> find(Habits habits, List<String> names) {
+        Stream<Path> chosen = Stream.of(
+                        habits.variables().stream().flatMap(this::pathsIn).flatMap(home -> below(home, BELOW_TOOLKIT)),
+                        pathsIn("LD_LIBRARY_PATH"),
+                        Stream.concat(pathsIn("VIRTUAL_ENV"), pathsIn("CONDA_PREFIX"))
+                                .flatMap(prefix -> inPrefix(prefix, habits)))
+                .flatMap(folders -> folders);
+        Stream<Path> installed = Stream.of(
+                        linkerFolders(),
+                        below(root, SYSTEM),
+                        below(root, habits.toolkits()).flatMap(home -> below(home, BELOW_TOOLKIT)),
+                        otherPrefixes().flatMap(prefix -> inPrefix(prefix, habits)))
+                .flatMap(folders -> folders);
+        return filesIn(Stream.concat(chosen, installed), names);
+    }
+
+    /** Like {@link #find}, in one folder or toolkit. */
+    public static List<Path> findIn(Path folder, List<String> names) {
+        return filesIn(Stream.concat(Stream.of(folder), below(folder, BELOW_TOOLKIT)), names);
+    }
+
+    private static List<Path> filesIn(Stream<Path> folders, List<String> names) {
+        Map<Path, Path> byRealFile = new LinkedHashMap<>();
+        for (Path file :
+                folders.flatMap(folder -> names.stream().map(folder::resolve)).toList()) {
+            try {
+                byRealFile.putIfAbsent(file.toRealPath(), file.toAbsolutePath());
+            } catch (IOException notThere) {
+                // As in most of the folders.
+            }
+        }
+        return List.copyOf(byRealFile.values());
+    }
+
+    private Stream<Path> otherPrefixes() {
+        // The folder above a program on the PATH is its toolkit, or its Python.
+        Stream<Path> ofPrograms = pathsIn("PATH").flatMap(bin -> Stream.ofNullable(bin.getParent()));
+        Stream<Path> ofUser = pathsIn("HOME").flatMap(home -> below(home, PYTHON_HOMES));
+        return Stream.of(ofPrograms, ofUser, below(root, List.of("usr/local", "usr", "opt/conda")))
+                .flatMap(prefixes -> prefixes)
+                .distinct();
+    }
+
+    private static Stream<Path> inPrefix(Path prefix, Habits habits) {
+        Stream<Path> wheels = below(prefix, List.of("lib*/python3*/*-packages"))
+                .flatMap(packages -> below(packages, habits.wheels()));
+        return Stream.concat(below(prefix, BELOW_TOOLKIT), wheels);
+    }
+
+    private Stream<Path> linkerFolders() {
+        return below(root, List.of("etc/ld.so.conf.d/*.conf")).flatMap(file -> {
+            try {
+                return Files.readAllLines(file, ISO_8859_1).stream()
+                        .filter(line -> line.startsWith("/"))
+                        .flatMap(line -> path(line.strip().substring(1)))
+                        .map(root::resolve);
+            } catch (IOException unreadable) {
+                return Stream.empty();
+            }
+        });
+    }
+
+    /** A relative path would load code from whatever folder the application was started in. */
+    private Stream<Path> pathsIn(String variable) {
+        return Stream.of(environment.getOrDefault(variable, "").split(File.pathSeparator, -1))
+                .flatMap(LibraryFolders::path)
+                .filter(Path::isAbsolute);
+    }
+
+    private static Stream<Path> path(String text) {
+        try {
+            return Stream.of(Path.of(text));
+        } catch (InvalidPathException notInThisLocale) {
+            return Stream.empty();
+        }
+    }
+
+    private static Stream<Path> below(Path folder, List<String> patterns) {
+        return patterns.stream().flatMap(pattern -> {
+            Stream<Path> matches = Stream.of(folder);
+            for (String part : pattern.split("/", -1)) {
+                matches = matches.flatMap(
+                        parent -> part.contains("*") ? children(parent, part) : Stream.of(parent.resolve(part)));
+            }
+            return matches;
+        });
+    }
+
+    /** Later versions come first. */
+    private static Stream<Path> children(Path folder, String glob) {
+        List<Path> children = new ArrayList<>();
+        try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder, glob)) {
+            listing.forEach(children::add);
+        } catch (IOException | DirectoryIteratorException notThere) {
+            // As with most of the patterns.
+        }
+        return children.stream().sorted(Comparator.reverseOrder());
+    }
+}

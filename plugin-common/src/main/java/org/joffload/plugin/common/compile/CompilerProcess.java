@@ -1,0 +1,84 @@
+package org.joffload.plugin.common.compile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.joffload.CompileException;
+import org.joffload.plugin.common.ScratchFolder;
+
+/** Runs a compiler, with no shell, in a scratch folder and within a time limit. */
+public final class CompilerProcess {
+    /** How a run ended, and what it printed. */
+    public record Result(int exitCode, String log) {
+        public boolean succeeded() {
+            return exitCode == 0;
+        }
+    }
+
+    private static final String LOG_FILE = "joffload-compiler.log";
+    private static final int MAX_LOG_BYTES = 256 << 10;
+
+    private final ScratchFolder folder;
+    private final Duration timeout;
+    private final long deadline;
+
+    /** The limit covers all runs together. */
+    public CompilerProcess(ScratchFolder folder, Duration timeout) {
+        this.folder = folder;
+        this.timeout = timeout;
+        deadline = System.nanoTime() + timeout.toNanos();
+    }
+
+    public Result run(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(folder.path().toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.path().resolve(LOG_FILE).toFile());
+        // The compiler's own temporary files go with the folder, even if it is killed.
+        builder.environment().put("TMPDIR", folder.path().toString());
+        builder.environment().put("LC_ALL", "C");
+        try {
+            Process process = builder.start();
+            process.getOutputStream().close();
+            if (!endsInTime(process)) {
+                kill(process.toHandle());
+                throw timedOut(command.getFirst(), timeout, log());
+            }
+            return new Result(process.exitValue(), log());
+        } catch (IOException e) {
+            throw new CompileException("cannot run " + command.getFirst(), String.valueOf(e.getMessage()));
+        }
+    }
+
+    private boolean endsInTime(Process process) {
+        try {
+            return process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    static CompileException timedOut(String compiler, Duration timeout, String log) {
+        return new CompileException(
+                compiler + " was stopped after " + timeout.toMillis() / 1000.0 + " s (OFFLOAD_COMPILE_TIMEOUT)", log);
+    }
+
+    static void kill(ProcessHandle process) {
+        // A compiler driver does its work in child processes, which would outlive it.
+        List<ProcessHandle> children = process.descendants().toList();
+        process.destroyForcibly();
+        children.forEach(ProcessHandle::destroyForcibly);
+    }
+
+    private String log() throws IOException {
+        try (InputStream in = Files.newInputStream(folder.path().resolve(LOG_FILE))) {
+            return new String(in.readNBytes(MAX_LOG_BYTES), UTF_8) + (in.read() == -1 ? "" : "\n[the log is cut here]");
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package org.joffload.plugin.common.gpu;
+
+import java.io.Serial;
+import java.util.Set;
+import org.joffload.OffloadException;
+
+/** A call that the CUDA or HIP driver refused. The two give their errors the same numbers. */
+public final class DriverError extends OffloadException {
+    public static final int INVALID_VALUE = 1;
+    public static final int OUT_OF_MEMORY = 2;
+    public static final int DEINITIALISED = 4;
+    public static final int NO_DEVICE = 100;
+    public static final int NOT_FOUND = 500;
+    public static final int NOT_READY = 600;
+
+    @Serial
+    private static final long serialVersionUID = 1;
+
+    // After an uncorrectable error, a time-out or a kernel's fault, the context fails every call.
+    private static final Set<Integer> STICKY =
+            Set.of(214, 220, 226, 700, 702, 709, 710, 714, 715, 716, 717, 718, 719, 721);
+    private static final Set<Integer> ABOUT_IMAGES =
+            Set.of(INVALID_VALUE, 200, 209, 218, 221, 222, 223, 300, 301, 302, 303, NOT_FOUND);
+
+    private final int code;
+
+    public DriverError(String message, int code) {
+        super(message);
+        this.code = code;
+    }
+
+    public int code() {
+        return code;
+    }
+
+    boolean isSticky() {
+        return STICKY.contains(code);
+    }
+
+    /** For an error of loading: whether the image is at fault. */
+    boolean isAboutImage() {
+        return ABOUT_IMAGES.contains(code);
+    }
+}

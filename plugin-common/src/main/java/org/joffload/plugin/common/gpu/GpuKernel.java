@@ -1,0 +1,36 @@
+package org.joffload.plugin.common.gpu;
+
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.KernelLimits;
+import org.joffload.spi.PluginKernel;
+
+/** A function of a module, and where its parameters lie in a launch's values. */
+final class GpuKernel implements PluginKernel {
+    private final long function;
+    private final int[] offsets;
+    private final KernelLimits limits;
+
+    GpuKernel(long function, KernelInfo info, KernelLimits limits) {
+        this.function = function;
+        this.limits = limits;
+        offsets = info.parameterOffsets();
+    }
+
+    long function() {
+        return function;
+    }
+
+    int parameterCount() {
+        return offsets.length - 1;
+    }
+
+    /** One past the last parameter gives the size of them all. */
+    int offsetOf(int parameter) {
+        return offsets[parameter];
+    }
+
+    @Override
+    public KernelLimits limits() {
+        return limits;
+    }
+}

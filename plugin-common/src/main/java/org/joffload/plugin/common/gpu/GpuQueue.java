@@ -1,0 +1,241 @@
+package org.joffload.plugin.common.gpu;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.joffload.Extent;
+import org.joffload.OffloadException;
+import org.joffload.plugin.common.Downcalls;
+import org.joffload.spi.LaunchRequest;
+import org.joffload.spi.LaunchShape;
+import org.joffload.spi.Marker;
+import org.joffload.spi.PluginKernel;
+import org.joffload.spi.PluginMemory;
+import org.joffload.spi.PluginQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stream, with one block of native memory for a launch's arguments.
+ *
+ * <p>It has no {@code hold}. Streams share hardware queues and some calls wait for the whole device, so one that waited
+ * for the host could stop the very work that the host is waiting for.
+ */
+public final class GpuQueue implements PluginQueue {
+    private static final long DEFAULT_STREAM = 0;
+    private static final Extent ONE = new Extent(1, 1, 1);
+
+    private final GpuContext context;
+    private final GpuEvents events;
+    private final GpuSetup.Handle handle;
+    private final long stream;
+
+    private final MemorySegment word = Arena.ofAuto().allocate(JAVA_LONG);
+    private MemorySegment values = Arena.ofAuto().allocate(512, 16);
+    // The address of each value of the kernel that was launched last.
+    private MemorySegment pointers = Arena.ofAuto().allocate(JAVA_LONG, 32);
+    private @Nullable GpuKernel pointedFor;
+
+    GpuQueue(GpuContext context, GpuEvents events) {
+        this.context = context;
+        this.events = events;
+        handle = context.setUp(context.setup()::createStream);
+        stream = handle.address();
+    }
+
+    @Override
+    public void launch(LaunchRequest launch) {
+        GpuKernel kernel = (GpuKernel) launch.kernel();
+        LaunchShape shape = launch.shape();
+        pointAtValuesOf(kernel);
+        MemorySegment.copy(launch.values(), 0, values, 0, launch.values().byteSize());
+        launch(kernel, shape.items(), shape.block().orElseThrow(), shape.sharedBytes());
+    }
+
+    /** Queues one thread of a kernel that has no parameters. */
+    public void launchOnce(PluginKernel kernel) {
+        launch((GpuKernel) kernel, ONE, ONE, 0);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void pointAtValuesOf(GpuKernel kernel) {
+        if (kernel == pointedFor) {
+            return;
+        }
+        int count = kernel.parameterCount();
+        if (values.byteSize() < kernel.offsetOf(count)) {
+            values = Arena.ofAuto().allocate(kernel.offsetOf(count), 16);
+        }
+        if (pointers.byteSize() < (long) count * Long.BYTES) {
+            pointers = Arena.ofAuto().allocate(JAVA_LONG, count);
+        }
+        for (int index = 0; index < count; index++) {
+            pointers.setAtIndex(JAVA_LONG, index, values.address() + kernel.offsetOf(index));
+        }
+        pointedFor = kernel;
+    }
+
+    private void launch(GpuKernel kernel, Extent items, Extent block, long sharedBytes) {
+        Commands commands = context.commands();
+        try {
+            long previous = context.enter(word);
+            int status = (int) commands.launch()
+                    .exact()
+                    .invokeExact(
+                            kernel.function(),
+                            items.x() / block.x(),
+                            items.y() / block.y(),
+                            items.z() / block.z(),
+                            block.x(),
+                            block.y(),
+                            block.z(),
+                            sharedBytes,
+                            stream,
+                            pointers.address(),
+                            0L);
+            context.exit(previous);
+            commands.check(commands.launch().name(), status);
+        } catch (DriverError e) {
+            throw context.translate(e);
+        } catch (Throwable e) {
+            throw Downcalls.unchecked(e);
+        }
+    }
+
+    @Override
+    public void copy(PluginMemory from, long fromOffset, PluginMemory to, long toOffset, long bytes) {
+        GpuMemory source = (GpuMemory) from;
+        GpuMemory target = (GpuMemory) to;
+        if (source.context().equals(target.context())) {
+            context.run(
+                    context.commands().copyOnDevice(),
+                    target.start() + toOffset,
+                    source.start() + fromOffset,
+                    bytes,
+                    stream);
+        } else {
+            context.run(
+                    context.commands().copyToPeer(),
+                    target.start() + toOffset,
+                    target.context().handle(),
+                    source.start() + fromOffset,
+                    source.context().handle(),
+                    bytes,
+                    stream);
+        }
+    }
+
+    @Override
+    public void write(MemorySegment from, PluginMemory to, long toOffset) {
+        context.run(
+                context.commands().copyToDevice(),
+                ((GpuMemory) to).start() + toOffset,
+                from.address(),
+                from.byteSize(),
+                stream);
+    }
+
+    @Override
+    public void read(PluginMemory from, long fromOffset, MemorySegment to) {
+        context.run(
+                context.commands().copyToHost(),
+                to.address(),
+                ((GpuMemory) from).start() + fromOffset,
+                to.byteSize(),
+                stream);
+    }
+
+    @Override
+    public void fill(PluginMemory memory, long offset, long bytes, long pattern, int patternBytes) {
+        Commands commands = context.commands();
+        long start = ((GpuMemory) memory).start() + offset;
+        if (patternBytes == Byte.BYTES) {
+            context.run(commands.fill8(), start, pattern & 0xFF, bytes, stream);
+        } else if (patternBytes == Short.BYTES) {
+            context.run(commands.fill16(), start, pattern & 0xFFFF, bytes / Short.BYTES, stream);
+        } else if (patternBytes == Integer.BYTES || (int) pattern == (int) (pattern >>> Integer.SIZE)) {
+            context.run(commands.fill32(), start, pattern, bytes / Integer.BYTES, stream);
+        } else {
+            fillWide(start, bytes, pattern);
+        }
+    }
+
+    /** The drivers fill 32 bits at most. One element is written in halves, and what is filled is then doubled. */
+    private void fillWide(long start, long bytes, long pattern) {
+        Commands commands = context.commands();
+        context.run(commands.fill32(), start, pattern, 1, stream);
+        context.run(commands.fill32(), start + Integer.BYTES, pattern >>> Integer.SIZE, 1, stream);
+        for (long filled = Long.BYTES; filled < bytes; filled *= 2) {
+            context.run(commands.copyOnDevice(), start + filled, start, Math.min(filled, bytes - filled), stream);
+        }
+    }
+
+    /** Never throws: the dispatcher frees memory when a marker is done, so there must always be one. */
+    @Override
+    public Marker mark(boolean timed) {
+        try {
+            return events.record(stream, timed);
+        } catch (OffloadException notRecorded) {
+            try {
+                finish();
+                return new FailedMarker(notRecorded);
+            } catch (OffloadException failed) {
+                return new FailedMarker(failed);
+            }
+        }
+    }
+
+    /** For a queue of the plugin's own. */
+    public void finishAndClose() {
+        try {
+            finish();
+        } finally {
+            close();
+        }
+    }
+
+    private void finish() {
+        GpuContext.insist(() -> context.run(context.commands().awaitStream(), stream));
+    }
+
+    @Override
+    public void waitFor(Marker marker) {
+        if (marker instanceof GpuEvents.Recorded recorded) {
+            context.run(context.commands().streamWaitEvent(), stream, recorded.event(), 0);
+        }
+    }
+
+    /** A library that is not told of our stream uses the default one, so that is put in order with ours. */
+    @Override
+    public void runNative(Runnable calls) {
+        context.configure(() -> {
+            order(stream, DEFAULT_STREAM);
+            try {
+                calls.run();
+            } finally {
+                order(DEFAULT_STREAM, stream);
+            }
+        });
+    }
+
+    private void order(long earlier, long later) {
+        GpuEvents.Recorded end = events.record(earlier, false);
+        try {
+            context.run(context.commands().streamWaitEvent(), later, end.event(), 0);
+        } finally {
+            // The wait is for the work that the event marked when it was queued, whatever it marks later.
+            end.release();
+        }
+    }
+
+    @Override
+    public List<Object> handles() {
+        return context.setup().streamHandles(handle);
+    }
+
+    @Override
+    public void close() {
+        GpuContext.release(() -> context.configure(() -> context.setup().destroyStream(handle)));
+    }
+}

@@ -1,0 +1,35 @@
+package org.joffload.plugin.common.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+final class MangledNameTest {
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "saxpy | saxpy",
+                "_Z5saxpyifPKfPf | saxpy",
+                "_ZL6hiddenPi | hidden",
+                "_ZN2nsL6hiddenEPi | ns::hidden",
+                "_ZN32_GLOBAL__N__00000000_4_k_cu_used4anonEPi | anon",
+                "_Z4tileIfLi32ELb1ELin2EEvPT_ | tile<float, 32, true, -2>",
+                "_ZN1a1kIPKjN1b4PairEEEvT_ | a::k<unsigned int const*, b::Pair>",
+                "_ZN1a1kINS_4PairEEEvT_ | _ZN1a1kINS_4PairEEEvT_",
+                "_Z99short | _Z99short",
+                "_ZN | _ZN"
+            })
+    void aNameIsFoundOrTheSymbolIsKept(String symbol, String name) {
+        assertThat(MangledName.nameIn(symbol)).isEqualTo(name);
+    }
+
+    @Test
+    void deepNestingIsGivenUpOn() {
+        String symbol = "_Z1kI" + "P".repeat(50_000) + "iE";
+
+        assertThat(MangledName.nameIn(symbol)).isEqualTo(symbol);
+    }
+}

@@ -1,0 +1,164 @@
+package org.joffload.plugin.cuda;
+
+import static java.util.stream.Collectors.joining;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.joffload.CompileException;
+import org.joffload.OffloadException;
+import org.joffload.plugin.common.LibraryFolders;
+import org.joffload.plugin.common.compile.NvidiaOptions;
+import org.joffload.plugin.common.compile.Rtc;
+import org.joffload.plugin.common.compile.ToolSearch;
+import org.joffload.spi.Compiler;
+import org.joffload.spi.Image;
+import org.joffload.spi.ImageInfo;
+import org.joffload.spi.PluginSettings;
+import org.joffload.spi.Source;
+
+/**
+ * Compiles CUDA C++ with NVRTC. The result is a cubin, which every driver of NVRTC's major version takes, where PTX
+ * would need a driver as new as NVRTC.
+ *
+ * @param rtc the installed versions
+ * @param target the GPU
+ * @param driver its driver, unless this is ahead of time
+ * @param wantsPtx whether PTX was asked for
+ */
+record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver, boolean wantsPtx)
+        implements Compiler<Source> {
+    static final String BUILT_BY = "NVRTC";
+    static final List<String> NAMES = List.of("libnvrtc.so.13", "libnvrtc.so.12");
+    static final LibraryFolders.Habits HABITS = new LibraryFolders.Habits(
+            List.of("CUDA_HOME", "CUDA_PATH"),
+            List.of("usr/local/cuda", "usr/local/cuda-*", "opt/cuda"),
+            List.of("nvidia/cu1*/lib", "nvidia/cuda_nvrtc/lib"));
+
+    /** One NVRTC, and the architectures that it knows. */
+    private record Version(Path library, CudaVersion release, List<Integer> architectures) {}
+
+    /** What a version would build for the target. */
+    private record Choice(Version version, Architecture architecture, boolean isPtx) {}
+
+    static Rtc newRtc(PluginSettings settings) {
+        return new Rtc(
+                new ToolSearch.Tool("NVRTC", "OFFLOAD_NVRTC", settings.nvrtc(), NAMES),
+                HABITS,
+                settings.compileTimeout());
+    }
+
+    @Override
+    public String identity() {
+        return String.join("\n", rtc.identity(), target.toString(), driver.toString(), wantsPtx ? "PTX" : "cubin");
+    }
+
+    @Override
+    public Image compile(Source source) {
+        Choice choice = choose();
+        Path library = choice.version().library();
+        Rtc.Plan cubin = new Rtc.Plan(
+                library, "CUBIN", options(source, library, choice.architecture().toString()), "");
+        Rtc.Plan ptx = new Rtc.Plan(
+                library, "PTX", options(source, library, choice.architecture().virtualName()), "");
+        Image image = rtc.compile(source, choice.isPtx() ? ptx : cubin, cubin, bytes -> read(source, bytes));
+
+        ImageInfo info = image.info();
+        Map<String, String> needs = new HashMap<>(info.needs());
+        needs.put(BUILT_BY, choice.version().release().toString());
+        return new Image(
+                new ImageInfo(
+                        info.format(),
+                        choice.architecture().toString(),
+                        needs,
+                        info.obstacle(),
+                        info.kernels(),
+                        info.globals()),
+                image.bytes());
+    }
+
+    private static Image read(Source source, MemorySegment output) {
+        return Cubin.starts(output)
+                ? Cubin.read(output)
+                : Ptx.read(output)
+                        .orElseThrow(() -> new CompileException(
+                                "under its options, " + source.name() + " gives no code that can be loaded", ""));
+    }
+
+    private static List<String> options(Source source, Path library, String architecture) {
+        List<String> options = new ArrayList<>(NvidiaOptions.forNvrtc(source.options()));
+        options.add("--gpu-architecture=" + architecture);
+        // The toolkit's own headers, such as cuda_fp16.h.
+        Stream.of("../include", "../targets/x86_64-linux/include", "../../cuda_runtime/include")
+                .map(library::resolveSibling)
+                .filter(folder -> Files.exists(folder.resolve("cuda_fp16.h")))
+                .limit(1)
+                .forEach(folder -> options.add("-I" + folder));
+        return options;
+    }
+
+    /** The first version that knows the GPU and suits the driver; failing that, the one that comes closest. */
+    private Choice choose() {
+        List<Choice> possible = new ArrayList<>();
+        List<String> problems = new ArrayList<>();
+        for (Path library : rtc.search().require()) {
+            try {
+                Version version = describe(library);
+                choiceOf(version)
+                        .ifPresentOrElse(
+                                possible::add,
+                                () -> problems.add("NVRTC " + version.release() + " (" + library + ") knows "
+                                        + version.architectures().stream()
+                                                .map(number -> "sm_" + number)
+                                                .collect(joining(", "))));
+            } catch (OffloadException e) {
+                problems.add(String.valueOf(e.getMessage()));
+            }
+            if (!possible.isEmpty()
+                    && suitsDriver(possible.getLast())
+                    && possible.getLast().architecture().equals(target)) {
+                return possible.getLast();
+            }
+        }
+        return possible.stream()
+                .max(Comparator.comparing(this::suitsDriver)
+                        .thenComparingInt(choice -> choice.architecture().number()))
+                .orElseThrow(() ->
+                        new CompileException("no NVRTC here can compile for " + target, String.join("\n", problems)));
+    }
+
+    private Version describe(Path library) {
+        List<String> about = rtc.about(library);
+        return new Version(
+                library,
+                CudaVersion.parse(about.getFirst()).orElseThrow(),
+                about.stream().skip(1).map(Integer::valueOf).toList());
+    }
+
+    /** A GPU that is newer than NVRTC gets a cubin of its family if there is one, and otherwise PTX for the driver to finish. */
+    private Optional<Choice> choiceOf(Version version) {
+        if (version.architectures().contains(target.number())) {
+            return Optional.of(new Choice(version, target, wantsPtx));
+        }
+        return version.architectures().stream()
+                .filter(number -> driver.isPresent() && number < target.number())
+                .max(Comparator.naturalOrder())
+                .map(number -> new Choice(
+                        version, new Architecture(number, Architecture.Reach.LATER), !target.isSameFamily(number)));
+    }
+
+    private boolean suitsDriver(Choice choice) {
+        CudaVersion release = choice.version().release();
+        return driver.isEmpty()
+                || (choice.isPtx()
+                        ? !release.isAfter(driver.get())
+                        : release.major() <= driver.get().major());
+    }
+}
