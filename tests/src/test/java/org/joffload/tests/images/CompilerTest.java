@@ -1,0 +1,172 @@
+package org.joffload.tests.images;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.tuple;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.joffload.CompileException;
+import org.joffload.KernelImage;
+import org.joffload.conformance.Conformance;
+import org.joffload.examples.edges.EdgeDetector;
+import org.joffload.spi.Image;
+import org.joffload.spi.ImageInfo;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.ParameterInfo;
+import org.joffload.spi.Scalar;
+import org.joffload.tests.support.Offline;
+import org.joffload.tests.support.Tools;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The vendors' real compilers, with no GPU and no simulation. */
+final class CompilerTest {
+    @TempDir
+    Path folder;
+
+    private Map<String, String> settings;
+
+    @BeforeEach
+    void useRealCompilers() {
+        settings = Tools.realCompilers();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "cuda13, sm_75",
+        "cuda13, sm_120",
+        "cuda13, compute_80",
+        "cuda12, sm_60",
+        "cuda12, sm_100a",
+        "cuda13, gfx1100",
+        "cuda13, gfx942:xnack+"
+    })
+    void theSuitesKernelsCompileAndHaveTheSameSignaturesAsOnTheHost(String toolkit, String target) {
+        settings.put("OFFLOAD_NVRTC", Tools.path(toolkit).toString());
+        for (KernelImage source : List.of(
+                KernelImage.resource(Conformance.class, "kernels.cu"),
+                KernelImage.resource(EdgeDetector.class, "edges.cu")
+                        .define("TILE_WIDTH", 32)
+                        .define("TILE_HEIGHT", 16))) {
+            List<ImageInfo> built = compile(source, target, "host");
+
+            assertThat(signatures(built.getFirst())).isNotEmpty().isEqualTo(signatures(built.getLast()));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"sm_90, barriers.cu", "gfx90a, barriers.cu", "sm_90, language.cu", "gfx90a, language.cu"})
+    void theHostsTestKernelsCompile(String target, String file) {
+        ImageInfo built = compile(KernelImage.resource(CompilerTest.class, "/org/joffload/tests/host/" + file), target)
+                .getFirst();
+
+        assertThat(built.kernels()).hasSizeGreaterThan(5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sm_90", "gfx90a"})
+    void typesComeFromTheCompilerAndOverloadsKeepTheirSizes(String target) {
+        String code = """
+                #ifndef __HIPCC_RTC__
+                #include <cuda_fp16.h>
+                #endif
+                enum class Mode : unsigned char { a };
+                struct Opaque;
+                template <class T> __global__ void generic(const T* in) {}
+                template __global__ void generic<double>(const double*);
+                namespace { __global__ void unnamed(Mode mode, bool flag, const __half2* pairs, Opaque* other, float (*rows)[3]) {} }
+                __global__ void both(int* a) {}
+                __global__ void both(float* a) {}
+                __device__ void shadowed(int) {}
+                __global__ void shadowed(long* a) {}
+                #define T 3
+                """;
+        Map<String, List<ParameterInfo>> kernels = compile(
+                        KernelImage.cuda(code).options("-O3", "--use_fast_math", "-std=c++14"), target)
+                .getFirst()
+                .kernels()
+                .stream()
+                .collect(toMap(KernelInfo::name, KernelInfo::parameters, (first, _) -> first));
+
+        assertThat(kernels.get("generic<double>"))
+                .extracting(ParameterInfo::scalar, ParameterInfo::readOnly)
+                .containsExactly(tuple(Optional.of(Scalar.DOUBLE), true));
+        assertThat(kernels.get("unnamed"))
+                .extracting(parameter -> parameter.scalar().orElse(null))
+                .containsExactly(Scalar.UINT8, Scalar.BOOL, Scalar.HALF, null, Scalar.FLOAT);
+        assertThat(List.of(
+                        kernels.get("both").getFirst(), kernels.get("shadowed").getFirst()))
+                .allMatch(
+                        parameter -> parameter.size() == 8 && parameter.scalar().isEmpty());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"square.ll", "square.bc"})
+    void irThatSquaresAndTrapsLowersToPtxThatPtxasAccepts(String fixture) throws Exception {
+        for (String target : List.of("sm_75", "sm_90", "sm_120")) {
+            Image ptx = Offline.images(KernelImage.bytes(Offline.compile(settings, Tools.image(fixture), target)))
+                    .getFirst();
+            Path file = Files.write(folder.resolve("square.ptx"), ptx.bytes().toArray(JAVA_BYTE));
+
+            Tools.run(folder, "cuda13/bin/ptxas", "-arch=" + target, file, "-o", "square.cubin");
+
+            assertThat(file).content().contains("trap;", "mul.lo.s64", ", 63;");
+            assertThat(Offline.sizes(Offline.inspect(KernelImage.file(folder.resolve("square.cubin")))
+                            .getFirst()))
+                    .isEqualTo(Map.of("square", List.of(8)));
+        }
+    }
+
+    @Test
+    void whatCannotBeCompiledSaysWhy() {
+        KernelImage source = KernelImage.cuda("__global__ void k() {}");
+        KernelImage brokenIr = KernelImage.bytes("target triple = \"nvptx64-nvidia-cuda\"\nnonsense".getBytes(UTF_8));
+
+        assertFails(source, "sm_52", "no NVRTC here can compile for sm_52", "sm_75");
+        assertFails(source, "gfx1999", "hipRTC", "gfx1999");
+        assertFails(source.options("--no-such-option"), "sm_90", "--no-such-option");
+        assertFails(brokenIr, "sm_90", "does not compile for sm_90", "nonsense");
+        settings.put("OFFLOAD_NVRTC", Tools.fixture("kernels.cu").toString());
+        assertFails(source, "sm_90", "cannot use", "kernels.cu");
+    }
+
+    @Test
+    void aCompilerThatCrashesOrHangsIsAnExceptionAndTheNextCompileWorks() {
+        settings.put("OFFLOAD_CACHE_SIZE", "0");
+        assertFails(KernelImage.cuda("#pragma clang __debug crash"), "gfx90a", "hipRTC crashed");
+        settings.put("OFFLOAD_COMPILE_TIMEOUT", "2");
+        assertFails(KernelImage.cuda("#pragma clang __debug overflow_stack"), "gfx90a", "hipRTC");
+        settings.remove("OFFLOAD_COMPILE_TIMEOUT");
+
+        assertThat(compile(KernelImage.cuda("__global__ void k() {}").header("empty.h", ""), "gfx90a")
+                        .getFirst()
+                        .kernels())
+                .hasSize(1);
+        assertThat(ProcessHandle.current().children()).isEmpty();
+    }
+
+    private void assertFails(KernelImage image, String target, String... parts) {
+        assertThatExceptionOfType(CompileException.class)
+                .isThrownBy(() -> compile(image, target))
+                .withMessageContainingAll(parts);
+    }
+
+    private List<ImageInfo> compile(KernelImage image, String... targets) {
+        return Offline.inspect(KernelImage.bytes(Offline.compile(settings, image, targets)));
+    }
+
+    private static Map<String, List<ParameterInfo>> signatures(ImageInfo image) {
+        return image.kernels().stream().collect(toMap(KernelInfo::name, KernelInfo::parameters));
+    }
+}

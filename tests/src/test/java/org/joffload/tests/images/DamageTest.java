@@ -1,0 +1,202 @@
+package org.joffload.tests.images;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.joffload.ImageException;
+import org.joffload.KernelImage;
+import org.joffload.loader.Providers;
+import org.joffload.loader.image.AheadOfTime;
+import org.joffload.loader.support.Settings;
+import org.joffload.tests.support.Tools;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A damaged image is an ImageException or is read as something; it is never another exception, or a great effort. */
+final class DamageTest {
+    private static final int MUTANTS = 1500;
+    private static final long MAX_ALLOCATED_BYTES = 300L << 20;
+    private static final long[] EXTREMES = {
+        0, 1, -1, 0x7F, 0x80, 0xFFFF, Integer.MAX_VALUE, 1L << 31, 1L << 32, Long.MAX_VALUE, Long.MIN_VALUE
+    };
+
+    private final AheadOfTime reader = new AheadOfTime(Providers.find(), new Settings(Map.of()));
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "sm_90a.cubin",
+                "required.ptx",
+                "lifetime.ptx",
+                "plain.fatbin",
+                "zstd.fatbin",
+                "lz4.fatbin",
+                "cuda-host.o",
+                "gfx90a.co",
+                "plain.hipfb",
+                "compressed.hipfb",
+                "stored/version3.hipfb",
+                "mixed.offload",
+                "nested.offload",
+                "openmp.o",
+                "gfx90a.bc",
+                "square.ll",
+                "stored/format-1.offload",
+                "version 2",
+                "zlib"
+            })
+    void seededMutantsAreReadOrRefused(String fixture) {
+        byte[] original = switch (fixture) {
+            case "version 2" -> Built.version2(Map.of("sm_80", Tools.bytes("square.bc")));
+            case "zlib" -> Built.compressedVersion1(Built.bundle(1, Tools.bytes("gfx1030.co")));
+            default -> Tools.bytes(fixture);
+        };
+        SplittableRandom random = new SplittableRandom(fixture.hashCode());
+        int refused = 0;
+        for (int mutant = 0; mutant < MUTANTS; mutant++) {
+            Throwable thrown = readWithinBounds(mutate(original, random));
+            if (thrown != null) {
+                assertThat(thrown)
+                        .as("mutant %d", mutant)
+                        .isExactlyInstanceOf(ImageException.class)
+                        .hasMessageNotContaining(": null");
+                refused++;
+            }
+        }
+        assertThat(refused).as("mutants that were noticed").isGreaterThan(MUTANTS / 100);
+    }
+
+    /** Headers and tables lie at the two ends, so most changes go there. */
+    private static byte[] mutate(byte[] original, SplittableRandom random) {
+        byte[] bytes = random.nextInt(10) == 0
+                ? Arrays.copyOf(original, random.nextInt(16, original.length))
+                : original.clone();
+        for (int changes = random.nextInt(1, 4); changes > 0; changes--) {
+            int reach = Math.min(bytes.length - 8, 1 << random.nextInt(6, 17));
+            int at = random.nextInt(3) > 0 ? random.nextInt(reach) : bytes.length - 8 - random.nextInt(reach);
+            long extreme = random.nextBoolean()
+                    ? EXTREMES[random.nextInt(EXTREMES.length)]
+                    : random.nextInt(bytes.length + 64);
+            switch (random.nextInt(4)) {
+                case 0 -> bytes[at] ^= (byte) (1 << random.nextInt(8));
+                case 1 -> bytes[at] = (byte) random.nextInt();
+                case 2 -> Built.buffer(bytes).putInt(at & -4, (int) extreme);
+                default -> Built.buffer(bytes).putLong(at & -8, extreme);
+            }
+        }
+        return bytes;
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "sm_90.cubin",
+                "gfx90a.co",
+                "zstd.fatbin",
+                "plain.hipfb",
+                "compressed.hipfb",
+                "nested.offload",
+                "gfx90a.bc"
+            })
+    void aFileThatIsCutShortNamesTheFieldThatReachesPastItsEnd(String fixture) {
+        byte[] whole = Tools.bytes(fixture);
+        for (int length : new int[] {28, 70, whole.length / 3, whole.length / 2 + 1}) {
+            assertRefused(Arrays.copyOf(whole, length), "damaged ", " needs ", "but there are only");
+        }
+    }
+
+    @Test
+    void ptxThatIsCutShortOrHasNoTargetIsRefused() {
+        String ptx = new String(Tools.bytes("compute_75.ptx"), UTF_8);
+
+        assertRefused(ptx.substring(0, ptx.indexOf("ret;")).getBytes(UTF_8), "damaged PTX", "body");
+        assertRefused(ptx.substring(0, ptx.indexOf("scale_param_1")).getBytes(UTF_8), "damaged PTX", "parameters");
+        assertRefused(ptx.replace(".target", "//").getBytes(UTF_8), "damaged PTX", ".target");
+        assertRefused(ptx.replace("_param_1[16]", "_param_1[999999999]").getBytes(UTF_8), "parameter sizes");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mixed.offload, 3, LLVM offload binary version 3",
+        "compressed.hipfb, 4, compressed clang offload bundle version 4",
+        "plain.fatbin, 2, fatbin version 2"
+    })
+    void anUnknownVersionIsNamed(String fixture, byte version, String message) {
+        byte[] bytes = Tools.bytes(fixture);
+        bytes[4] = version;
+
+        assertRefused(bytes, message + " is not known");
+    }
+
+    @Test
+    void aContainerThatPointsAtItselfIsRefused() {
+        byte[] binary = Built.version1(new byte[8], Map.of());
+        Built.buffer(binary).putLong(56, 0).putLong(64, binary.length);
+        byte[] bundle = Built.bundle(1, new byte[8]);
+        Built.buffer(bundle).putLong(32, 0).putLong(40, bundle.length);
+        byte[] endless = Tools.bytes("mixed.offload");
+        Built.buffer(endless).putLong(8, 0);
+        byte[] stuck = Tools.bytes("plain.fatbin");
+        Built.buffer(stuck).putInt(20, 0).putLong(24, 0);
+
+        assertRefused(binary, "the image offset");
+        assertRefused(bundle, "the offset of the entry");
+        assertRefused(endless, "the size");
+        assertRefused(stuck, "an entry's header size");
+    }
+
+    @Test
+    void nestingAndFanningOutAreLimited() {
+        byte[] deep = Tools.bytes("gfx90a.co");
+        byte[] wide = deep;
+        for (int depth = 0; depth < 8; depth++) {
+            deep = Built.version1(deep, Map.of());
+            wide = Built.bundle(100, wide);
+        }
+
+        assertThat(readWithinBounds(deep)).isNull();
+        assertRefused(Built.version1(deep, Map.of()), "the depth of nesting is 9");
+        assertRefused(wide, "the number of images");
+    }
+
+    @Test
+    void aBombIsRefusedBeforeItIsExpanded() {
+        byte[] claimed = Tools.bytes("zstd.fatbin");
+        Built.buffer(claimed).putLong(16 + 56, 1L << 40);
+        byte[] real = Built.compressedVersion1(Built.bundle(1, new byte[40 << 20]));
+
+        assertRefused(claimed, "the plain size is 1099511627776");
+        assertRefused(Built.bundle(1000, real), "the plain size", "may expand to");
+    }
+
+    @Test
+    void aChangedByteInACompiledFileIsFound() {
+        byte[] bytes = Tools.bytes("stored/format-1.offload");
+        bytes[bytes.length - 2000] ^= 1;
+
+        assertRefused(bytes, "x86-64", "joffload-crc32c");
+    }
+
+    private void assertRefused(byte[] bytes, String... parts) {
+        assertThat(readWithinBounds(bytes)).isInstanceOf(ImageException.class).hasMessageContainingAll(parts);
+    }
+
+    /** What a read allocates stands for its time too, and does not depend on the machine. */
+    private Throwable readWithinBounds(byte[] bytes) {
+        ThreadMXBean thread = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long before = thread.getCurrentThreadAllocatedBytes();
+        Throwable thrown = catchThrowable(() -> reader.inspect(KernelImage.bytes(bytes)));
+        assertThat(thread.getCurrentThreadAllocatedBytes() - before)
+                .as("bytes allocated")
+                .isLessThan(MAX_ALLOCATED_BYTES);
+        return thrown;
+    }
+}
