@@ -68,7 +68,10 @@ final class CompilerTest {
     @ParameterizedTest
     @CsvSource({"sm_90, barriers.cu", "gfx90a, barriers.cu", "sm_90, language.cu", "gfx90a, language.cu"})
     void theHostsTestKernelsCompile(String target, String file) {
-        ImageInfo built = compile(KernelImage.resource(CompilerTest.class, "/org/joffload/tests/host/" + file), target)
+        ImageInfo built = compile(
+                        KernelImage.resource(CompilerTest.class, "/org/joffload/tests/host/" + file)
+                                .options("-default-device"),
+                        target)
                 .getFirst();
 
         assertThat(built.kernels()).hasSizeGreaterThan(5);

@@ -50,7 +50,7 @@ final class DriverPresenceTest {
                         "cuda is unavailable: NVIDIA's driver found no GPU: CUDA_ERROR_NO_DEVICE",
                         "amdgpu is unavailable: HIP cannot be loaded: ",
                         "file too short");
-        assertThat(devices.err()).hasLineCount(1).contains("passing over the amdgpu back end");
+        assertThat(devices.err()).contains("passing over the amdgpu back end").doesNotContain("cuda");
     }
 
     @Test

@@ -105,7 +105,9 @@ final class ProcessTest {
                     }
                 }""");
         String modules = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .filter(entry -> entry.matches(".*/(offload-api|loader|plugin-\\w+)/target/.*|.*/jocl-[^/]*"))
+                .filter(
+                        entry -> entry.matches(
+                                ".*/(offload-api|formats|loader|plugin-\\w+)/target/.*|.*/(jocl-\\d|jcuda|msgpack|zstd|lz4)[^/]*"))
                 .collect(joining(File.pathSeparator));
         ProcessBuilder builder = new ProcessBuilder(
                 Child.JAVA,

@@ -218,7 +218,7 @@ KERNEL(referencesTakenUnseen) {
     __syncthreads();
     *c.pointer += i;
     __syncthreads();
-    auto choose = [](auto& value) -> int { return which(value); };
+    auto choose = [](auto& value) { return which(value); };
     out[i] = *a.pointer + *b.pointer + braced + choose(chosen) + 7 * first + second;
 }
 
