@@ -101,6 +101,13 @@ void describe(const Device& device, hipDeviceProp_t& properties) {
 
 }  // namespace
 
+hipError_t hipGetLastError() {
+    countCall(__func__);
+    hipError_t error = lastError;
+    lastError = hipSuccess;
+    return error;
+}
+
 const char* hipGetErrorName(hipError_t error) {
     countCall(__func__);
     return nameOf(error) ? nameOf(error) : "hipErrorUnknown";

@@ -8,9 +8,14 @@
 
 namespace sim {
 
+// As in ROCm 7, a later call that succeeds does not clear it.
+inline thread_local hipError_t lastError = hipSuccess;
+
 // The headers rename some functions with macros, so __func__ is the exported name.
 inline hipError_t hip(const char* name, const std::function<void()>& body, Needs needs = Needs::init) {
-    return hipError_t(call(name, needs, body));
+    auto status = hipError_t(call(name, needs, body));
+    if (status != hipSuccess && status != hipErrorNotReady) lastError = status;
+    return status;
 }
 
 constexpr unsigned sharedPerBlock = 64 << 10;  // There is nothing to opt in to.

@@ -30,8 +30,9 @@ public interface DeviceQueue extends AutoCloseable {
     void fill(DeviceBuffer buffer, Number value);
 
     /**
-     * Runs calls to a vendor's library, such as JCublas, on this thread with the device's context current. The work that
-     * they put on this queue's {@link #unwrap handle} counts as this queue's, and keeps the buffers alive.
+     * Runs calls to a vendor's library, such as JCublas, with the device's context current, and returns when they do.
+     * They run on this thread, or in place of a virtual thread on a platform thread. The work that they put on this
+     * queue's {@link #unwrap handle} counts as this queue's, and keeps the buffers alive.
      *
      * @param uses every buffer that the work reads or writes
      */

@@ -1,8 +1,8 @@
 package org.joffload.conformance;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -50,6 +50,7 @@ final class ArgumentTest extends Conformance {
 
     @Test
     void realsAreRoundedAndIntegersMustBeExact() {
+        assumeDoubles();
         double[] out = new double[3];
         kernel("reals").run(ONE, 0.1, 0.1f, 1 << 24, out);
         assertThat(out).containsExactly((double) 0.1f, (double) 0.1f, 1 << 24);
@@ -84,14 +85,14 @@ final class ArgumentTest extends Conformance {
         MemorySegment map = Arena.ofAuto().allocate(16, 8);
         map.set(JAVA_INT, 0, 2);
         map.set(JAVA_FLOAT, 4, 3f);
-        map.set(JAVA_DOUBLE, 8, 0.5);
+        map.set(JAVA_LONG, 8, -100);
         Argument struct = Argument.byValue(map);
         map.fill((byte) 0);
         float[] data = {1, 2, 3};
 
         kernel("affine").run(items(3), 10, struct, data);
 
-        assertThat(data).containsExactly(13.5f, 16.5f, 3);
+        assertThat(data).containsExactly(-87, -84, 3);
         assertRefused("affine", List.of(0, Argument.byValue(map.asSlice(0, 12)), data), "of 12 bytes", "of 16 bytes");
         assertRefused("affine", List.of(0, 1L, data), "Argument.byValue");
         assertRefused("affine", List.of(0, struct, new int[3]), "real* data", "pass float[]");

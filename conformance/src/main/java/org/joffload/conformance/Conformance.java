@@ -100,6 +100,13 @@ public abstract class Conformance {
         return other.orElseThrow();
     }
 
+    /** Some OpenCL GPUs have no {@code double}. */
+    protected final void assumeDoubles() {
+        int[] hasDouble = {0};
+        kernel("hasDouble").run(ONE, hasDouble);
+        assumeTrue(hasDouble[0] == 1, "the device has no double");
+    }
+
     protected final boolean isOpenCl() {
         return device.info().backend().equals("opencl");
     }

@@ -28,7 +28,7 @@ final class SourceTest extends Conformance {
             // Größe, café
             #include "dialect.h"
             #include "parts/première.h"
-            KERNEL answer(GLOBAL double* out) { \\
+            KERNEL answer(GLOBAL float* out) { \\
                 out[0] = FIRST + SECOND + INCH; }
             """;
 
@@ -87,12 +87,13 @@ final class SourceTest extends Conformance {
                 .isThrownBy(() -> device.load(source("KERNEL k(GLOBAL int* p) {\n p[0] = (1;\n}")))
                 .withMessageContaining("kernel" + extension() + ":3:");
 
-        assertThat(answer(device.load(source("KERNEL answer(GLOBAL double* out) { out[0] = 1; }"))))
+        assertThat(answer(device.load(source("KERNEL answer(GLOBAL float* out) { out[0] = 1; }"))))
                 .isEqualTo(1);
     }
 
     @Test
     void definesKeepTheTypeAndValueOfTheirNumbers() {
+        assumeDoubles();
         KernelImage image = source("""
                         KERNEL k(GLOBAL double* out) {
                             out[0] = sizeof(SMALLEST); out[1] = SMALLEST; out[2] = sizeof(WIDE); out[3] = 1-NEGATIVE;
@@ -117,7 +118,7 @@ final class SourceTest extends Conformance {
 
     @Test
     void anEditedHeaderIsSeenHoweverItIsFound() throws IOException {
-        String kernel = "\nKERNEL answer(GLOBAL double* out) { out[0] = VALUE; }";
+        String kernel = "\nKERNEL answer(GLOBAL float* out) { out[0] = VALUE; }";
         List<KernelImage> images = List.of(
                 source("#include <value.h>" + kernel).includePath(folder),
                 source("#include \"value.h\"" + kernel).options("-I", folder.toString()),
@@ -152,7 +153,7 @@ final class SourceTest extends Conformance {
     }
 
     private static double answer(Program program) {
-        double[] out = new double[1];
+        float[] out = new float[1];
         program.kernel("answer").run(ONE, out);
         return out[0];
     }

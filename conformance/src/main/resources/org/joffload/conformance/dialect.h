@@ -1,6 +1,9 @@
 // Lets one text be both CUDA C++ and OpenCL C.
 #ifdef __OPENCL_VERSION__
+#ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define HAS_DOUBLE
+#endif
 #define KERNEL __kernel void
 #define DEVICE
 #define GLOBAL __global
@@ -16,6 +19,7 @@
 #define Y 1
 #define Z 2
 #else
+#define HAS_DOUBLE
 #define KERNEL __global__ void
 #define DEVICE __device__
 #define GLOBAL

@@ -5,7 +5,7 @@ typedef float real;
 typedef struct {
     int count;
     float scale;
-    double offset;
+    long offset;
 } Affine;
 
 KERNEL saxpy(int n, float a, GLOBAL const float* x, GLOBAL float* y) {
@@ -83,7 +83,12 @@ KERNEL integers(signed char a, unsigned char b, short c, unsigned short d, int e
     out[0] = a, out[1] = b, out[2] = c, out[3] = d, out[4] = e, out[5] = f, out[6] = g, out[7] = h;
 }
 
+#ifdef HAS_DOUBLE
 KERNEL reals(float a, double b, real c, GLOBAL double* out) { out[0] = a, out[1] = b, out[2] = c; }
+KERNEL hasDouble(GLOBAL int* out) { out[0] = 1; }
+#else
+KERNEL hasDouble(GLOBAL int* out) { out[0] = 0; }
+#endif
 
 KERNEL affine(char tag, Affine map, GLOBAL real* data) {
     int i = ITEM(X);

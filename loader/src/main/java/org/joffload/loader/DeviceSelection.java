@@ -3,11 +3,14 @@ package org.joffload.loader;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import org.joffload.DeviceKind;
@@ -55,17 +58,21 @@ final class DeviceSelection {
 
     /** Two back ends may drive one card; the one that the selector reaches first stands for it. */
     List<ManagedDevice> eachCardOnce(Selector selector) {
-        Map<String, ManagedDevice> cards = new LinkedHashMap<>();
+        Set<ManagedDevice> cards = new LinkedHashSet<>();
+        Map<UUID, String> backendByCard = new HashMap<>();
         var _ = search(selector, device -> {
-            cards.putIfAbsent(
-                    device.info()
-                            .uuid()
-                            .map(UUID::toString)
-                            .orElse(device.info().id()),
-                    device);
+            // The partitions of one card may share its UUID, and are devices all the same.
+            String backend = device.info().backend();
+            if (device.info()
+                    .uuid()
+                    .map(card -> backendByCard.computeIfAbsent(card, _ -> backend))
+                    .orElse(backend)
+                    .equals(backend)) {
+                cards.add(device);
+            }
             return Optional.empty();
         });
-        return List.copyOf(cards.values());
+        return List.copyOf(cards);
     }
 
     List<ManagedDevice> all() {

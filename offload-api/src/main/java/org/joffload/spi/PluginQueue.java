@@ -43,8 +43,8 @@ public interface PluginQueue extends NativeHandles {
     }
 
     /**
-     * Runs a user's calls to a vendor's library on this thread, so that their work takes its place in this queue. This
-     * alone may overlap other calls.
+     * Runs a user's calls to a vendor's library on this thread, which is not virtual, so that their work takes its place
+     * in this queue. Only this and {@link #handles} may overlap other calls.
      */
     default void runNative(Runnable calls) {
         calls.run();

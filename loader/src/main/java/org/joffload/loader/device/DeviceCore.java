@@ -20,6 +20,7 @@ final class DeviceCore {
     private final DeviceInfo info;
     private final PluginDevice plugin;
     private final RuntimeContext context;
+    private final Releases releases;
     private final MemoryPool pool;
     private final Transfers transfers;
     private final MapTable mappings = new MapTable(this);
@@ -32,7 +33,8 @@ final class DeviceCore {
         this.plugin = plugin;
         this.context = context;
         long cap = context.settings().poolBytes().orElse(Math.min(info.memoryBytes() / 4, MAX_DEFAULT_POOL_BYTES));
-        pool = new MemoryPool(plugin::allocate, info, cap);
+        releases = new Releases(info);
+        pool = new MemoryPool(plugin::allocate, releases, info, cap);
         transfers = new Transfers(plugin, context.settings().log());
     }
 
@@ -54,6 +56,10 @@ final class DeviceCore {
 
     Log log() {
         return context.settings().log();
+    }
+
+    Releases releases() {
+        return releases;
     }
 
     Transfers transfers() {
@@ -132,6 +138,7 @@ final class DeviceCore {
     void tearDown() {
         resources.stream().sorted(Comparator.comparing(Resource::kind)).toList().forEach(Resource::discard);
         pool.empty();
+        releases.close();
         eventMarkers.releaseAll();
         transfers.close();
         context.queues().all().stream().filter(queue -> equals(queue.device())).forEach(ManagedQueue::release);

@@ -58,14 +58,17 @@ final class ManagedProgram implements Program {
             lock.unlock();
         }
         core.log().info(Log.Topic.LIFECYCLE, () -> "loaded " + name + " on " + core);
-        Resource resource = Resource.open(core, Resource.Kind.MODULE, "the program " + name, () -> {
+        Runnable unload = () -> {
             lock.lock();
             try {
                 module.unload();
             } finally {
                 lock.unlock();
             }
-        });
+        };
+        String description = "the program " + name;
+        Resource resource = Resource.open(
+                core, Resource.Kind.MODULE, description, () -> core.releases().submit(description, unload));
         return new ManagedProgram(device, name, image.info(), module, resource);
     }
 

@@ -18,6 +18,7 @@ import org.joffload.Kernel;
 import org.joffload.Launch;
 import org.joffload.loader.support.Cleanup;
 import org.joffload.loader.support.Log;
+import org.joffload.loader.support.Threads;
 import org.joffload.spi.PluginQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,7 @@ final class ManagedQueue implements DeviceQueue {
 
     private final ReentrantLock lock = new ReentrantLock();
     private final NativeCallers nativeCallers = new NativeCallers(lock);
-    private boolean stopped;
+    private volatile boolean stopped;
     private @Nullable Fence lastFence;
     private boolean hasWorkAfterLastFence;
     private Batch batch = new Batch();
@@ -199,24 +200,30 @@ final class ManagedQueue implements DeviceQueue {
                 .map(buffer -> ManagedBuffer.of(buffer).span().owner())
                 .toList();
         used.forEach(resource -> device.checkOwns(resource.device(), "the buffer"));
-        device.gate().run(() -> {
-            List<Resource> pinned = new ArrayList<>();
-            var _ = whileOpen(() -> {
-                used.forEach(resource -> resource.useOn(bit));
-                nativeCallers.enter();
-                return used;
-            });
-            try {
-                for (Resource resource : used) {
-                    resource.pin();
-                    pinned.add(resource);
-                }
-                plugin.runNative(calls);
-            } finally {
-                endNativeCalls(pinned);
-            }
-        });
+        // A context belongs to the system's thread. Pinning a virtual thread to one could starve the lock's next owner.
+        device.gate().run(() -> Threads.runOnPlatformThread("joffload-native", () -> runNative(calls, used)));
         finishIfBlocking();
+    }
+
+    private void runNative(Runnable calls, List<Resource> used) {
+        lock.lock();
+        try {
+            checkOpen();
+            used.forEach(resource -> resource.useOn(bit));
+            nativeCallers.enter();
+        } finally {
+            lock.unlock();
+        }
+        List<Resource> pinned = new ArrayList<>();
+        try {
+            for (Resource resource : used) {
+                resource.pin();
+                pinned.add(resource);
+            }
+            plugin.runNative(calls);
+        } finally {
+            endNativeCalls(pinned);
+        }
     }
 
     private void endNativeCalls(List<Resource> pinned) {
@@ -237,7 +244,8 @@ final class ManagedQueue implements DeviceQueue {
 
     @Override
     public <T> T unwrap(Class<T> type) {
-        return Handles.unwrap(type, whileOpen(plugin::handles), this);
+        checkOpen();
+        return Handles.unwrap(type, plugin.handles(), this);
     }
 
     @Override

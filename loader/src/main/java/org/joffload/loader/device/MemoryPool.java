@@ -15,7 +15,6 @@ import java.util.function.LongFunction;
 import org.joffload.DeviceInfo;
 import org.joffload.MemoryUsage;
 import org.joffload.OutOfDeviceMemoryException;
-import org.joffload.loader.support.Cleanup;
 import org.joffload.spi.PluginMemory;
 
 /**
@@ -30,6 +29,7 @@ final class MemoryPool {
     private static final int CLASSES_PER_DOUBLING = 4;
 
     private final LongFunction<PluginMemory> allocator;
+    private final Releases releases;
     private final DeviceInfo device;
     private final long cap;
 
@@ -40,7 +40,8 @@ final class MemoryPool {
     private long inUse;
     private long peak;
 
-    MemoryPool(LongFunction<PluginMemory> allocator, DeviceInfo device, long cap) {
+    MemoryPool(LongFunction<PluginMemory> allocator, Releases releases, DeviceInfo device, long cap) {
+        this.releases = releases;
         this.allocator = allocator;
         this.device = device;
         this.cap = cap;
@@ -108,6 +109,7 @@ final class MemoryPool {
         } catch (OutOfDeviceMemoryException first) {
             reclaim.run();
             empty();
+            releases.awaitAll();
             try {
                 return allocate(exact);
             } catch (OutOfDeviceMemoryException second) {
@@ -157,7 +159,7 @@ final class MemoryPool {
     }
 
     private void free(Block block) {
-        Cleanup.attempt("free memory of " + device.id(), block.memory()::release);
+        releases.submit("memory of " + device.id(), block.memory()::release);
         forget(block.bytes());
     }
 

@@ -25,13 +25,22 @@ final class PinnedBuffer implements HostBuffer {
             throw new OutOfDeviceMemoryException(
                     "cannot pin " + bytes + " bytes for " + device + ": one buffer is limited to " + largest);
         }
-        PluginMemory memory = device.plugin().allocatePinned(Math.max(bytes, 1));
+        PluginMemory memory = pin(device, Math.max(bytes, 1));
         Arena arena = Arena.ofShared();
         Resource owner = Resource.open(device, Resource.Kind.MEMORY, "the host buffer", () -> {
             invalidate(arena);
-            memory.release();
+            device.releases().submit("a host buffer", memory::release);
         });
         return new PinnedBuffer(new Span(owner, memory, 0, bytes, true), arena);
+    }
+
+    private static PluginMemory pin(DeviceCore device, long bytes) {
+        try {
+            return device.plugin().allocatePinned(bytes);
+        } catch (OutOfDeviceMemoryException first) {
+            device.releases().awaitAll();
+            return device.plugin().allocatePinned(bytes);
+        }
     }
 
     static PinnedBuffer of(HostBuffer buffer) {

@@ -3,13 +3,12 @@ package org.joffload.loader.device;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.joffload.loader.support.Cleanup;
+import org.joffload.loader.support.Threads;
 import org.joffload.spi.PluginQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +20,11 @@ import org.jspecify.annotations.Nullable;
  * driver. Threads that must not block in native code hand their wait to a background thread, which ends when idle.
  */
 final class Timeline {
-    private static final long IDLE_SECONDS = 5;
 
     private final PluginQueue queue;
 
-    private final ThreadPoolExecutor background;
+    // After close() every fence has passed, so a late request has nothing to wait for.
+    private final ExecutorService background = Threads.serial("joffload-watcher");
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition observerLeft = lock.newCondition();
@@ -36,21 +35,6 @@ final class Timeline {
 
     Timeline(PluginQueue queue) {
         this.queue = queue;
-
-        background = new ThreadPoolExecutor(
-                1,
-                1,
-                IDLE_SECONDS,
-                TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
-                Thread.ofPlatform()
-                        .name("joffload-watcher")
-                        .daemon()
-                        .inheritInheritableThreadLocals(false)
-                        .factory(),
-                // After close() every fence has passed, so a late request has nothing to wait for.
-                new ThreadPoolExecutor.DiscardPolicy());
-        background.allowCoreThreadTimeOut(true);
     }
 
     /** The caller has the queue to itself. */

@@ -29,7 +29,10 @@ final class AmdgcnCompiler extends IrCompiler {
                 .filter(own -> !own.processor().equals(device.processor()))
                 .orElse(device)
                 .toString();
+        // Version 5 is what every ROCm 6 reads; only generic targets need 6.
+        String version = "-mcode-object-version=" + (processor.contains("generic") ? 6 : 5);
         return clang.apply(List.of(
+                version,
                 "--target=" + TRIPLE,
                 "-mcpu=" + processor,
                 "-nogpulib",

@@ -14,9 +14,12 @@ import org.joffload.spi.PluginSettings;
 /** The initialised HIP runtime. */
 final class AmdgpuPlugin implements Plugin {
     private static final int INVALID_DEVICE = 101;
+    // HIP 6.4, from which on code objects of version 6 and generic targets are sure to load.
+    private static final long FIRST_WITH_VERSION_6 = 60_400_000;
 
     private final PluginSettings settings;
     private final String version;
+    private final boolean readsVersion6;
     private final List<HipCard> cards;
 
     AmdgpuPlugin(PluginSettings settings) {
@@ -30,6 +33,7 @@ final class AmdgpuPlugin implements Plugin {
         HipCommands.ALL.check("hipInit", status);
         long number = HipCommands.result(HipCommands.VERSION);
         version = number / 10_000_000 + "." + number / 100_000 % 100;
+        readsVersion6 = number >= FIRST_WITH_VERSION_6;
         cards = IntStream.range(0, (int) HipCommands.result(HipCommands.DEVICE_COUNT))
                 .mapToObj(HipCard::read)
                 .toList();
@@ -43,6 +47,7 @@ final class AmdgpuPlugin implements Plugin {
     @Override
     public PluginDevice open(int index) {
         HipCard card = cards.get(index);
-        return new GpuDevice(card.info(), new HipSetup(index, version), new AmdgpuTarget(card.target(), settings));
+        return new GpuDevice(
+                card.info(), new HipSetup(index, version), new AmdgpuTarget(card.target(), readsVersion6, settings));
     }
 }

@@ -38,7 +38,7 @@ public final class AmdgpuProvider implements PluginProvider {
 
     @Override
     public Optional<CompileTarget> target(String name, PluginSettings settings) {
-        return TargetId.parse(name).map(id -> new AmdgpuTarget(id, settings));
+        return TargetId.parse(name).map(id -> new AmdgpuTarget(id, true, settings));
     }
 
     @Override

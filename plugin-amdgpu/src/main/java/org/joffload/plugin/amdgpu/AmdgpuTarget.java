@@ -15,10 +15,12 @@ import org.joffload.spi.Source;
 /** Which images a processor takes, and its compilers. */
 final class AmdgpuTarget implements CompileTarget {
     private final TargetId id;
+    private final boolean readsVersion6;
     private final PluginSettings settings;
     private final Rtc hiprtc;
 
-    AmdgpuTarget(TargetId id, PluginSettings settings) {
+    AmdgpuTarget(TargetId id, boolean readsVersion6, PluginSettings settings) {
+        this.readsVersion6 = readsVersion6;
         this.id = id;
         this.settings = settings;
         hiprtc = HiprtcCompiler.newRtc(settings);
@@ -31,7 +33,10 @@ final class AmdgpuTarget implements CompileTarget {
         }
         Optional<Fit> byTarget = TargetId.parse(image.target()).map(built -> built.fitOn(id));
         if (image.format().equals(CodeObject.FORMAT)) {
-            return byTarget.orElse(new Fit.Accepted(Fit.Level.UNKNOWN, 0));
+            boolean mayBeTooNew = !readsVersion6
+                    && image.needs().getOrDefault(CodeObject.VERSION, "").equals("6");
+            return byTarget.filter(fit -> !mayBeTooNew || fit instanceof Fit.Refused)
+                    .orElse(new Fit.Accepted(Fit.Level.UNKNOWN, 0));
         }
         if (image.format().equals(AmdgcnCompiler.IR)) {
             return IrCompiler.findClang(settings)

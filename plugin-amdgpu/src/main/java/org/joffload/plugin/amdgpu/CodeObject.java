@@ -17,7 +17,7 @@ import org.joffload.spi.ImageInfo;
 final class CodeObject {
     static final ImageFormat FORMAT = new ImageFormat("AMDGPU code object");
 
-    private static final String VERSION = "code object version";
+    static final String VERSION = "code object version";
     private static final int MACHINE = 224;
     private static final int HSA = 64;
     private static final int METADATA_NOTE = 32;

@@ -52,7 +52,8 @@ final class HipCommands {
             call("hipEventElapsedTime", POINTER, POINTER, POINTER),
             call("hipStreamWaitEvent", POINTER, POINTER, JAVA_INT),
             call("hipStreamSynchronize", POINTER),
-            HipCommands::errorName);
+            HipCommands::errorName,
+            call("hipGetLastError")::status);
 
     static final NativeCall INIT = call("hipInit", JAVA_INT);
     static final NativeCall VERSION = call("hipRuntimeGetVersion", POINTER);

@@ -123,7 +123,9 @@ final class HipSetup implements GpuSetup {
     public void enablePeer(GpuSetup other) {
         if (HipCommands.result(HipCommands.CAN_ACCESS_PEER, device, other.context()) != 0) {
             // It may be open already. Copies work either way.
-            var _ = HipCommands.ENABLE_PEER.status(other.context(), 0);
+            if (HipCommands.ENABLE_PEER.status(other.context(), 0) != 0) {
+                commands().clearError().run();
+            }
         }
     }
 

@@ -48,7 +48,9 @@ final class CudaCommands {
             call("cuEventElapsedTime", POINTER, POINTER, POINTER),
             call("cuStreamWaitEvent", POINTER, POINTER, JAVA_INT),
             call("cuStreamSynchronize", POINTER),
-            CudaCommands::errorName);
+            CudaCommands::errorName,
+            // Only the runtime API keeps a last error.
+            () -> {});
 
     static final NativeCall INIT = call("cuInit", JAVA_INT);
 

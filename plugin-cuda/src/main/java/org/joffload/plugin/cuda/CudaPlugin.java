@@ -52,10 +52,13 @@ final class CudaPlugin implements Plugin {
     @Override
     public PluginDevice open(int index) {
         CudaCard card = cards.get(index);
-        return new GpuDevice(
-                card.info(),
-                new CudaSetup(card.handle(), driver),
-                CudaTarget.ofDevice(card.architecture(), driver, settings)) {
+        CudaSetup setup;
+        try {
+            setup = new CudaSetup(card.handle(), driver);
+        } catch (DriverError e) {
+            throw e.forUser(card.info().id());
+        }
+        return new GpuDevice(card.info(), setup, CudaTarget.ofDevice(card.architecture(), driver, settings)) {
             @Override
             public PluginModule load(Image image) {
                 return ConstructedModule.construct(this, super.load(image), image.info());

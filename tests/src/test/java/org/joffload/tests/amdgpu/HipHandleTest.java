@@ -36,6 +36,14 @@ final class HipHandleTest extends GpuTest {
         assertThat(runtime.device("hip:1")).isSameAs(second());
     }
 
+    @Test
+    void ourErrorsAreNotLeftForOtherLibrariesToFind() {
+        simulator.fail("hipMalloc", 2, 0);
+
+        assertThat(device.allocate(JAVA_INT, 1).count()).isOne();
+        assertThat(simulator.driver("hipGetLastError")).isZero();
+    }
+
     private int currentDevice() {
         MemorySegment number = Arena.ofAuto().allocate(JAVA_INT);
         assertThat(simulator.driver("hipGetDevice", number)).isZero();

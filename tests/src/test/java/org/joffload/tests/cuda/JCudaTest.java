@@ -141,6 +141,15 @@ final class JCudaTest extends GpuTest {
                 .withMessageContaining("CUDA_ERROR_OUT_OF_MEMORY");
     }
 
+    @Test
+    void aContextThatCannotBeMadeIsOneOfOurErrors() {
+        simulator.fail("cuDevicePrimaryCtxRetain", 2, 0);
+
+        assertThatExceptionOfType(OutOfDeviceMemoryException.class)
+                .isThrownBy(second()::queue)
+                .withMessageStartingWith("cuda:1: ");
+    }
+
     private static void assertRefused(Runnable call, String reason) {
         assertThatIllegalArgumentException().isThrownBy(call::run).withMessageContaining(reason);
     }

@@ -170,7 +170,8 @@ final class BinaryTest extends GpuTest {
     @Test
     void constructorsRunOnLoadAndDestructorsOnUnloadInTheOrderOfTheirPriorities() {
         for (String fixture : either(List.of("lifetime.ll", "lifetime.cubin"), List.of("lifetime-amd.ll"))) {
-            try (Program program = device.load(Tools.image(fixture))) {
+            try (OffloadRuntime own = open(Map.of());
+                    Program program = own.load(Tools.image(fixture))) {
                 assertThat(program.global("digits").toArray(JAVA_INT)).containsExactly(12);
                 assertThat(simulator.takeNotes().lines()).containsExactly("startFirst", "startSecond");
             }

@@ -1,5 +1,6 @@
 package org.joffload.tests.gpu;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -16,6 +17,7 @@ import org.joffload.DeviceQueue;
 import org.joffload.Grid;
 import org.joffload.Kernel;
 import org.joffload.KernelImage;
+import org.joffload.Launch;
 import org.joffload.MemoryUsage;
 import org.joffload.OffloadException;
 import org.joffload.OffloadRuntime;
@@ -109,16 +111,31 @@ final class DriverTest extends GpuTest {
     }
 
     @Test
+    void virtualThreadsThatMakeNativeCallsOnOneQueueDoNotStarveEachOther() throws Exception {
+        DeviceQueue queue = device.newQueue();
+        DeviceBuffer count = device.allocate(JAVA_INT, 1);
+        Launch add = kernel("add").bind(ONE, 1, 1, count);
+
+        Concurrently.run(Thread.ofVirtual(), 16, _ -> {
+            for (int round = 0; round < 50; round++) {
+                queue.runNative(() -> queue.launch(add), count);
+                queue.launch(add);
+            }
+        });
+
+        assertThat(count.toArray(JAVA_INT)).containsExactly(1600);
+    }
+
+    @Test
     void whenTheDriverIsOutOfMemoryThePoolIsEmptiedAndThenTheUsageIsTold() {
         device.allocate(JAVA_INT, 1000).close();
         simulator.fail(either("cuMemAlloc_v2", "hipMalloc"), 2, 0);
         DeviceBuffer retried = device.allocate(JAVA_INT, 5);
 
         assertThat(device.memory()).isEqualTo(new MemoryUsage(retried.byteSize(), 0, 4000));
-        simulator.fail(either("cuMemHostAlloc", "hipHostMalloc"), 2, 0);
         assertThatExceptionOfType(OutOfDeviceMemoryException.class)
-                .isThrownBy(() -> device.allocatePinned(JAVA_INT, 1))
-                .withMessageContaining(device.info().id());
+                .isThrownBy(() -> device.allocate(JAVA_BYTE, 8L << 30))
+                .withMessageContainingAll(device.info().id(), "20 are in use");
     }
 
     @Test

@@ -8,6 +8,7 @@ import org.joffload.plugin.common.NativeCall;
  * once a HIP device's number stands for a context. A record in a constant is a constant to the JIT, fields and all.
  *
  * @param noContext what {@code getContext} gives on a thread that has none
+ * @param clearError keeps an error of ours from being found by the next library on this thread
  */
 public record Commands(
         long noContext,
@@ -29,13 +30,15 @@ public record Commands(
         NativeCall elapsedTime,
         NativeCall streamWaitEvent,
         NativeCall awaitStream,
-        IntFunction<String> errorName) {
+        IntFunction<String> errorName,
+        Runnable clearError) {
     public void call(NativeCall function, long... arguments) {
         check(function.name(), function.status(arguments));
     }
 
     public void check(String function, int status) {
         if (status != 0) {
+            clearError.run();
             throw new DriverError(function + " failed with " + errorName.apply(status), status);
         }
     }

@@ -2,7 +2,9 @@ package org.joffload.plugin.common.gpu;
 
 import java.io.Serial;
 import java.util.Set;
+import org.joffload.DeviceLostException;
 import org.joffload.OffloadException;
+import org.joffload.OutOfDeviceMemoryException;
 
 /** A call that the CUDA or HIP driver refused. The two give their errors the same numbers. */
 public final class DriverError extends OffloadException {
@@ -18,7 +20,7 @@ public final class DriverError extends OffloadException {
 
     // After an uncorrectable error, a time-out or a kernel's fault, the context fails every call.
     private static final Set<Integer> STICKY =
-            Set.of(214, 220, 226, 700, 702, 709, 710, 714, 715, 716, 717, 718, 719, 721);
+            Set.of(214, 220, 226, 700, 702, 709, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911);
     private static final Set<Integer> ABOUT_IMAGES =
             Set.of(INVALID_VALUE, 200, 209, 218, 221, 222, 223, 300, 301, 302, 303, NOT_FOUND);
 
@@ -31,6 +33,20 @@ public final class DriverError extends OffloadException {
 
     public int code() {
         return code;
+    }
+
+    /** Returns the API's exception for this error. */
+    public OffloadException forUser(String deviceId) {
+        if (isSticky()) {
+            return new DeviceLostException(
+                    deviceId + " is lost: " + getMessage()
+                            + ". A kernel may have faulted; OFFLOAD_BLOCKING=on shows which",
+                    this);
+        }
+        String message = deviceId + ": " + getMessage();
+        return code == OUT_OF_MEMORY
+                ? new OutOfDeviceMemoryException(message, this)
+                : new OffloadException(message, this);
     }
 
     boolean isSticky() {

@@ -1,15 +1,16 @@
 package org.joffload.plugin.common.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
-import org.joffload.DeviceLostException;
 import org.joffload.OffloadException;
-import org.joffload.OutOfDeviceMemoryException;
 import org.joffload.plugin.common.Downcalls;
 import org.joffload.plugin.common.NativeCall;
 import org.jspecify.annotations.Nullable;
@@ -95,9 +96,19 @@ final class GpuContext {
         });
     }
 
-    /** For calls that may block, at the price of some microseconds on a virtual thread. */
+    /** For calls that may block. A virtual thread could come back on another carrier, so a platform thread makes them. */
     <T> T setUp(Supplier<T> calls) {
-        return Carrier.pinned(() -> call(calls));
+        if (!Thread.currentThread().isVirtual()) {
+            return call(calls);
+        }
+        try {
+            return CompletableFuture.supplyAsync(
+                            () -> call(calls),
+                            Thread.ofPlatform().name("joffload-setup").daemon()::start)
+                    .join();
+        } catch (CompletionException e) {
+            throw Downcalls.unchecked(requireNonNull(e.getCause()));
+        }
     }
 
     void configure(Runnable calls) {
@@ -139,16 +150,6 @@ final class GpuContext {
         if (error.isSticky()) {
             firstFault.compareAndSet(null, error);
         }
-        DriverError first = firstFault.get();
-        if (first != null) {
-            return new DeviceLostException(
-                    deviceId + " is lost: " + first.getMessage()
-                            + ". A kernel may have faulted; OFFLOAD_BLOCKING=on shows which",
-                    first);
-        }
-        String message = deviceId + ": " + error.getMessage();
-        return error.code() == DriverError.OUT_OF_MEMORY
-                ? new OutOfDeviceMemoryException(message, error)
-                : new OffloadException(message, error);
+        return requireNonNullElse(firstFault.get(), error).forUser(deviceId);
     }
 }

@@ -25,16 +25,32 @@ final class GpuEvents {
     }
 
     Recorded record(long stream, boolean timed) {
-        Commands commands = context.commands();
+        long plain = recordEvent(stream, false);
+        try {
+            // HIP locks an event while the host waits for it, so a user's event has another for streams to wait for.
+            return new Recorded(timed ? recordEvent(stream, true) : plain, plain, recorded.incrementAndGet());
+        } catch (OffloadException e) {
+            recycle(plain);
+            throw e;
+        }
+    }
+
+    private long recordEvent(long stream, boolean timed) {
         Long reused = timed ? null : spare.poll();
         long event = reused != null ? reused : create(timed);
         try {
-            context.run(commands.recordEvent(), event, stream);
+            context.run(context.commands().recordEvent(), event, stream);
+            return event;
         } catch (OffloadException e) {
             destroy(event);
             throw e;
         }
-        return new Recorded(event, timed, recorded.incrementAndGet());
+    }
+
+    private void recycle(long plainEvent) {
+        if (!spare.offer(plainEvent)) {
+            destroy(plainEvent);
+        }
     }
 
     void close() {
@@ -58,17 +74,17 @@ final class GpuEvents {
     /** An event in a stream. */
     final class Recorded implements Marker {
         private final long event;
-        private final boolean timed;
+        private final long plain;
         private final long number;
 
-        private Recorded(long event, boolean timed, long number) {
+        private Recorded(long event, long plain, long number) {
             this.event = event;
-            this.timed = timed;
+            this.plain = plain;
             this.number = number;
         }
 
-        long event() {
-            return event;
+        long eventForStreams() {
+            return plain;
         }
 
         @Override
@@ -104,7 +120,8 @@ final class GpuEvents {
 
         @Override
         public void release() {
-            if (timed || !spare.offer(event)) {
+            recycle(plain);
+            if (event != plain) {
                 destroy(event);
             }
         }

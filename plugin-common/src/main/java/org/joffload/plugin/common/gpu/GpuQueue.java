@@ -202,7 +202,7 @@ public final class GpuQueue implements PluginQueue {
     @Override
     public void waitFor(Marker marker) {
         if (marker instanceof GpuEvents.Recorded recorded) {
-            context.run(context.commands().streamWaitEvent(), stream, recorded.event(), 0);
+            context.run(context.commands().streamWaitEvent(), stream, recorded.eventForStreams(), 0);
         }
     }
 
@@ -222,7 +222,7 @@ public final class GpuQueue implements PluginQueue {
     private void order(long earlier, long later) {
         GpuEvents.Recorded end = events.record(earlier, false);
         try {
-            context.run(context.commands().streamWaitEvent(), later, end.event(), 0);
+            context.run(context.commands().streamWaitEvent(), later, end.eventForStreams(), 0);
         } finally {
             // The wait is for the work that the event marked when it was queued, whatever it marks later.
             end.release();

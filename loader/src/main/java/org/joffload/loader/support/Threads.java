@@ -1,0 +1,43 @@
+package org.joffload.loader.support;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** The runtime's own threads, none of which keeps the JVM alive. */
+public final class Threads {
+    private static final long IDLE_SECONDS = 5;
+
+    private Threads() {}
+
+    /** Runs tasks one after another, on a thread that ends when idle. Tasks that come after a shutdown are dropped. */
+    public static ExecutorService serial(String name) {
+        ThreadPoolExecutor executor = new ThreadPoolExecutor(
+                1,
+                1,
+                IDLE_SECONDS,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                Thread.ofPlatform()
+                        .name(name)
+                        .daemon()
+                        .inheritInheritableThreadLocals(false)
+                        .factory(),
+                new ThreadPoolExecutor.DiscardPolicy());
+        executor.allowCoreThreadTimeOut(true);
+        return executor;
+    }
+
+    /** Runs an action here, or for a virtual thread, which is parked meanwhile, on a platform thread. */
+    public static void runOnPlatformThread(String name, Runnable action) {
+        if (Thread.currentThread().isVirtual()) {
+            var _ = Futures.join(CompletableFuture.runAsync(
+                            action, Thread.ofPlatform().name(name).daemon()::start)
+                    .thenApply(_ -> true));
+        } else {
+            action.run();
+        }
+    }
+}
