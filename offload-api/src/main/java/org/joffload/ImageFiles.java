@@ -32,6 +32,10 @@ final class ImageFiles {
         Optional<String> folder =
                 Optional.ofNullable(path.toAbsolutePath().getParent()).map(Path::toString);
         try (InputStream in = Files.newInputStream(path)) {
+            if (Files.size(path) > MAX_BYTES) {
+                throw new ImageException("cannot read " + name + ": it has " + Files.size(path)
+                        + " bytes, and an image is limited to 1 GiB");
+            }
             return content(name, languageOf(name), read(name, in), folder, Optional.empty());
         } catch (NoSuchFileException e) {
             throw new ImageException("cannot read " + path.toAbsolutePath() + ": no such file", e);
@@ -69,7 +73,12 @@ final class ImageFiles {
     }
 
     private static byte[] read(String name, InputStream in) throws IOException {
-        byte[] bytes = in.readNBytes(MAX_BYTES);
+        byte[] bytes;
+        try {
+            bytes = in.readNBytes(MAX_BYTES);
+        } catch (OutOfMemoryError e) {
+            throw new ImageException("cannot read " + name + ": it does not fit in the Java heap (-Xmx)", e);
+        }
         if (in.read() != -1) {
             throw new ImageException("cannot read " + name + ": an image is limited to 1 GiB");
         }

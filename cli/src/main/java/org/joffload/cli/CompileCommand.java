@@ -73,6 +73,10 @@ final class CompileCommand implements Callable<Integer> {
         for (Candidate built : compiler.inspect(KernelImage.bytes(binary))) {
             System.out.println("  " + InspectCommand.summary(built) + ", "
                     + Units.count(built.info().kernels().size(), "kernel", "kernels"));
+            if (built.info().kernels().isEmpty()) {
+                System.err.println("joffload: " + source + " has no kernel for "
+                        + built.info().target());
+            }
         }
         return 0;
     }

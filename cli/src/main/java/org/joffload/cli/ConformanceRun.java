@@ -8,6 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.joffload.Device;
+import org.joffload.ImageException;
+import org.joffload.KernelImage;
 import org.joffload.OffloadException;
 import org.joffload.conformance.Conformance;
 import org.junit.platform.engine.TestExecutionResult;
@@ -28,6 +30,7 @@ final class ConformanceRun implements TestExecutionListener {
     private final Map<String, List<String>> failures = new LinkedHashMap<>();
     private final Map<String, List<String>> skips = new LinkedHashMap<>();
     private int passed;
+    private boolean hasCompiler = true;
 
     private ConformanceRun(String deviceId) {
         this.deviceId = deviceId;
@@ -38,6 +41,11 @@ final class ConformanceRun implements TestExecutionListener {
         try {
             // While this holds the device open, each check's own runtime opens it quickly.
             var _ = device.queue();
+            device.load(KernelImage.cuda(""), KernelImage.openCl("")).close();
+        } catch (ImageException e) {
+            run.hasCompiler = false;
+            note(run.skips, e, "every check, for lack of a compiler");
+            return run;
         } catch (OffloadException e) {
             note(run.failures, e, "opening the device");
             return run;
@@ -74,6 +82,10 @@ final class ConformanceRun implements TestExecutionListener {
 
     boolean succeeded() {
         return failures.isEmpty() && passed > 0;
+    }
+
+    String verdict() {
+        return succeeded() ? "ok" : hasCompiler ? "FAILED" : "not run";
     }
 
     int passed() {

@@ -16,7 +16,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "selftest",
-        description = "Runs the conformance checks on this machine's devices. Exits with 1 if one fails.")
+        description =
+                "Runs the conformance checks on this machine's devices. Exits with 1 if one fails, or a device has no compiler.")
 final class SelftestCommand implements Callable<Integer> {
     private static final String ROW = "%-12s%-8s%7s%8s%9s%9s  %s%n";
 
@@ -54,7 +55,7 @@ final class SelftestCommand implements Callable<Integer> {
         System.out.printf(
                 ROW,
                 device.info().id(),
-                run.succeeded() ? "ok" : "FAILED",
+                run.verdict(),
                 run.passed(),
                 run.failed(),
                 run.skipped(),

@@ -8,7 +8,7 @@ public final class Allowance {
     /** The most images in a file, however they are nested. */
     public static final int MAX_IMAGES = 4096;
 
-    private static final long MIN_BYTES = 64L << 20;
+    private static final long MIN_BYTES = 16L << 20;
     private static final long MAX_BYTES = 2000L << 20;
     private static final long MAX_RATIO = 256;
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Opens the containers that belong to no vendor: LLVM offload binaries, clang bundles, and host files with either. */
 public final class Containers {
@@ -49,8 +50,9 @@ public final class Containers {
 
     private static List<Payload> embeddedIn(Elf host) {
         return host.sections().stream()
-                .filter(section -> HOST_SECTIONS.contains(section.name()))
-                .map(section -> new Payload(host.content(section).segment(), Map.of()))
+                .flatMap(section -> HOST_SECTIONS.contains(section.name())
+                        ? Stream.of(new Payload(host.content(section).segment(), Map.of()))
+                        : OffloadBundle.entryIn(host, section).stream())
                 .toList();
     }
 }

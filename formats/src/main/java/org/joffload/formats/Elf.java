@@ -46,7 +46,7 @@ public final class Elf {
     public Elf(String format, MemorySegment file) {
         bytes = new Bytes(format, file);
         var _ = bytes.slice(0, HEADER_BYTES, "the ELF header");
-        names = new Allowance(0);
+        names = new Allowance(file.byteSize());
         sections = readSections();
     }
 
@@ -127,7 +127,7 @@ public final class Elf {
 
     /** Returns the body of the first note of an owner and type. */
     public Optional<Bytes> note(String owner, long type) {
-        Allowance visited = new Allowance(0);
+        Allowance visited = new Allowance(bytes.size());
         for (Section section : sections) {
             Bytes notes = section.type() == NOTES ? content(section) : bytes.slice(0, 0, "notes");
             visited.spend(notes.size(), bytes, "section " + section.name());

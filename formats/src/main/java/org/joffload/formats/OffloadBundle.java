@@ -11,6 +11,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.joffload.ImageException;
@@ -51,6 +52,15 @@ final class OffloadBundle {
             rest = rest.from(rest.skipZeros(size), "the next bundle");
         }
         return reader.payloads;
+    }
+
+    /** In an object file, each entry is a section whose name is the magic and the ID. */
+    static Optional<Payload> entryIn(Elf object, Elf.Section section) {
+        String name = section.name();
+        return name.startsWith(MAGIC) && !name.startsWith(MAGIC + "host-") && name.length() <= MAX_ID_BYTES
+                ? Optional.of(
+                        new Payload(object.content(section).segment(), propertiesOf(name.substring(MAGIC.length()))))
+                : Optional.empty();
     }
 
     /** Returns where the bundle ends. */

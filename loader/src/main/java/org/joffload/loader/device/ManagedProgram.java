@@ -137,7 +137,9 @@ final class ManagedProgram implements Program {
                     + matches.stream().map(areOverloads ? symbolOf : nameOf).collect(joining(", ")));
         }
         String present = all.isEmpty() ? "none" : all.stream().map(nameOf).collect(joining(", "));
-        String advice = wanted.contains("<") ? "; a template needs a plain kernel around it" : "";
+        String advice = wanted.contains("<")
+                ? "; name an instance as it is listed, or give the template a plain kernel around it"
+                : "";
         throw new IllegalArgumentException(name + " has no " + what + " " + wanted + "; present: " + present + advice);
     }
 

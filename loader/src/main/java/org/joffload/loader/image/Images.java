@@ -71,10 +71,7 @@ public final class Images {
         }
         List<Image> binaries = inspect(content);
         if (binaries.isEmpty()) {
-            throw new ImageException(content.name() + " is not a binary that an installed back end knows"
-                    + (content.language().isPresent()
-                            ? ", and it is not text"
-                            : "; a source file needs the extension .cu, .cuh, .hip or .cl"));
+            throw new ImageException(content.name() + " " + Inspection.whyNothingIn(content));
         }
         return binaries.stream()
                 .<Candidate>map(image -> new Candidate.Binary(content.name(), image))
@@ -90,6 +87,8 @@ public final class Images {
                 return found;
             } catch (ImageException e) {
                 throw new ImageException(content.name() + ": " + e.getMessage(), e);
+            } catch (OutOfMemoryError e) {
+                throw new ImageException(content.name() + ": what it holds does not fit in the Java heap (-Xmx)", e);
             }
         });
     }

@@ -10,6 +10,7 @@ import org.joffload.formats.Containers;
 import org.joffload.formats.LlvmIr;
 import org.joffload.formats.Payload;
 import org.joffload.spi.Image;
+import org.joffload.spi.ImageContent;
 import org.joffload.spi.ImageFormat;
 import org.joffload.spi.ImageInfo;
 import org.joffload.spi.PluginProvider;
@@ -47,6 +48,21 @@ final class Inspection {
             images.addAll(found);
         }
         return List.copyOf(images);
+    }
+
+    /** Says what a file is, of which no image is known. */
+    static String whyNothingIn(ImageContent content) {
+        Bytes bytes = new Bytes("file", content.bytes());
+        if (bytes.hasAt(0, "!<arch>\n")) {
+            return "is a static library; extract an object file from it, or link it";
+        }
+        if (bytes.hasAt(0, "\177ELF")) {
+            return "is an ELF file with no kernels that an installed back end knows";
+        }
+        return "is not a binary that an installed back end knows"
+                + (content.language().isPresent()
+                        ? ", and it is not text"
+                        : "; a source file needs the extension .cu, .cuh, .hip or .cl");
     }
 
     private List<Image> read(Payload payload) {

@@ -38,7 +38,10 @@ public final class AmdgpuProvider implements PluginProvider {
 
     @Override
     public Optional<CompileTarget> target(String name, PluginSettings settings) {
-        return TargetId.parse(name).map(id -> new AmdgpuTarget(id, true, settings));
+        return TargetId.parse(name).map(id -> {
+            id.features().keySet().forEach(feature -> Processors.checkFeature(id.processor(), feature));
+            return new AmdgpuTarget(id, true, settings);
+        });
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.joffload.plugin.amdgpu;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.joffload.CompileException;
 import org.joffload.plugin.common.compile.NvidiaOptions;
 import org.joffload.plugin.common.compile.Rtc;
@@ -35,6 +36,7 @@ record HiprtcCompiler(Rtc rtc, TargetId target) implements Compiler<Source> {
         return new Rtc(
                 new ToolSearch.Tool("hipRTC", "OFFLOAD_HIPRTC", settings.hiprtc(), NAMES),
                 Rocm.HABITS,
+                Map.of("cuda_fp16.h", "", "hip/hip_fp16.h", ""),
                 settings.compileTimeout());
     }
 
@@ -49,17 +51,18 @@ record HiprtcCompiler(Rtc rtc, TargetId target) implements Compiler<Source> {
         List<String> options = new ArrayList<>(List.of("-std=c++17"));
         options.addAll(NvidiaOptions.forOtherCompilers(source.options()));
         options.add("--offload-arch=" + target);
+        if (target.processor().endsWith("-generic")) {
+            options.add("-mcode-object-version=6");
+        }
         Rtc.Plan plan = new Rtc.Plan(rtc.search().require().getFirst(), "Code", options, PRELUDE);
         try {
             return rtc.compile(source, plan, plan, code -> read(source, code));
         } catch (CompileException e) {
-            if (Processors.isKnown(target.processor()) || !e.log().isBlank()) {
+            if (!e.log().isBlank() || !String.valueOf(e.getMessage()).endsWith("crashed")) {
                 throw e;
             }
             throw new CompileException(
-                    e.getMessage() + ", as it does for a processor that it does not know; is " + target
-                            + " right, and is ROCm new enough?",
-                    "");
+                    e.getMessage() + "; it does so if it does not know the processor, here " + target, "");
         }
     }
 

@@ -25,6 +25,9 @@ final class Processors {
             "gfx11-generic", Pattern.compile("gfx11[05][0-3]"),
             "gfx12-generic", Pattern.compile("gfx120[01]"));
 
+    private static final Map<String, Pattern> FEATURES = Map.of(
+            "xnack", Pattern.compile("gfx(9|101|10-1).*"), "sramecc", Pattern.compile("gfx9(0[68a]|[45].|-4.*)"));
+
     private Processors() {}
 
     static Optional<String> withNumber(long number) {
@@ -33,6 +36,13 @@ final class Processors {
 
     static boolean isKnown(String processor) {
         return BY_NUMBER.containsValue(processor);
+    }
+
+    static void checkFeature(String processor, String feature) {
+        Pattern having = FEATURES.get(feature);
+        if (having == null || (isKnown(processor) && !having.matcher(processor).matches())) {
+            throw new IllegalArgumentException(processor + " has no feature " + feature);
+        }
     }
 
     static boolean covers(String generic, String processor) {

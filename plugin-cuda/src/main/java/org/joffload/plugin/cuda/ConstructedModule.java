@@ -1,10 +1,13 @@
 package org.joffload.plugin.cuda;
 
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import org.joffload.plugin.common.gpu.GpuDevice;
 import org.joffload.plugin.common.gpu.GpuQueue;
 import org.joffload.spi.GlobalInfo;
@@ -22,8 +25,14 @@ import org.joffload.spi.PluginModule;
  */
 final class ConstructedModule implements PluginModule {
     private enum Phase {
-        INIT,
-        FINI;
+        INIT("constructors"),
+        FINI("destructors");
+
+        private final String need;
+
+        Phase(String need) {
+            this.need = need;
+        }
 
         String kernel() {
             return "nvptx$device$" + name().toLowerCase(Locale.ROOT);
@@ -34,20 +43,18 @@ final class ConstructedModule implements PluginModule {
         }
 
         /** In the order of priority. The kernel for destructors goes through its array backwards. */
-        List<GlobalInfo> entries(List<GlobalInfo> globals) {
+        List<String> entriesAmong(List<GlobalInfo> globals) {
+            Pattern entry = Pattern.compile(array() + "object_.*_\\d{1,9}");
             return globals.stream()
-                    .filter(global ->
-                            global.symbol().matches(array() + "object_.*_\\d{1,9}") && global.byteSize() == Long.BYTES)
+                    .filter(global -> entry.matcher(global.symbol()).matches() && global.byteSize() == Long.BYTES)
+                    .map(GlobalInfo::symbol)
                     .sorted(Comparator.comparingInt(
-                            global -> Integer.parseInt(global.symbol().replaceFirst(".*_", ""))))
+                            symbol -> Integer.parseInt(symbol.substring(symbol.lastIndexOf('_') + 1))))
                     .toList();
         }
 
-        Optional<KernelInfo> kernelIn(List<KernelInfo> kernels) {
-            return kernels.stream()
-                    .filter(kernel -> kernel.symbol().equals(kernel())
-                            && kernel.parameters().isEmpty())
-                    .findFirst();
+        boolean isKernel(KernelInfo kernel) {
+            return kernel.symbol().equals(kernel()) && kernel.parameters().isEmpty();
         }
     }
 
@@ -61,14 +68,25 @@ final class ConstructedModule implements PluginModule {
         this.info = info;
     }
 
-    /** Returns why an image's constructors or destructors could not be run. */
-    static Optional<String> obstacleIn(List<KernelInfo> kernels, List<GlobalInfo> globals) {
-        return Stream.of(Phase.values())
-                .filter(phase -> !phase.entries(globals).isEmpty()
-                        && phase.kernelIn(kernels).isEmpty())
-                .findFirst()
-                .map(phase -> "it has constructors or destructors, but no " + phase.kernel()
-                        + " to run them; build it with LLVM 18 or later");
+    /** Moves what LLVM has added for constructors and destructors out of the user's kernels and globals, into the needs. */
+    static ImageInfo separate(ImageInfo info) {
+        Map<String, String> needs = new HashMap<>(info.needs());
+        List<KernelInfo> kernels = new ArrayList<>(info.kernels());
+        List<GlobalInfo> globals = new ArrayList<>(info.globals());
+        Optional<String> obstacle = info.obstacle();
+        for (Phase phase : Phase.values()) {
+            List<String> entries = phase.entriesAmong(globals);
+            boolean hasKernel = kernels.removeIf(phase::isKernel);
+            globals.removeIf(global -> global.symbol().startsWith(phase.array()));
+            if (!entries.isEmpty()) {
+                needs.put(phase.need, String.join(" ", entries));
+                if (!hasKernel && obstacle.isEmpty()) {
+                    obstacle = Optional.of("it has " + phase.need + ", but no " + phase.kernel()
+                            + " to run them; build it with LLVM 18 or later");
+                }
+            }
+        }
+        return new ImageInfo(info.format(), info.target(), needs, obstacle, kernels, globals);
     }
 
     /** Unloads the module if a constructor fails. */
@@ -103,10 +121,11 @@ final class ConstructedModule implements PluginModule {
     }
 
     private void run(Phase phase) {
-        List<GlobalInfo> entries = phase.entries(info.globals());
-        if (entries.isEmpty()) {
+        String symbols = info.needs().get(phase.need);
+        if (symbols == null) {
             return;
         }
+        List<String> entries = List.of(symbols.split(" ", -1));
         PluginMemory array = device.allocate((long) entries.size() * Long.BYTES);
         try {
             GpuQueue queue = device.newQueue();
@@ -120,10 +139,10 @@ final class ConstructedModule implements PluginModule {
         }
     }
 
-    private void launch(Phase phase, List<GlobalInfo> entries, PluginMemory array, GpuQueue queue) {
+    private void launch(Phase phase, List<String> entries, PluginMemory array, GpuQueue queue) {
         long bytes = 0;
-        for (GlobalInfo entry : entries) {
-            queue.copy(module.global(entry), 0, array, bytes, Long.BYTES);
+        for (String entry : entries) {
+            queue.copy(pointer(entry), 0, array, bytes, Long.BYTES);
             bytes += Long.BYTES;
         }
         long start = array.address().orElseThrow();
@@ -131,7 +150,7 @@ final class ConstructedModule implements PluginModule {
         boolean isLoneDestructor = phase == Phase.FINI && entries.size() == 1;
         queue.fill(pointer(phase.array() + "start"), 0, Long.BYTES, isLoneDestructor ? start - 1 : start, Long.BYTES);
         queue.fill(pointer(phase.array() + "end"), 0, Long.BYTES, start + bytes, Long.BYTES);
-        queue.launchOnce(module.entry(phase.kernelIn(info.kernels()).orElseThrow()));
+        queue.launchOnce(module.entry(new KernelInfo(phase.kernel(), phase.kernel(), List.of())));
     }
 
     private PluginMemory pointer(String symbol) {

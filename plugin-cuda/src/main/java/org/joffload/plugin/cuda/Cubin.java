@@ -45,7 +45,7 @@ final class Cubin {
         elf = new Elf(FORMAT.name(), file);
         elf.checkExtents();
         elf.sections().forEach(section -> sections.putIfAbsent(section.name(), section));
-        allowance = new Allowance(0);
+        allowance = new Allowance(file.byteSize());
     }
 
     static boolean starts(MemorySegment file) {
@@ -70,9 +70,8 @@ final class Cubin {
         Optional<String> obstacle = OpenMpRuntime.neededBy(
                         symbols.stream().map(Elf.Symbol::name).toList())
                 .or(() -> Optional.of("it is relocatable; link it with nvlink, or build it without -rdc")
-                        .filter(_ -> elf.isRelocatable()))
-                .or(() -> ConstructedModule.obstacleIn(kernels, globals));
-        return new ImageInfo(FORMAT, target(), Map.of(), obstacle, kernels, globals);
+                        .filter(_ -> elf.isRelocatable()));
+        return ConstructedModule.separate(new ImageInfo(FORMAT, target(), Map.of(), obstacle, kernels, globals));
     }
 
     private static boolean isVariable(Elf.Symbol symbol) {

@@ -66,9 +66,7 @@ final class CudaTarget implements CompileTarget {
         boolean isTooNew = driver.isPresent()
                 && builder.isPresent()
                 && builder.get().major() > driver.get().major();
-        return isTooNew && fit instanceof Fit.Accepted(Fit.Level _, int score)
-                ? new Fit.Accepted(Fit.Level.UNKNOWN, score)
-                : fit;
+        return isTooNew ? leftToTheDriver(fit) : fit;
     }
 
     private Fit fitPtx(ImageInfo ptx) {
@@ -78,7 +76,13 @@ final class CudaTarget implements CompileTarget {
             return new Fit.Refused("PTX " + version + " needs a driver for CUDA " + needed.get()
                     + " or later, and this one is for " + driver.get());
         }
-        return byArchitecture(ptx, false);
+        Fit fit = byArchitecture(ptx, false);
+        // The driver defines some functions itself, and may know more of them than we do.
+        return ptx.needs().containsKey(Ptx.UNDEFINED) ? leftToTheDriver(fit) : fit;
+    }
+
+    private static Fit leftToTheDriver(Fit fit) {
+        return fit instanceof Fit.Accepted(Fit.Level _, int score) ? new Fit.Accepted(Fit.Level.UNKNOWN, score) : fit;
     }
 
     private Fit byArchitecture(ImageInfo image, boolean isCubin) {

@@ -46,6 +46,7 @@ final class NvptxCompiler extends IrCompiler {
                 "-target-cpu",
                 processor.get().toString(),
                 "-O3",
+                "-fno-dwarf-directory-asm",
                 "-S",
                 "-x",
                 "ir",
@@ -74,6 +75,12 @@ final class NvptxCompiler extends IrCompiler {
 
     @Override
     protected Image read(MemorySegment output) {
-        return Ptx.read(output).orElseThrow(() -> new CompileException("what clang wrote is not PTX", ""));
+        Image ptx = Ptx.read(output).orElseThrow(() -> new CompileException("what clang wrote is not PTX", ""));
+        String undefined = ptx.info().needs().get(Ptx.UNDEFINED);
+        if (undefined != null && ptx.info().obstacle().isEmpty()) {
+            throw new CompileException(
+                    "the LLVM IR does not define " + undefined + "; link what it calls into it first", "");
+        }
+        return ptx;
     }
 }

@@ -52,6 +52,7 @@ record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver,
         return new Rtc(
                 new ToolSearch.Tool("NVRTC", "OFFLOAD_NVRTC", settings.nvrtc(), NAMES),
                 HABITS,
+                Map.of("hip/hip_fp16.h", "#include <cuda_fp16.h>"),
                 settings.compileTimeout());
     }
 

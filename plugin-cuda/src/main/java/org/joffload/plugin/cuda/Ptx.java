@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -17,6 +20,7 @@ import org.joffload.formats.Bytes;
 import org.joffload.formats.PlainText;
 import org.joffload.plugin.common.OpenMpRuntime;
 import org.joffload.plugin.common.gpu.BinarySymbols;
+import org.joffload.plugin.common.gpu.MangledName;
 import org.joffload.spi.GlobalInfo;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageFormat;
@@ -30,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Ptx {
     static final ImageFormat FORMAT = new ImageFormat("PTX");
     static final String VERSION = "PTX version";
+    static final String UNDEFINED = "undefined";
 
     private static final String NAME = "(?<name>[A-Za-z_$%][\\w$]{0," + Bytes.MAX_NAME_BYTES + "}+)";
     private static final Pattern VERSION_DIRECTIVE = Pattern.compile("\\.version\\s++(\\d{1,4}\\.\\d{1,4})");
@@ -44,10 +49,20 @@ final class Ptx {
             Pattern.compile("(?:\\.v(?<lanes>[248])\\s*+)?\\.(?<sort>[bsuf])(?<bits>8|16|32|64|128)\\b");
     private static final Pattern DECLARED_NAME = Pattern.compile("\\s" + NAME + "\\s*+(?=\\[|=|$)");
     private static final Pattern BOUND = Pattern.compile("\\[\\s*+(\\d{1,12})\\s*+]");
+    private static final Pattern EXTERNAL_FUNCTION = Pattern.compile("\\.extern \\.func ?(?:\\([^()]*+\\) ?)?" + NAME);
+    private static final Pattern OF_THE_DRIVER =
+            Pattern.compile("vprintf|malloc|free|__assertfail|__cuda_syscall.*|__nv_aligned_device_malloc.*");
+    private static final int MAX_NAMED_UNDEFINED = 8;
     private static final Pattern NOT_ASCII = Pattern.compile("[^\\x00-\\x7F]");
 
     /** The parts of a parameter or a variable. */
     private record Declaration(String name, char sort, int bits, long size) {}
+
+    private final List<KernelInfo> kernels = new ArrayList<>();
+    private final List<GlobalInfo> globals = new ArrayList<>();
+    private final Set<String> undefined = new TreeSet<>();
+    private String header = "";
+    private Optional<String> obstacle = Optional.empty();
 
     private Ptx() {}
 
@@ -60,39 +75,53 @@ final class Ptx {
             }
             // The driver refuses other characters, even in a comment.
             byte[] ascii = NOT_ASCII.matcher(text).replaceAll("?").getBytes(US_ASCII);
-            return Optional.of(new Image(describe(outline.statements()), MemorySegment.ofArray(ascii)));
+            Ptx reader = new Ptx();
+            outline.forEach(reader::read);
+            return Optional.of(new Image(reader.describe(), MemorySegment.ofArray(ascii)));
         });
     }
 
-    private static ImageInfo describe(List<PtxOutline.Statement> statements) {
-        List<KernelInfo> kernels = new ArrayList<>();
-        List<GlobalInfo> globals = new ArrayList<>();
-        for (PtxOutline.Statement statement : statements) {
-            String text = statement.text();
-            Matcher entry = ENTRY.matcher(text);
-            if (entry.find()) {
-                if (statement.hasBody()) {
-                    kernels.add(kernel(entry, text));
-                }
-            } else if (SPACE.matcher(text).find() && !text.contains(".extern") && !text.contains(".func")) {
-                declaration(text)
-                        .flatMap(variable -> BinarySymbols.global(variable.name(), variable.size()))
-                        .ifPresent(globals::add);
-            }
+    private void read(PtxOutline.Statement statement) {
+        String text = statement.text();
+        if (text.indexOf('.') < 0) {
+            return;
         }
-        String header = statements.getFirst().text();
-        Optional<String> obstacle = OpenMpRuntime.neededBy(
-                        statements.stream().map(PtxOutline.Statement::text).toList())
-                .or(() -> Optional.of("it has 32-bit addresses")
-                        .filter(_ -> NARROW_ADDRESSES.matcher(header).find()))
-                .or(() -> ConstructedModule.obstacleIn(kernels, globals));
-        return new ImageInfo(
-                FORMAT,
-                directive(TARGET, header, ".target"),
-                Map.of(VERSION, directive(VERSION_DIRECTIVE, header, ".version")),
-                obstacle,
-                kernels,
-                globals);
+        header = header.isEmpty() ? text : header;
+        obstacle = obstacle.or(() -> OpenMpRuntime.neededBy(List.of(text)));
+        Matcher entry = ENTRY.matcher(text);
+        Matcher external = EXTERNAL_FUNCTION.matcher(text);
+        if (entry.find()) {
+            if (statement.hasBody()) {
+                kernels.add(kernel(entry, text));
+            }
+        } else if (external.find()) {
+            noteUndefined(external.group("name"));
+        } else if (SPACE.matcher(text).find() && !text.contains(".func")) {
+            declaration(text).ifPresent(variable -> {
+                if (text.contains(".extern")) {
+                    noteUndefined(variable.name());
+                } else {
+                    BinarySymbols.global(variable.name(), variable.size()).ifPresent(globals::add);
+                }
+            });
+        }
+    }
+
+    private void noteUndefined(String symbol) {
+        if (!OF_THE_DRIVER.matcher(symbol).matches() && undefined.size() < MAX_NAMED_UNDEFINED) {
+            undefined.add(MangledName.nameIn(symbol));
+        }
+    }
+
+    private ImageInfo describe() {
+        Map<String, String> needs = new HashMap<>(Map.of(VERSION, directive(VERSION_DIRECTIVE, header, ".version")));
+        if (!undefined.isEmpty()) {
+            needs.put(UNDEFINED, String.join(", ", undefined));
+        }
+        Optional<String> narrow = Optional.of("it has 32-bit addresses")
+                .filter(_ -> NARROW_ADDRESSES.matcher(header).find());
+        return ConstructedModule.separate(new ImageInfo(
+                FORMAT, directive(TARGET, header, ".target"), needs, obstacle.or(() -> narrow), kernels, globals));
     }
 
     private static String directive(Pattern pattern, String header, String name) {
@@ -106,6 +135,10 @@ final class Ptx {
     private static KernelInfo kernel(Matcher entry, String text) {
         String symbol = entry.group("name");
         String list = requireNonNullElse(entry.group("parameters"), "");
+        if (list.chars().filter(c -> c == ',').count() > BinarySymbols.MAX_PARAMETER_BYTES) {
+            throw new ImageException(
+                    "damaged PTX: " + symbol + " has more than " + BinarySymbols.MAX_PARAMETER_BYTES + " parameters");
+        }
         List<ParameterInfo> parameters = list.isBlank()
                 ? List.of()
                 : Stream.of(list.split(",", -1))

@@ -1,7 +1,6 @@
 package org.joffload.plugin.cuda;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.function.Consumer;
 import org.joffload.ImageException;
 
 /** Splits PTX into its statements at the top level, without comments, strings, bodies and initial values. */
@@ -14,7 +13,11 @@ final class PtxOutline {
      */
     record Statement(String text, boolean hasBody) {}
 
+    private static final int MAX_STATEMENTS = 1 << 18;
+    private static final int MAX_STATEMENT_LENGTH = 4 << 20;
+
     private final String ptx;
+    private int statements;
     private int position;
 
     PtxOutline(String ptx) {
@@ -29,21 +32,16 @@ final class PtxOutline {
         return ptx.startsWith(".version", position);
     }
 
-    List<Statement> statements() {
-        List<Statement> statements = new ArrayList<>();
+    /** Hands over each statement that is not blank. */
+    void forEach(Consumer<Statement> action) {
         StringBuilder text = new StringBuilder();
         int depth = 0;
         while (position < ptx.length()) {
-            if (skipComment() || skipString() || skipPragma()) {
-                text.append(depth == 0 ? " " : "");
-                continue;
-            }
-            char c = ptx.charAt(position++);
+            char c = skipComment() || skipString() || skipPragma() ? ' ' : ptx.charAt(position++);
             if (depth == 0 && (c == ';' || c == '{')) {
-                statements.add(new Statement(text.toString(), c == '{'));
-                text.setLength(0);
+                handOver(text, c == '{', action);
             } else if (depth == 0 && c != '}') {
-                text.append(c);
+                append(text, c);
             }
             depth += c == '{' ? 1 : c == '}' ? -1 : 0;
             if (depth < 0) {
@@ -54,8 +52,30 @@ final class PtxOutline {
         if (depth > 0 || text.indexOf(".entry") >= 0) {
             throw new ImageException("damaged PTX: it ends within a function's body or parameters");
         }
-        statements.add(new Statement(text.toString(), false));
-        return statements;
+        handOver(text, false, action);
+    }
+
+    private void append(StringBuilder text, char c) {
+        if (c > ' ') {
+            text.append(c);
+        } else if (!text.isEmpty() && text.charAt(text.length() - 1) != ' ') {
+            text.append(' ');
+        }
+        if (text.length() > MAX_STATEMENT_LENGTH) {
+            throw new ImageException("damaged PTX: the declaration at offset " + position + " is longer than "
+                    + MAX_STATEMENT_LENGTH + " characters");
+        }
+    }
+
+    private void handOver(StringBuilder text, boolean hasBody, Consumer<Statement> action) {
+        if (text.isEmpty()) {
+            return;
+        }
+        if (++statements > MAX_STATEMENTS) {
+            throw new ImageException("damaged PTX: the number of declarations is over the limit of " + MAX_STATEMENTS);
+        }
+        action.accept(new Statement(text.toString(), hasBody));
+        text.setLength(0);
     }
 
     private boolean skipComment() {

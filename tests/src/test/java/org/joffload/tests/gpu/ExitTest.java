@@ -15,8 +15,8 @@ final class ExitTest extends GpuTest {
 
     @Test
     void theExitHookReleasesEverythingBeforeTheDriverEnds() throws Exception {
-        assertThat(Careless.run(folder, Map.of(), "kernels.cu"))
-                .isEqualTo(new Child(0, "6.0 by " + either("cubin sm_90", "gfx90a:sramecc+:xnack-") + "\n", ""));
+        assertThat(Careless.run(folder, Map.of(), "kernels.cu").succeeded().out())
+                .isEqualTo("6.0 by " + either("cubin sm_90", "gfx90a:sramecc+:xnack-") + "\n");
         assertThat(folder.resolve("tmp")).isDirectoryNotContaining("glob:**/joffload-*");
     }
 

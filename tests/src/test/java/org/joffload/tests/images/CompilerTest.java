@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.tuple;
 
 import java.nio.file.Files;
@@ -81,13 +82,13 @@ final class CompilerTest {
     @ValueSource(strings = {"sm_90", "gfx90a"})
     void typesComeFromTheCompilerAndOverloadsKeepTheirSizes(String target) {
         String code = """
-                #ifndef __HIPCC_RTC__
                 #include <cuda_fp16.h>
-                #endif
                 enum class Mode : unsigned char { a };
                 struct Opaque;
                 template <class T> __global__ void generic(const T* in) {}
                 template __global__ void generic<double>(const double*);
+                template <Mode M, class... More> __global__ void many(const More*... more) {}
+                template __global__ void many<Mode::a, float4, float4>(const float4*, const float4*);
                 namespace { __global__ void unnamed(Mode mode, bool flag, const __half2* pairs, Opaque* other, float (*rows)[3]) {} }
                 __global__ void both(int* a) {}
                 __global__ void both(float* a) {}
@@ -96,7 +97,8 @@ final class CompilerTest {
                 #define T 3
                 """;
         Map<String, List<ParameterInfo>> kernels = compile(
-                        KernelImage.cuda(code).options("-O3", "--use_fast_math", "-std=c++14"), target)
+                        KernelImage.cuda(code).options("-O3", "-Xcompiler", "-fPIC", "--use_fast_math", "-std=c++14"),
+                        target)
                 .getFirst()
                 .kernels()
                 .stream()
@@ -105,6 +107,9 @@ final class CompilerTest {
         assertThat(kernels.get("generic<double>"))
                 .extracting(ParameterInfo::scalar, ParameterInfo::readOnly)
                 .containsExactly(tuple(Optional.of(Scalar.DOUBLE), true));
+        assertThat(kernels.get("many<(Mode)0, float4, float4>"))
+                .hasSize(2)
+                .allMatch(parameter -> parameter.pointeeAlignment() == 16);
         assertThat(kernels.get("unnamed"))
                 .extracting(parameter -> parameter.scalar().orElse(null))
                 .containsExactly(Scalar.UINT8, Scalar.BOOL, Scalar.HALF, null, Scalar.FLOAT);
@@ -132,12 +137,28 @@ final class CompilerTest {
     }
 
     @Test
+    void irWithDebugInformationLowersToPtxThatPtxasAccepts() throws Exception {
+        Image ptx = Offline.images(KernelImage.bytes(Offline.compile(settings, Tools.image("debug.ll"), "sm_90")))
+                .getFirst();
+        Path file = Files.write(folder.resolve("debug.ptx"), ptx.bytes().toArray(JAVA_BYTE));
+
+        Tools.run(folder, "cuda13/bin/ptxas", "-arch=sm_90", file, "-o", "debug.cubin");
+
+        assertThat(file).content().contains(".file");
+    }
+
+    @Test
     void whatCannotBeCompiledSaysWhy() {
         KernelImage source = KernelImage.cuda("__global__ void k() {}");
         KernelImage brokenIr = KernelImage.bytes("target triple = \"nvptx64-nvidia-cuda\"\nnonsense".getBytes(UTF_8));
 
         assertFails(source, "sm_52", "no NVRTC here can compile for sm_52", "sm_75");
-        assertFails(source, "gfx1999", "hipRTC", "gfx1999");
+        assertFails(source, "gfx950", "hipRTC", "gfx950");
+        String unlinked = new String(Tools.bytes("square.ll"), UTF_8).replace("llvm.trap", "elsewhere");
+        assertFails(KernelImage.bytes(unlinked.getBytes(UTF_8)), "sm_90", "does not define elsewhere");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> compile(source, "gfx1030:xnack+"))
+                .withMessageContaining("gfx1030 has no feature xnack");
         assertFails(source.options("--no-such-option"), "sm_90", "--no-such-option");
         assertFails(brokenIr, "sm_90", "does not compile for sm_90", "nonsense");
         settings.put("OFFLOAD_NVRTC", Tools.fixture("kernels.cu").toString());

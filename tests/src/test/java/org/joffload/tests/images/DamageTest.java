@@ -1,11 +1,16 @@
 package org.joffload.tests.images;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.management.ThreadMXBean;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -16,6 +21,7 @@ import org.joffload.loader.image.AheadOfTime;
 import org.joffload.loader.support.Settings;
 import org.joffload.tests.support.Tools;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -171,10 +177,32 @@ final class DamageTest {
     void aBombIsRefusedBeforeItIsExpanded() {
         byte[] claimed = Tools.bytes("zstd.fatbin");
         Built.buffer(claimed).putLong(16 + 56, 1L << 40);
-        byte[] real = Built.compressedVersion1(Built.bundle(1, new byte[40 << 20]));
+        byte[] real = Built.compressedVersion1(Built.bundle(1, new byte[10 << 20]));
 
         assertRefused(claimed, "the plain size is 1099511627776");
         assertRefused(Built.bundle(1000, real), "the plain size", "may expand to");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"; | ", "a; | number of declarations", ".param .u8 a, | longer than"})
+    void ptxOfNothingButFillerTakesLittleMemory(String filler, String problem) {
+        byte[] ptx = (".version 8.0 .target sm_80;" + filler.repeat((12 << 20) / filler.length())).getBytes(UTF_8);
+
+        assertThat(String.valueOf(readWithinBounds(ptx))).contains(requireNonNullElse(problem, "null"));
+    }
+
+    @Test
+    void aFileOverTheLimitIsNotRead(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("huge.cubin");
+        try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
+            sparse.setLength(3L << 30);
+        }
+
+        assertThatExceptionOfType(ImageException.class)
+                .isThrownBy(() -> KernelImage.file(file))
+                .withMessageContaining("3221225472 bytes");
     }
 
     @Test

@@ -70,6 +70,16 @@ final class RankingTest {
         assertThat(image.kernels()).hasSize(5);
     }
 
+    @Test
+    void ptxThatCallsWhatItDoesNotDefineComesLast() {
+        ImageInfo ptx = Offline.inspect(Tools.image("unlinked.ptx")).getFirst();
+
+        try (CompileTarget target = Offline.target("sm_90")) {
+            assertThat(((Fit.Accepted) target.fit(ptx)).level()).isEqualTo(Fit.Level.UNKNOWN);
+        }
+        assertThat(ptx.needs()).containsEntry("undefined", "elsewhere");
+    }
+
     private static Candidate candidate(String name) {
         ImageFormat format = new ImageFormat(FORMATS.get(name.replaceFirst("[_\\d].*", "")));
         ImageInfo info = new ImageInfo(format, name.replace("ptx", "sm"), List.of(), List.of());

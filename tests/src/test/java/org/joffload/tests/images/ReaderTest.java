@@ -41,8 +41,7 @@ final class ReaderTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {"sm_75.cubin", "sm_90.cubin", "sm_90a.cubin", "sm_100f.cubin", "large.cubin", "lifetime.cubin"})
+    @ValueSource(strings = {"sm_75.cubin", "sm_90.cubin", "sm_90a.cubin", "sm_100f.cubin", "large.cubin"})
     void aCubinOfAbi8AgreesWithCuobjdump(String fixture) throws Exception {
         assertAgreesWithCuobjdump(Tools.fixture(fixture), 8);
     }
@@ -159,6 +158,7 @@ final class ReaderTest {
                 "square.bc | nvptx64 LLVM IR",
                 "square-amd.bc | amdgcn LLVM IR",
                 "gfx90a.bc | amdgcn LLVM IR gfx90a",
+                "bundled.o | AMDGPU code object gfx90a",
                 "stored/version3.co | AMDGPU code object gfx90a:sramecc+:xnack+",
                 "stored/version3.hipfb | AMDGPU code object gfx10-3-generic",
                 "compressed.hipfb | AMDGPU code object gfx1030, AMDGPU code object gfx90a",

@@ -10,20 +10,21 @@ import java.util.regex.Pattern;
 /** An image may carry options for NVIDIA's compiler. Most mean nothing to g++ or clang, and a few have another name. */
 public final class NvidiaOptions {
     private static final Pattern FLAG = Pattern.compile(
-            "-G|--?(use_fast_math|lineinfo|generate-line-info|device-debug|restrict|expt-[\\w-]+|extended-lambda|default-device|extra-device-vectorization)");
+            "-G|--?(use_fast_math|lineinfo|generate-line-info|device-debug|restrict|default-device|extra-device-vectorization)");
     private static final Pattern WITH_VALUE = Pattern.compile(
-            "--?(?<name>std|fmad|ftz|prec-div|prec-sqrt|arch|gpu-architecture|code|gpu-code|gencode|generate-code|maxrregcount|rdc|relocatable-device-code|Xptxas|ptxas-options)([= ](?<value>.*))?");
+            "--?(?<name>std|fmad|ftz|prec-div|prec-sqrt|maxrregcount|rdc|relocatable-device-code|Xptxas|ptxas-options)([= ](?<value>.*))?");
 
-    private static final Pattern ARCHITECTURE =
-            Pattern.compile("--?(arch|gpu-architecture|code|gpu-code|gencode|generate-code)(?<value>[= ].*)?");
-    private static final Pattern NVCC_ONLY = Pattern.compile("-O[0-3s]?|-g|--?expt-[\\w-]+|--?extended-lambda");
+    private static final Pattern NVCC_WITH_VALUE = Pattern.compile(
+            "--?(arch|gpu-architecture|code|gpu-code|gencode|generate-code|Xcompiler|compiler-options|Xlinker|ccbin|compiler-bindir|default-stream|cudart|threads)(?<value>[= ].*)?");
+    private static final Pattern NVCC_ONLY =
+            Pattern.compile("-m64|-c|--?(expt-[\\w-]+|extended-lambda|keep|cubin|ptx|fatbin)");
 
     private NvidiaOptions() {}
 
     /** For the host's compiler, and for hipRTC, which is clang. */
     public static List<String> forOtherCompilers(List<String> options) {
         List<String> translated = new ArrayList<>();
-        Iterator<String> words = options.iterator();
+        Iterator<String> words = withoutThoseOfNvcc(options).iterator();
         while (words.hasNext()) {
             String option = words.next();
             Matcher valued = WITH_VALUE.matcher(option);
@@ -38,16 +39,24 @@ public final class NvidiaOptions {
         return translated;
     }
 
-    /** NVRTC refuses some options that nvcc takes: it always optimises, and the device decides the architecture. */
+    /** NVRTC always optimises, and takes the value of an option for ptxas only after an equals sign. */
     public static List<String> forNvrtc(List<String> options) {
+        return withoutThoseOfNvcc(options).stream()
+                .filter(option -> !option.matches("-O[0-3s]?|-g"))
+                .map(option -> option.replaceFirst("^(-Xptxas|--ptxas-options) ", "$1="))
+                .toList();
+    }
+
+    /** These concern host code, files, or the architecture, which the device decides. */
+    private static List<String> withoutThoseOfNvcc(List<String> options) {
         List<String> kept = new ArrayList<>();
         Iterator<String> words = options.iterator();
         while (words.hasNext()) {
             String option = words.next();
-            Matcher architecture = ARCHITECTURE.matcher(option);
-            if (architecture.matches() && architecture.group("value") == null && words.hasNext()) {
+            Matcher valued = NVCC_WITH_VALUE.matcher(option);
+            if (valued.matches() && valued.group("value") == null && words.hasNext()) {
                 words.next();
-            } else if (!architecture.matches() && !NVCC_ONLY.matcher(option).matches()) {
+            } else if (!valued.matches() && !NVCC_ONLY.matcher(option).matches()) {
                 kept.add(option);
             }
         }

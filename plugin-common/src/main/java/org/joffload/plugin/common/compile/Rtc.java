@@ -53,10 +53,13 @@ public final class Rtc implements AutoCloseable {
 
     private final ToolSearch.Tool tool;
     private final LibraryFolders.Habits habits;
+    private final Map<String, String> standIns;
     private final CompilerChildren children;
     private volatile @Nullable ToolSearch search;
 
-    public Rtc(ToolSearch.Tool tool, LibraryFolders.Habits habits, Duration timeout) {
+    /** The stand-ins are the texts of headers that this vendor's compiler lacks. */
+    public Rtc(ToolSearch.Tool tool, LibraryFolders.Habits habits, Map<String, String> standIns, Duration timeout) {
+        this.standIns = standIns;
         this.tool = tool;
         this.habits = habits;
         children = new CompilerChildren(new RtcTask(), timeout);
@@ -119,6 +122,7 @@ public final class Rtc implements AutoCloseable {
                 .collect(joining());
         List<String> request = new ArrayList<>(List.of(plan.output(), MAIN_FILE, plan.prelude() + main, options));
         Map<String, String> headers = new TreeMap<>(source.headers());
+        standIns.forEach(headers::putIfAbsent);
         EMPTY_HEADERS.forEach(name -> headers.putIfAbsent(name, ""));
         // hipRTC crashes on a text of no length.
         headers.forEach((name, header) -> request.addAll(List.of(name, header + "\n")));

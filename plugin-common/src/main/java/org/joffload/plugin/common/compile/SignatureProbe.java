@@ -66,16 +66,18 @@ final class SignatureProbe {
             return;
         }
         if (questions.size() == 1) {
-            System.getLogger("org.joffload")
-                    .log(
-                            System.Logger.Level.WARNING,
-                            source.name() + ": the type of "
-                                    + questions.getFirst().name()
-                                    + " cannot be read, so only sizes are checked for it");
+            warnOfSizesOnly(questions.getFirst().name());
             return;
         }
         askInParts(preamble, questions.subList(0, questions.size() / 2));
         askInParts(preamble, questions.subList(questions.size() / 2, questions.size()));
+    }
+
+    private void warnOfSizesOnly(String name) {
+        System.getLogger("org.joffload")
+                .log(
+                        System.Logger.Level.WARNING,
+                        source.name() + ": the type of " + name + " cannot be read, so only sizes are checked for it");
     }
 
     private boolean ask(String preamble, List<Question> questions) {
@@ -95,6 +97,8 @@ final class SignatureProbe {
             KernelInfo kernel = kernels.get(index);
             if (isSourceName(kernel.name()) && uses.getOrDefault(kernel.name(), 0L) == 1) {
                 questions.add(aboutKernel(index, lists.of(kernel)));
+            } else {
+                warnOfSizesOnly(kernel.symbol());
             }
         }
         IntStream.range(0, globals.size())
@@ -105,7 +109,7 @@ final class SignatureProbe {
 
     /** The rest are still mangled, or are the compiler's own. */
     private static boolean isSourceName(String name) {
-        return !name.startsWith("_Z") && !name.startsWith("__") && !name.contains("$");
+        return !name.startsWith("_Z") && !name.contains("$");
     }
 
     private Question aboutKernel(int index, Optional<String> list) {

@@ -1,7 +1,5 @@
 package org.joffload.plugin.common.gpu;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,11 +8,14 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds the name in a C++ symbol: its namespaces and simple template arguments, without its parameters. */
+/** Finds the name in a C++ symbol: its namespaces and template arguments, without its parameters. */
 public final class MangledName {
     private static final int MAX_DEPTH = 16;
     private static final Pattern LENGTH = Pattern.compile("[1-9]\\d{0,4}");
-    private static final Pattern LITERAL = Pattern.compile("L([bahstijlmxy])(n?)(\\d{1,20})E");
+    private static final int MAX_WRITTEN = 20_000;
+    private static final Pattern INTEGER = Pattern.compile("(n?\\d{1,20})E");
+    private static final Pattern SUBSTITUTION = Pattern.compile("S([0-9A-Z]{0,3})_");
+    private static final Pattern STANDARD = Pattern.compile("St");
     // Anonymous namespaces, and nvcc's home for what is static.
     private static final Pattern UNWRITTEN = Pattern.compile("_GLOBAL__N_.*|_INTERNAL_.*");
     private static final Map<Character, String> PRIMITIVES = Map.ofEntries(
@@ -35,6 +36,8 @@ public final class MangledName {
             Map.entry('d', "double"));
 
     private final String symbol;
+    private final List<String> seen = new ArrayList<>();
+    private int written;
     private int position = "_Z".length();
     private boolean understood = true;
 
@@ -52,46 +55,68 @@ public final class MangledName {
         return reader.understood && !name.isEmpty() ? name : symbol;
     }
 
+    /** Each prefix of a name can be referred to later. */
     private String name(int depth) {
-        if (!accept('N')) {
-            return component(depth);
+        boolean isNested = accept('N');
+        String name = accept(STANDARD).isPresent()
+                ? "std"
+                : accept(SUBSTITUTION).map(this::substitute).orElse("");
+        boolean needsIdentifier = name.isEmpty() || name.equals("std");
+        while (understood && (needsIdentifier || (isNested && !accept('E')) || (!isNested && peek() == 'I'))) {
+            name = remember(accept('I') ? withArguments(name, arguments(depth + 1)) : qualified(name, identifier()));
+            needsIdentifier = false;
         }
-        List<String> components = new ArrayList<>();
-        while (understood && !accept('E')) {
-            components.add(component(depth));
-        }
-        return components.stream().filter(UNWRITTEN.asMatchPredicate().negate()).collect(joining("::"));
+        return name;
     }
 
-    private String component(int depth) {
+    private String identifier() {
         var _ = accept('L');
         Optional<Integer> length = accept(LENGTH).map(digits -> Integer.valueOf(digits.group()));
         if (length.isEmpty() || position + length.get() > symbol.length()) {
             return giveUp();
         }
         position += length.get();
-        String identifier = symbol.substring(position - length.get(), position);
-        if (!accept('I')) {
-            return identifier;
+        return symbol.substring(position - length.get(), position);
+    }
+
+    private static String qualified(String scope, String identifier) {
+        if (UNWRITTEN.matcher(identifier).matches()) {
+            return scope;
         }
+        return scope.isEmpty() ? identifier : scope + "::" + identifier;
+    }
+
+    /** HIP's vectors get the names that they have in source, and in CUDA. */
+    private static String withArguments(String template, List<String> arguments) {
+        if (template.equals("HIP_vector_type") && arguments.size() == 2) {
+            return arguments.getFirst().replace("unsigned ", "u").replace(" ", "") + arguments.getLast();
+        }
+        return template + "<" + String.join(", ", arguments) + ">";
+    }
+
+    private List<String> arguments(int depth) {
         List<String> arguments = new ArrayList<>();
         while (understood && !accept('E')) {
-            arguments.add(accept(LITERAL).map(MangledName::literal).orElseGet(() -> type(depth + 1)));
+            if (depth <= MAX_DEPTH && accept('J')) {
+                arguments.addAll(arguments(depth + 1));
+            } else {
+                arguments.add(withinLimit(accept('L') ? literal(depth) : type(depth)));
+            }
         }
-        return identifier + "<" + String.join(", ", arguments) + ">";
+        return arguments;
     }
 
     private String type(int depth) {
-        if (depth > MAX_DEPTH || position >= symbol.length()) {
+        if (depth > MAX_DEPTH) {
             return giveUp();
         }
         if (accept('P')) {
-            return type(depth + 1) + "*";
+            return remember(type(depth + 1) + "*");
         }
         if (accept('K')) {
-            return type(depth + 1) + " const";
+            return remember(type(depth + 1) + " const");
         }
-        String primitive = PRIMITIVES.get(symbol.charAt(position));
+        String primitive = PRIMITIVES.get(peek());
         if (primitive == null) {
             return name(depth);
         }
@@ -99,15 +124,39 @@ public final class MangledName {
         return primitive;
     }
 
-    private static String literal(MatchResult literal) {
-        if (literal.group(1).equals("b")) {
-            return literal.group(3).equals("0") ? "false" : "true";
-        }
-        return (literal.group(2).isEmpty() ? "" : "-") + literal.group(3);
+    private String literal(int depth) {
+        String type = type(depth);
+        String value =
+                accept(INTEGER).map(digits -> digits.group(1).replace('n', '-')).orElseGet(this::giveUp);
+        return switch (type) {
+            case "bool" -> value.equals("0") ? "false" : "true";
+            case "float", "double" -> giveUp();
+            default -> PRIMITIVES.containsValue(type) ? value : "(" + type + ")" + value;
+        };
+    }
+
+    private String substitute(MatchResult reference) {
+        int index = reference.group(1).isEmpty() ? 0 : Integer.parseInt(reference.group(1), 36) + 1;
+        return index < seen.size() ? seen.get(index) : giveUp();
+    }
+
+    private String remember(String name) {
+        seen.add(name);
+        return withinLimit(name);
+    }
+
+    /** References let a short symbol stand for a vast name. */
+    private String withinLimit(String text) {
+        written += text.length();
+        return written > MAX_WRITTEN ? giveUp() : text;
+    }
+
+    private char peek() {
+        return position < symbol.length() ? symbol.charAt(position) : '\0';
     }
 
     private boolean accept(char expected) {
-        boolean found = position < symbol.length() && symbol.charAt(position) == expected;
+        boolean found = peek() == expected;
         position += found ? 1 : 0;
         return found;
     }
