@@ -2,11 +2,16 @@ import org.jspecify.annotations.NullMarked;
 
 /** JOffload's API for applications, and its SPI for plugins. */
 @NullMarked
+@SuppressWarnings("module") // The others are built after this one.
 module org.joffload {
     requires static org.jspecify;
 
     exports org.joffload;
     exports org.joffload.spi;
+    exports org.joffload.internal to
+            org.joffload.formats,
+            org.joffload.loader,
+            org.joffload.plugin.common;
 
     uses org.joffload.spi.RuntimeProvider;
 }

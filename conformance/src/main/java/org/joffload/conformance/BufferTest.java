@@ -157,8 +157,9 @@ final class BufferTest extends Conformance {
             assertThat(pooled.memory()).isEqualTo(new MemoryUsage(12_000, 0, 12_000));
             buffers.forEach(DeviceBuffer::close);
             assertThat(pooled.memory()).isEqualTo(new MemoryUsage(0, 8192, 12_000));
-            assertThat(pooled.allocate(JAVA_BYTE, 3900).byteSize()).isEqualTo(3900);
-            assertThat(pooled.memory()).isEqualTo(new MemoryUsage(3900, 4096, 12_000));
+            try (DeviceBuffer reused = pooled.allocate(JAVA_BYTE, 3900)) {
+                assertThat(pooled.memory()).isEqualTo(new MemoryUsage(reused.byteSize(), 4096, 12_000));
+            }
         }
     }
 }

@@ -19,8 +19,8 @@ final class HandleTest extends Conformance {
             kernel("add").run(items(3), 3, 10, wrapped);
         }
 
-        assertThat(owner.toArray(JAVA_INT)).containsExactly(10, 11, 12, 3);
         assertThat(device.memory().inUse()).isEqualTo(16);
+        assertThat(owner.toArray(JAVA_INT)).containsExactly(10, 11, 12, 3);
     }
 
     @Test

@@ -36,7 +36,9 @@ final class LifetimeTest extends Conformance {
 
         assertThat(output.toArray(JAVA_INT)).isEqualTo(range(100));
         assertThat(rival.toArray(JAVA_INT)).containsOnly(0);
-        assertThat(device.memory().inUse()).isEqualTo(800);
+        assertThat(device.memory().inUse()).isEqualTo(output.byteSize() + rival.byteSize());
+        output.close();
+        rival.close();
     }
 
     @Test

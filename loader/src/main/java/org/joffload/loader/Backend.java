@@ -89,7 +89,7 @@ final class Backend {
                     .toList();
             context.settings().log().info(Log.Topic.LIFECYCLE, () -> "opened the " + name() + " back end: " + devices);
             return new State(opened, devices, "its driver reports no device", false);
-        } catch (RuntimeException | LinkageError e) {
+        } catch (RuntimeException | Error e) {
             return new State(opened, List.of(), sentenceFor(e), !(e instanceof NoDeviceException));
         }
     }

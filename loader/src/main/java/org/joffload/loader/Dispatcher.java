@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.joffload.Device;
 import org.joffload.DeviceKind;
 import org.joffload.KernelImage;
@@ -16,6 +16,7 @@ import org.joffload.loader.device.RuntimeContext;
 import org.joffload.loader.image.Candidate;
 import org.joffload.loader.image.Images;
 import org.joffload.loader.image.Ranking;
+import org.joffload.loader.support.Futures;
 import org.joffload.loader.support.Log;
 import org.joffload.loader.support.Settings;
 import org.joffload.spi.PluginProvider;
@@ -99,25 +100,27 @@ public final class Dispatcher implements OffloadRuntime {
 
     @Override
     public void close() {
-        if (!startTeardown().join()) {
+        if (!startTeardown().getAsBoolean()) {
             Log.warn(TIMED_OUT);
         }
         ExitHook.remove(this);
     }
 
-    /** Refuses new calls, and returns a future that tells whether teardown ended within its time. */
-    CompletableFuture<Boolean> startTeardown() {
+    /** Refuses new calls, and returns what waits for teardown and tells whether it ended within its time. */
+    BooleanSupplier startTeardown() {
         if (context.gate().close()) {
             // Driver calls can hang, so they run on a thread that can be left behind.
             Thread.ofPlatform().name("joffload-teardown").daemon().start(this::tearDown);
         }
-        long timeout = context.settings().shutdownTimeout().toNanos();
-        return tornDown.thenApply(_ -> true).completeOnTimeout(false, timeout, TimeUnit.NANOSECONDS);
+        long deadline = System.nanoTime() + context.settings().shutdownTimeout().toNanos();
+        return () -> Futures.completesBy(tornDown, deadline);
     }
 
     private void tearDown() {
         try {
+            context.images().cancelCompiles();
             context.gate().awaitIdle();
+            context.reclaimer().close();
             // A queue may wait for another device's work, so all of them drain before anything is released.
             context.drainQueues();
             backends.reversed().forEach(Backend::close);

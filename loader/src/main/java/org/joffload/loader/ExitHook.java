@@ -3,7 +3,7 @@ package org.joffload.loader;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The one shutdown hook. JVM hooks run in no order, so every runtime's teardown hangs from this one. */
@@ -48,10 +48,10 @@ final class ExitHook {
 
     private static void closeAll() {
         // All start before any is waited for, so that their timeouts do not add up.
-        List<CompletableFuture<Boolean>> teardowns =
+        List<BooleanSupplier> teardowns =
                 openRuntimes().stream().map(Dispatcher::startTeardown).toList();
-        for (CompletableFuture<Boolean> endedInTime : teardowns) {
-            if (!endedInTime.join()) {
+        for (BooleanSupplier endedInTime : teardowns) {
+            if (!endedInTime.getAsBoolean()) {
                 // The logging system has a hook of its own, and is gone by now.
                 System.err.println("JOffload: " + Dispatcher.TIMED_OUT);
             }

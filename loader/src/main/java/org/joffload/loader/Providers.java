@@ -29,8 +29,8 @@ public final class Providers {
                 if (!found.hasNext()) {
                     break;
                 }
-                providers.add(found.next());
-            } catch (ServiceConfigurationError | LinkageError e) {
+                providers.add(checked(found.next()));
+            } catch (RuntimeException | ServiceConfigurationError | LinkageError | AssertionError e) {
                 Log.warn("a plugin could not be loaded: " + e + (e.getCause() == null ? "" : ": " + e.getCause()));
                 failures++;
             }
@@ -38,6 +38,13 @@ public final class Providers {
         checkNames(providers);
         providers.sort(Comparator.comparingInt(Providers::bestRank));
         return List.copyOf(providers);
+    }
+
+    private static PluginProvider checked(PluginProvider provider) {
+        if (provider.names().isEmpty() || provider.autoRanks().isEmpty()) {
+            throw new IllegalStateException(provider.getClass().getName() + " has no name, or no kind of device");
+        }
+        return provider;
     }
 
     private static int bestRank(PluginProvider provider) {

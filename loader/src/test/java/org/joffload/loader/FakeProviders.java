@@ -134,12 +134,31 @@ public final class FakeProviders {
         public Plugin open(PluginSettings settings) {
             throw new UnsatisfiedLinkError("libbroken.so: wrong ELF class\nand more");
         }
+
+        @Override
+        public List<Image> inspect(MemorySegment bytes) {
+            if (new String(bytes.toArray(JAVA_BYTE), UTF_8).contains("trouble")) {
+                throw new NullPointerException("a bug of its own");
+            }
+            return List.of();
+        }
     }
 
     public static final class Unloadable extends Fake {
         public Unloadable() {
             super(List.of("unloadable"), Map.of());
             throw new IllegalStateException("this provider cannot be made");
+        }
+    }
+
+    public static final class Nameless extends Fake {
+        public Nameless() {
+            super(List.of("nameless"), Map.of(DeviceKind.GPU, 1));
+        }
+
+        @Override
+        public List<String> names() {
+            throw new AssertionError("it does not know its name");
         }
     }
 }

@@ -12,6 +12,7 @@ import org.joffload.KernelImage;
 import org.joffload.NoDeviceException;
 import org.joffload.Offload;
 import org.joffload.OffloadRuntime;
+import org.joffload.Program;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -77,7 +78,9 @@ final class SelectionTest extends LoggedTest {
     @Test
     void anAbsentBackEndIsPassedOverQuietlyAndABrokenOneWithOneWarning() {
         try (Dispatcher runtime = Dispatcher.open(Map.of())) {
-            assertThat(log).singleElement().asString().contains("this provider cannot be made");
+            assertThat(String.join("\n", log))
+                    .hasLineCount(2)
+                    .contains("this provider cannot be made", "it does not know its name");
             log.clear();
             runtime.devices("auto");
             runtime.devices("auto");
@@ -85,6 +88,16 @@ final class SelectionTest extends LoggedTest {
             assertThat(log).containsExactly("passing over the broken back end: " + reason);
             assertThat(runtime.unavailableBackends())
                     .isEqualTo(Map.of("absent", "no driver is installed", "broken", reason));
+        }
+    }
+
+    @Test
+    void aPluginThatFailsToReadAnImageDoesNotStopTheOthers() {
+        try (OffloadRuntime runtime = Offload.open()) {
+            Program program = runtime.load(KernelImage.bytes("fake card/EXACT/0 trouble".getBytes(UTF_8)));
+
+            assertThat(program.device().info().id()).isEqualTo("card:0");
+            assertThat(log).anyMatch(line -> line.contains("the broken plugin failed to read an image"));
         }
     }
 

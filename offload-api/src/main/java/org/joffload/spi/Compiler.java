@@ -13,7 +13,7 @@ public interface Compiler<T> {
     String identity();
 
     /**
-     * Compiles. No lock of the runtime is held.
+     * Compiles. No lock of the runtime is held. An interrupt means that the runtime is closing: stop if you can.
      *
      * @throws org.joffload.CompileException if that fails
      */

@@ -35,7 +35,7 @@ final class DeviceCore {
         long cap = context.settings().poolBytes().orElse(Math.min(info.memoryBytes() / 4, MAX_DEFAULT_POOL_BYTES));
         releases = new Releases(info);
         pool = new MemoryPool(plugin::allocate, releases, info, cap);
-        transfers = new Transfers(plugin, context.settings().log());
+        transfers = new Transfers(plugin, releases, context.settings().log());
     }
 
     DeviceInfo info() {
@@ -86,14 +86,17 @@ final class DeviceCore {
         }
         synchronized (this) {
             if (defaultQueue == null) {
-                defaultQueue = openQueue(true);
+                defaultQueue = new ManagedQueue(openQueue(), true);
             }
             return defaultQueue;
         }
     }
 
     ManagedQueue newQueue() {
-        return openQueue(false);
+        QueueCore core = openQueue();
+        ManagedQueue queue = new ManagedQueue(core, false);
+        core.closeWhenDropped(queue);
+        return queue;
     }
 
     /** Allocates, and frees again if the content cannot be put there. */
@@ -101,7 +104,7 @@ final class DeviceCore {
         pollQueues();
         MemoryPool.Block block = pool.take(bytes, () -> resources.forEach(Resource::awaitLastUses));
         Resource owner = Resource.open(this, Resource.Kind.MEMORY, description, () -> pool.give(block, bytes));
-        Span span = new Span(owner, block.memory(), 0, bytes, true);
+        Span span = Span.whole(owner, block.memory(), bytes);
         try {
             initialise.accept(span);
             return span;
@@ -116,9 +119,9 @@ final class DeviceCore {
         return pool.usage();
     }
 
-    /** Returns whether this device's queues can use the other's memory and markers themselves. */
+    /** Returns whether this device's queues can use another's memory and markers themselves. */
     boolean reaches(DeviceCore other) {
-        return equals(other) || (context.equals(other.context) && plugin.reaches(other.plugin));
+        return context.equals(other.context) && plugin.reaches(other.plugin);
     }
 
     void checkOwns(DeviceCore owner, String what) {
@@ -141,18 +144,18 @@ final class DeviceCore {
         releases.close();
         eventMarkers.releaseAll();
         transfers.close();
-        context.queues().all().stream().filter(queue -> equals(queue.device())).forEach(ManagedQueue::release);
+        context.queues().all().stream().filter(queue -> equals(queue.device())).forEach(QueueCore::release);
         Cleanup.attempt("close " + this, plugin::close);
         log().info(Log.Topic.LIFECYCLE, () -> "closed " + this);
     }
 
-    private ManagedQueue openQueue(boolean isDefault) {
+    private QueueCore openQueue() {
         PluginQueue queue = plugin.newQueue();
-        return context.queues().add(bit -> new ManagedQueue(this, queue, bit, isDefault));
+        return context.queues().add(bit -> new QueueCore(this, queue, bit));
     }
 
     private void pollQueues() {
-        context.queues().all().forEach(ManagedQueue::poll);
+        context.queues().all().forEach(QueueCore::poll);
     }
 
     @Override

@@ -52,7 +52,12 @@ final class ManagedBuffer implements DeviceBuffer {
     }
 
     static ManagedBuffer allocate(DeviceCore device, MemoryLayout element, long bytes, Consumer<Span> initialise) {
-        return new ManagedBuffer(device.allocate(bytes, "the buffer", initialise), element, Content.TYPED, false, null);
+        return owning(device.allocate(bytes, "the buffer", initialise), element);
+    }
+
+    private static ManagedBuffer owning(Span span, MemoryLayout element) {
+        span.owner().closeWhenDropped(span.lease());
+        return new ManagedBuffer(span, element, Content.TYPED, false, null);
     }
 
     static ManagedBuffer wrap(DeviceCore device, Object handle, MemoryLayout element, long bytes) {
@@ -64,7 +69,7 @@ final class ManagedBuffer implements DeviceBuffer {
                     "cannot wrap the memory as " + element + ": it must start at a multiple of " + alignment);
         }
         Resource owner = Resource.open(device, Resource.Kind.MEMORY, "the buffer", memory::release);
-        return new ManagedBuffer(new Span(owner, memory, 0, bytes, true), element, Content.TYPED, false, null);
+        return owning(Span.whole(owner, memory, bytes), element);
     }
 
     /** Returns a view of memory that something else owns. Without a primitive, it is untyped bytes. */
@@ -84,6 +89,12 @@ final class ManagedBuffer implements DeviceBuffer {
 
     Span span() {
         checkOpen();
+        return span;
+    }
+
+    private Span escapingSpan() {
+        span().owner().keepWhenDropped();
+        Reclaimer.keepUntilHere(this);
         return span;
     }
 
@@ -130,7 +141,8 @@ final class ManagedBuffer implements DeviceBuffer {
 
     @Override
     public long address() {
-        long base = span().memory()
+        long base = escapingSpan()
+                .memory()
                 .address()
                 .orElseThrow(() -> new OffloadException("the buffers of " + span.device() + " have no address"));
         return base + span.offset();
@@ -138,7 +150,7 @@ final class ManagedBuffer implements DeviceBuffer {
 
     @Override
     public <T> T unwrap(Class<T> type) {
-        return Handles.unwrap(type, span().memory().handles(span.offset(), span.bytes()), this);
+        return Handles.unwrap(type, escapingSpan().memory().handles(span.offset(), span.bytes()), this);
     }
 
     @Override
@@ -218,7 +230,7 @@ final class ManagedBuffer implements DeviceBuffer {
             throw new IllegalArgumentException(length + " elements do not fit in an array; use slice or copyTo");
         }
         A array = newArray.apply((int) length);
-        copyTo(asSegment.apply(array));
+        span.device().gate().run(() -> span().readIntoNew(asSegment.apply(array)));
         return array;
     }
 

@@ -127,7 +127,7 @@ public final class ManagedDevice implements Device {
     @Override
     public DataRegion map(Mapping... mappings) {
         List<MappedData> data = Stream.of(mappings).map(MappedData::of).toList();
-        return call(device -> new ManagedRegion(device, device.mappings().enter(data)));
+        return call(device -> ManagedRegion.enter(device, data));
     }
 
     @Override

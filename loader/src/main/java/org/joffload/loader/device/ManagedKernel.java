@@ -14,26 +14,27 @@ import org.jspecify.annotations.Nullable;
 
 /** A kernel, with what every launch needs to know about it worked out once. */
 final class ManagedKernel implements Kernel {
-    private final Resource program;
+    // Not only its resource: a program is closed when nothing refers to it any more.
+    private final ManagedProgram program;
     private final KernelInfo info;
     private final PluginKernel plugin;
     private final int[] offsets;
     private final GridPlanner planner;
 
-    ManagedKernel(Resource program, KernelInfo info, PluginKernel plugin) {
+    ManagedKernel(ManagedProgram program, KernelInfo info, PluginKernel plugin) {
         this.program = program;
         this.info = info;
         this.plugin = plugin;
         offsets = info.parameterOffsets();
-        planner = new GridPlanner(info.name(), program.device().info(), plugin.limits());
+        planner = new GridPlanner(info.name(), program.resource().device().info(), plugin.limits());
     }
 
     Resource program() {
-        return program;
+        return program.resource();
     }
 
     DeviceCore device() {
-        return program.device();
+        return program().device();
     }
 
     KernelInfo info() {
@@ -92,7 +93,7 @@ final class ManagedKernel implements Kernel {
     }
 
     private Arguments check(@Nullable Object @Nullable [] arguments) {
-        program.checkOpen();
+        program().checkOpen();
         // Java passes a lone null as the array itself.
         return new Arguments(this, arguments == null ? new @Nullable Object[] {null} : arguments);
     }

@@ -69,7 +69,13 @@ final class ManagedProgram implements Program {
         String description = "the program " + name;
         Resource resource = Resource.open(
                 core, Resource.Kind.MODULE, description, () -> core.releases().submit(description, unload));
-        return new ManagedProgram(device, name, image.info(), module, resource);
+        ManagedProgram program = new ManagedProgram(device, name, image.info(), module, resource);
+        resource.closeWhenDropped(program);
+        return program;
+    }
+
+    Resource resource() {
+        return resource;
     }
 
     @Override
@@ -86,7 +92,7 @@ final class ManagedProgram implements Program {
         }
         KernelInfo wanted = find("kernel", kernelName, info.kernels(), KernelInfo::name, KernelInfo::symbol);
         Kernel kernel = whileLoaded(
-                () -> resolved.computeIfAbsent(wanted, _ -> new ManagedKernel(resource, wanted, module.entry(wanted))));
+                () -> resolved.computeIfAbsent(wanted, _ -> new ManagedKernel(this, wanted, module.entry(wanted))));
         byRequestedName.put(kernelName, kernel);
         return kernel;
     }
@@ -96,7 +102,7 @@ final class ManagedProgram implements Program {
         resource.checkOpen();
         GlobalInfo global = find("global", globalName, info.globals(), GlobalInfo::name, GlobalInfo::symbol);
         PluginMemory memory = whileLoaded(() -> globals.computeIfAbsent(global, module::global));
-        Span span = new Span(resource, memory, 0, global.byteSize(), false);
+        Span span = new Span(resource, this, memory, 0, global.byteSize(), false);
         return ManagedBuffer.view(span, global.scalar(), global.readOnly(), resource::isOpen);
     }
 
@@ -108,6 +114,7 @@ final class ManagedProgram implements Program {
     private <T> T whileLoaded(Supplier<T> lookup) {
         return resource.device().gate().call(() -> {
             resource.pin();
+            Reclaimer.keepUntilHere(this);
             try {
                 return lookup.get();
             } finally {

@@ -2,12 +2,8 @@ package org.joffload.loader.device;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.joffload.DeviceBuffer;
 import org.joffload.DeviceEvent;
@@ -16,46 +12,27 @@ import org.joffload.Grid;
 import org.joffload.HostBuffer;
 import org.joffload.Kernel;
 import org.joffload.Launch;
-import org.joffload.loader.support.Cleanup;
 import org.joffload.loader.support.Log;
 import org.joffload.loader.support.Threads;
 import org.joffload.spi.PluginQueue;
 import org.jspecify.annotations.Nullable;
 
-/** A queue. Its lock is the only gate on the launch path; see {@link Resource} for why that is enough. */
+/** A queue as the user sees it: checks each call, and hands it to the {@link QueueCore}. */
 final class ManagedQueue implements DeviceQueue {
     private final DeviceCore device;
+    private final QueueCore core;
     private final PluginQueue plugin;
-    private final long bit;
     private final boolean isDefault;
-    private final Timeline timeline;
     private final Log log;
     private final boolean blocking;
-    private final AtomicBoolean released = new AtomicBoolean();
 
-    private final ReentrantLock lock = new ReentrantLock();
-    private final NativeCallers nativeCallers = new NativeCallers(lock);
-    private volatile boolean stopped;
-    private @Nullable Fence lastFence;
-    private boolean hasWorkAfterLastFence;
-    private Batch batch = new Batch();
-
-    ManagedQueue(DeviceCore device, PluginQueue plugin, long bit, boolean isDefault) {
-        this.device = device;
-        this.plugin = plugin;
-        this.bit = bit;
+    ManagedQueue(QueueCore core, boolean isDefault) {
+        this.core = core;
         this.isDefault = isDefault;
-        timeline = new Timeline(plugin);
+        device = core.device();
+        plugin = core.plugin();
         log = device.log();
         blocking = device.context().settings().blocking();
-    }
-
-    DeviceCore device() {
-        return device;
-    }
-
-    long bit() {
-        return bit;
     }
 
     @Override
@@ -63,42 +40,19 @@ final class ManagedQueue implements DeviceQueue {
         launch(Handles.own(ManagedKernel.class, kernel, "a kernel").bind(grid, arguments));
     }
 
-    // Allocates nothing, so it does not go through enqueue().
     @Override
     public void launch(Launch launch) {
         PackedLaunch packed = Handles.own(PackedLaunch.class, launch, "a launch");
         device.checkOwns(packed.device(), "the kernel");
         logLaunch(packed);
-        lock.lock();
-        try {
-            checkOpen();
-            submit(packed);
-        } finally {
-            lock.unlock();
-        }
-        finishIfBlocking();
+        core.launch(packed);
+        queued();
     }
 
     /** Launches and waits. A fault of the launch is thrown here, and to no other user of the queue. */
     void run(PackedLaunch packed) {
         logLaunch(packed);
-        Fence done = whileOpen(() -> {
-            if (mayHaveNewWork()) {
-                mark(Fence.Purpose.INTERNAL);
-            }
-            submit(packed);
-            return mark(Fence.Purpose.CALL);
-        });
-        done.awaitSuccess();
-    }
-
-    private void submit(PackedLaunch packed) {
-        packed.useOn(bit);
-        if (!packed.isEmpty()) {
-            packed.noteWrites(batch);
-            hasWorkAfterLastFence = true;
-            plugin.launch(packed);
-        }
+        core.launchAlone(packed).awaitSuccess();
     }
 
     private void logLaunch(PackedLaunch packed) {
@@ -155,27 +109,24 @@ final class ManagedQueue implements DeviceQueue {
         log.info(
                 Log.Topic.COPY,
                 () -> "copy " + source.bytes() + " bytes from " + source.device() + " to " + target.device());
+        Consumer<Batch> notes = batch -> batch.writes(target.owner());
         if (source.bytes() == 0) {
-            enqueue(() -> {}, source, target);
-            return;
+            core.enqueue(_ -> {}, source, target);
+        } else if (touchesThisDevice && reaches(source.device()) && reaches(target.device())) {
+            core.enqueue(notes.andThen(_ -> byDriver.run()), source, target);
+        } else {
+            // This takes other queues' locks, so it comes before this one's is held.
+            List<Fence> earlier = Stream.of(source, target)
+                    .flatMap(span -> span.owner().uses().stream())
+                    .toList();
+            core.enqueue(_ -> core.runOnHost(earlier, () -> Transfers.between(source, target), notes), source, target);
         }
-        boolean isDirect = touchesThisDevice && device.reaches(source.device()) && device.reaches(target.device());
-        Runnable command = isDirect ? byDriver : copyThroughHost(source, target);
-        enqueue(
-                () -> {
-                    command.run();
-                    batch.writes(target.owner());
-                },
-                source,
-                target);
+        queued();
     }
 
-    /** Takes other queues' locks, so it is called before this one's is held. */
-    private Runnable copyThroughHost(Span source, Span target) {
-        List<Fence> earlier = Stream.of(source, target)
-                .flatMap(span -> span.owner().uses().stream())
-                .toList();
-        return () -> runOnHost(earlier, () -> Transfers.between(source, target));
+    /** Asking about another device may call the driver, which teardown must wait for. */
+    private boolean reaches(DeviceCore other) {
+        return device.equals(other) || device.gate().call(() -> device.reaches(other));
     }
 
     @Override
@@ -184,78 +135,39 @@ final class ManagedQueue implements DeviceQueue {
         Span target = managed.writableSpan();
         device.checkOwns(target.device(), "the buffer");
         FillPattern pattern = FillPattern.of(managed.element(), value);
-        enqueue(
-                () -> {
+        core.enqueue(
+                _ -> {
                     if (target.bytes() > 0) {
                         plugin.fill(target.memory(), target.offset(), target.bytes(), pattern.bits(), pattern.width());
                     }
                 },
                 target);
+        queued();
     }
 
     @Override
     public void runNative(Runnable calls, DeviceBuffer... uses) {
         requireNonNull(calls, "calls");
-        List<Resource> used = Stream.of(uses)
-                .map(buffer -> ManagedBuffer.of(buffer).span().owner())
-                .toList();
-        used.forEach(resource -> device.checkOwns(resource.device(), "the buffer"));
-        // A context belongs to the system's thread. Pinning a virtual thread to one could starve the lock's next owner.
-        device.gate().run(() -> Threads.runOnPlatformThread("joffload-native", () -> runNative(calls, used)));
-        finishIfBlocking();
-    }
-
-    private void runNative(Runnable calls, List<Resource> used) {
-        lock.lock();
-        try {
-            checkOpen();
-            used.forEach(resource -> resource.useOn(bit));
-            nativeCallers.enter();
-        } finally {
-            lock.unlock();
-        }
-        List<Resource> pinned = new ArrayList<>();
-        try {
-            for (Resource resource : used) {
-                resource.pin();
-                pinned.add(resource);
-            }
-            plugin.runNative(calls);
-        } finally {
-            endNativeCalls(pinned);
-        }
-    }
-
-    private void endNativeCalls(List<Resource> pinned) {
-        Optional<Fence> end;
-        lock.lock();
-        try {
-            nativeCallers.exit();
-            hasWorkAfterLastFence = true;
-            pinned.forEach(batch::writes);
-            // A close from now on puts its own fence after the calls. One during them may have put it too early.
-            end = pinned.stream().allMatch(Resource::isOpen) ? Optional.empty() : Optional.of(fence());
-        } finally {
-            lock.unlock();
-        }
-        Runnable unpin = () -> pinned.forEach(Resource::unpin);
-        end.ifPresentOrElse(fence -> fence.whenPassed(unpin), unpin);
+        List<Span> used =
+                Stream.of(uses).map(buffer -> ManagedBuffer.of(buffer).span()).toList();
+        used.forEach(span -> device.checkOwns(span.device(), "the buffer"));
+        // A context belongs to the system's thread. Pinning a virtual thread to one could starve a lock's next owner.
+        device.gate().run(() -> Threads.runOnPlatformThread("joffload-native", () -> core.runNative(calls, used)));
+        queued();
     }
 
     @Override
     public <T> T unwrap(Class<T> type) {
-        checkOpen();
-        return Handles.unwrap(type, plugin.handles(), this);
+        core.checkOpen();
+        core.keepWhenDropped();
+        Reclaimer.keepUntilHere(this);
+        return Handles.unwrap(type, plugin.handles(), core);
     }
 
     @Override
     public DeviceEvent record() {
-        Fence fence = whileOpen(() -> {
-            Fence marked = mark(Fence.Purpose.EVENT);
-            device.eventMarkers().keep(marked);
-            return marked;
-        });
-        timeline.poll();
+        Fence fence = core.record();
+        Reclaimer.keepUntilHere(this);
         return new ManagedEvent(device, fence);
     }
 
@@ -263,141 +175,45 @@ final class ManagedQueue implements DeviceQueue {
     public void waitFor(DeviceEvent event) {
         ManagedEvent awaited = ManagedEvent.of(event);
         Fence fence = awaited.fence();
-        boolean isDone = awaited.isDone();
-        enqueue(() -> {
-            if (!isDone && device.reaches(awaited.device())) {
+        Consumer<Batch> notes = batch -> batch.waitsFor(fence);
+        if (awaited.isDone()) {
+            core.enqueue(notes);
+        } else if (reaches(awaited.device())) {
+            core.enqueue(batch -> {
                 plugin.waitFor(fence.marker());
-            } else if (!isDone) {
-                runOnHost(List.of(fence), () -> {});
-            }
-            batch.waitsFor(fence);
-        });
+                notes.accept(batch);
+            });
+        } else {
+            core.enqueue(_ -> core.runOnHost(List.of(fence), () -> {}, notes));
+        }
+        queued();
     }
 
     @Override
     public void finish() {
-        whileOpen(this::fence).awaitAndReport();
+        Fence end = core.fenceWhileOpen();
+        Reclaimer.keepUntilHere(this);
+        end.awaitAndReport();
     }
 
     @Override
     public void close() {
         device.gate().runIfOpen(() -> {
-            Fence end = isDefault ? fence() : stop();
+            Fence end = isDefault ? core.fence() : core.stop();
             end.await();
             if (!isDefault) {
-                release();
+                core.release();
             }
             end.fault().ifPresent(Fault::reportOnce);
         });
     }
 
-    /** Returns a fence after all work so far, reusing the last one if nothing has been queued since. */
-    Fence fence() {
-        lock.lock();
-        try {
-            return lastFence == null || mayHaveNewWork() ? mark(Fence.Purpose.INTERNAL) : lastFence;
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    /** Refuses more work, and returns the last fence. */
-    Fence stop() {
-        lock.lock();
-        try {
-            nativeCallers.awaitNone();
-            stopped = true;
-            return fence();
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    void poll() {
-        timeline.poll();
-    }
-
-    /** The queue is stopped, and its last fence has passed. */
-    void release() {
-        if (!released.getAndSet(true)) {
-            device.context().queues().remove(this);
-            timeline.close();
-            Cleanup.attempt("release " + this, plugin::close);
-        }
-    }
-
-    private void enqueue(Runnable command, Span... uses) {
-        lock.lock();
-        try {
-            checkOpen();
-            for (Span span : uses) {
-                span.owner().useOn(bit);
-            }
-            command.run();
-            hasWorkAfterLastFence = true;
-        } finally {
-            lock.unlock();
-        }
-        finishIfBlocking();
-    }
-
-    /** Queues what the driver cannot do, because another device is involved. The queue stands still meanwhile. */
-    private void runOnHost(List<Fence> earlier, Runnable task) {
-        Fence before = fence();
-        Runnable ordered = () -> {
-            before.await();
-            earlier.forEach(Fence::await);
-            task.run();
-        };
-        // Without a hold, this queue's lock is what keeps later work and fences behind the task.
-        plugin.hold().ifPresentOrElse(resume -> runThenResume(ordered, resume), ordered);
-    }
-
-    private void runThenResume(Runnable task, Runnable resume) {
-        timeline.inBackground(() -> {
-            try {
-                task.run();
-            } catch (RuntimeException e) {
-                timeline.fail(e);
-            } finally {
-                resume.run();
-            }
-        });
-    }
-
-    private boolean mayHaveNewWork() {
-        return hasWorkAfterLastFence || !nativeCallers.isEmpty();
-    }
-
-    private Fence mark(Fence.Purpose purpose) {
-        Fence fence = timeline.mark(purpose, batch);
-        batch = new Batch();
-        lastFence = fence;
-        hasWorkAfterLastFence = false;
-        return fence;
-    }
-
-    private <T> T whileOpen(Supplier<T> action) {
-        lock.lock();
-        try {
-            checkOpen();
-            return action.get();
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    private void checkOpen() {
-        if (stopped) {
-            device.gate().checkOpen();
-            throw new IllegalStateException(this + " is closed");
-        }
-    }
-
-    private void finishIfBlocking() {
+    /** Ends each call that queues work. Until here, the queue must not be taken for dropped. */
+    private void queued() {
         if (blocking) {
-            fence().awaitAndReport();
+            core.fence().awaitAndReport();
         }
+        Reclaimer.keepUntilHere(this);
     }
 
     @Override

@@ -15,9 +15,16 @@ final class ManagedRegion implements DataRegion {
     private final ReentrantLock closing = new ReentrantLock();
     private volatile @Nullable List<MapTable.Hold> holds;
 
-    ManagedRegion(DeviceCore device, List<MapTable.Hold> holds) {
+    private ManagedRegion(DeviceCore device, List<MapTable.Hold> holds) {
         this.device = device;
         this.holds = holds;
+    }
+
+    static ManagedRegion enter(DeviceCore device, List<MappedData> data) {
+        List<MapTable.Hold> holds = device.mappings().enter(data);
+        ManagedRegion region = new ManagedRegion(device, holds);
+        device.mappings().abandonWhenDropped(region, holds);
+        return region;
     }
 
     @Override
@@ -25,6 +32,7 @@ final class ManagedRegion implements DataRegion {
         MappedData data = dataOf(hostData);
         device.gate()
                 .run(() -> find(data).ifPresent(span -> span.write(data.range().segment())));
+        Reclaimer.keepUntilHere(this);
     }
 
     @Override
@@ -34,6 +42,7 @@ final class ManagedRegion implements DataRegion {
         device.gate()
                 .run(() -> find(data)
                         .ifPresent(span -> span.readResult(data.range().segment())));
+        Reclaimer.keepUntilHere(this);
     }
 
     @Override
@@ -55,6 +64,7 @@ final class ManagedRegion implements DataRegion {
             }
         } finally {
             closing.unlock();
+            Reclaimer.keepUntilHere(this);
         }
     }
 

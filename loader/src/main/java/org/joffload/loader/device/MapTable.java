@@ -2,8 +2,10 @@ package org.joffload.loader.device;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,6 +47,7 @@ final class MapTable {
     private final DeviceCore device;
     private final ReentrantLock lock = new ReentrantLock();
     private final RangeIndex<Entry> entries = new RangeIndex<>();
+    private final Map<List<Hold>, Reclaimer.Watch> openRegions = Collections.synchronizedMap(new IdentityHashMap<>());
 
     MapTable(DeviceCore device) {
         this.device = device;
@@ -98,8 +101,29 @@ final class MapTable {
             List<Hold> due = dueBack(holds);
             due.forEach(MapTable::checkThread);
             onDropped.run();
+            openRegions.remove(holds);
             holds.forEach(hold -> hold.entry().references--);
             copyBackAndRemove(due, holds);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Only a region's own close copies back: the application may be using its arrays for something else by now. */
+    void abandonWhenDropped(Object region, List<Hold> holds) {
+        openRegions.put(holds, device.context().reclaimer().watch(region, () -> abandon(holds)));
+    }
+
+    private void abandon(List<Hold> holds) {
+        lock.lock();
+        try {
+            if (openRegions.remove(holds) != null) {
+                dueBack(holds)
+                        .forEach(hold ->
+                                Log.warn(hold.data().range() + " is not copied back: its region was never closed"));
+                holds.forEach(hold -> hold.entry().references--);
+                holds.forEach(hold -> removeIfUnused(hold.entry()));
+            }
         } finally {
             lock.unlock();
         }

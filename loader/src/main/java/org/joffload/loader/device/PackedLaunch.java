@@ -51,9 +51,10 @@ final class PackedLaunch implements Launch, LaunchRequest {
             view.checkOpen();
         }
         kernel.program().useOn(queueBit);
+        Reclaimer.keepUntilHere(kernel);
         for (Span span : spans) {
             if (span != null) {
-                span.owner().useOn(queueBit);
+                span.useOn(queueBit);
             }
         }
     }

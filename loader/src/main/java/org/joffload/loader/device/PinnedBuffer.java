@@ -2,6 +2,8 @@ package org.joffload.loader.device;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
+import java.util.Optional;
 import org.joffload.HostBuffer;
 import org.joffload.OutOfDeviceMemoryException;
 import org.joffload.spi.PluginMemory;
@@ -16,7 +18,11 @@ final class PinnedBuffer implements HostBuffer {
     private PinnedBuffer(Span span, Arena arena) {
         this.span = span;
         this.arena = arena;
-        segment = span.hostView().orElseThrow().reinterpret(arena, null).fill((byte) 0);
+        // The action makes the segment and its slices refer to the arena, which is the lease.
+        segment = span.hostView()
+                .orElseThrow()
+                .reinterpret(arena, _ -> Reclaimer.keepUntilHere(arena))
+                .fill((byte) 0);
     }
 
     static PinnedBuffer allocate(DeviceCore device, long bytes) {
@@ -27,11 +33,13 @@ final class PinnedBuffer implements HostBuffer {
         }
         PluginMemory memory = pin(device, Math.max(bytes, 1));
         Arena arena = Arena.ofShared();
+        WeakReference<Arena> ifStillUsed = new WeakReference<>(arena);
         Resource owner = Resource.open(device, Resource.Kind.MEMORY, "the host buffer", () -> {
-            invalidate(arena);
+            Optional.ofNullable(ifStillUsed.get()).ifPresent(PinnedBuffer::invalidate);
             device.releases().submit("a host buffer", memory::release);
         });
-        return new PinnedBuffer(new Span(owner, memory, 0, bytes, true), arena);
+        owner.closeWhenDropped(arena);
+        return new PinnedBuffer(new Span(owner, arena, memory, 0, bytes, true), arena);
     }
 
     private static PluginMemory pin(DeviceCore device, long bytes) {

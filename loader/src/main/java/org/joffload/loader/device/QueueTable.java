@@ -12,28 +12,28 @@ import java.util.function.LongFunction;
 final class QueueTable {
     private static final int BITS = 63;
 
-    private final List<ManagedQueue> open = new CopyOnWriteArrayList<>();
+    private final List<QueueCore> open = new CopyOnWriteArrayList<>();
     private int nextBit;
 
-    synchronized ManagedQueue add(LongFunction<ManagedQueue> withBit) {
+    synchronized QueueCore add(LongFunction<QueueCore> withBit) {
         long taken = 0;
-        for (ManagedQueue queue : open) {
+        for (QueueCore queue : open) {
             taken |= queue.bit();
         }
         for (int tried = 0; tried < BITS && (taken & (1L << nextBit)) != 0; tried++) {
             nextBit = (nextBit + 1) % BITS;
         }
-        ManagedQueue queue = withBit.apply(1L << nextBit);
+        QueueCore queue = withBit.apply(1L << nextBit);
         nextBit = (nextBit + 1) % BITS;
         open.add(queue);
         return queue;
     }
 
-    void remove(ManagedQueue queue) {
+    void remove(QueueCore queue) {
         open.remove(queue);
     }
 
-    List<ManagedQueue> all() {
+    List<QueueCore> all() {
         return open;
     }
 
@@ -43,7 +43,7 @@ final class QueueTable {
             return List.of();
         }
         List<Fence> fences = new ArrayList<>();
-        for (ManagedQueue queue : open) {
+        for (QueueCore queue : open) {
             if ((queue.bit() & bits) != 0) {
                 fences.add(queue.fence());
             }

@@ -34,6 +34,7 @@ final class Resource {
     private final AtomicInteger holds = new AtomicInteger(1);
     private volatile List<Fence> lastUses = List.of();
     private volatile @Nullable Fault fault;
+    private volatile Reclaimer.@Nullable Watch watch;
 
     private Resource(DeviceCore device, Kind kind, String description, Runnable release) {
         this.device = device;
@@ -54,6 +55,22 @@ final class Resource {
 
     Kind kind() {
         return kind;
+    }
+
+    /** Closes this once nothing refers to the lease, which all that can use it must hold. */
+    void closeWhenDropped(Object lease) {
+        watch = device.context().reclaimer().watch(lease, () -> {
+            close();
+            // Nobody else may ever look at those queues again.
+            for (Fence fence : lastUses) {
+                var _ = fence.watch();
+            }
+        });
+    }
+
+    /** An address or a vendor's handle has been given out, and may be in use with no trace in Java. */
+    void keepWhenDropped() {
+        Optional.ofNullable(watch).ifPresent(Reclaimer.Watch::clear);
     }
 
     boolean isOpen() {

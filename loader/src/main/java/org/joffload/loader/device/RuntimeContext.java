@@ -13,6 +13,7 @@ public final class RuntimeContext {
     private final Images images;
     private final CallGate gate = new CallGate();
     private final QueueTable queues = new QueueTable();
+    private final Reclaimer reclaimer = new Reclaimer(gate);
 
     public RuntimeContext(Settings settings, Images images) {
         this.settings = settings;
@@ -31,6 +32,10 @@ public final class RuntimeContext {
         return gate;
     }
 
+    public Reclaimer reclaimer() {
+        return reclaimer;
+    }
+
     QueueTable queues() {
         return queues;
     }
@@ -38,7 +43,7 @@ public final class RuntimeContext {
     /** Stops every queue taking work, then waits for them all. */
     public void drainQueues() {
         List<Fence> ends = new ArrayList<>();
-        for (ManagedQueue queue : queues.all()) {
+        for (QueueCore queue : queues.all()) {
             Cleanup.attempt("stop " + queue, () -> ends.add(queue.stop()));
         }
         ends.forEach(Fence::await);

@@ -4,10 +4,25 @@ import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import org.joffload.spi.PluginMemory;
 
-/** A range of device memory, the resource that keeps it alive, and whether it is all of that resource's memory. */
-record Span(Resource owner, PluginMemory memory, long offset, long bytes, boolean isWhole) {
+/**
+ * A range of device memory.
+ *
+ * @param owner the resource that keeps it alive
+ * @param lease what shows the collector that the resource can still be used; see {@link Resource#closeWhenDropped}
+ * @param isWhole whether it is all of that resource's memory
+ */
+record Span(Resource owner, Object lease, PluginMemory memory, long offset, long bytes, boolean isWhole) {
+    static Span whole(Resource owner, PluginMemory memory, long bytes) {
+        return new Span(owner, new Object(), memory, 0, bytes, true);
+    }
+
+    void useOn(long queueBit) {
+        owner.useOn(queueBit);
+        Reclaimer.keepUntilHere(lease);
+    }
+
     Span slice(long start, long length) {
-        return new Span(owner, memory, offset + start, length, isWhole && length == bytes);
+        return new Span(owner, lease, memory, offset + start, length, isWhole && length == bytes);
     }
 
     DeviceCore device() {
@@ -54,13 +69,19 @@ record Span(Resource owner, PluginMemory memory, long offset, long bytes, boolea
         return owner.fault();
     }
 
-    /** Blocks, after waiting for the queues that have used the memory. */
+    /** Blocks, after waiting for the queues that have used the memory. If it fails, the target is as it was. */
     void read(MemorySegment target) {
+        whenIdle(() -> device().transfers().readAllOrNothing(this, target));
+    }
+
+    /** Like {@link #read}, but faster for a target that is dropped if this fails. */
+    void readIntoNew(MemorySegment target) {
         whenIdle(() -> device().transfers().read(this, target));
     }
 
     private void whenIdle(Runnable access) {
         owner.pin();
+        Reclaimer.keepUntilHere(lease);
         try {
             owner.uses().forEach(Fence::awaitAndReport);
             access.run();

@@ -11,14 +11,18 @@ import org.jspecify.annotations.Nullable;
 /** A private queue and two pinned chunks: the CPU works on one while the device works on the other. One user at a time. */
 final class StagingLane {
     static final long CHUNK_BYTES = 1 << 20;
+    /** How far the pinned memory grows for {@link #readWhole}. */
+    static final long MAX_WHOLE_BYTES = 32 << 20;
 
     private final PluginDevice device;
+    private final Releases releases;
     private final PluginQueue queue;
     private final Timeline timeline;
     private @Nullable PluginMemory chunks;
     private @Nullable Fence lastFence;
 
-    StagingLane(PluginDevice device) {
+    StagingLane(PluginDevice device, Releases releases) {
+        this.releases = releases;
         this.device = device;
         queue = device.newQueue();
         timeline = new Timeline(queue);
@@ -51,6 +55,14 @@ final class StagingLane {
         }
     }
 
+    /** Touches the target only once all of the data is on the host. */
+    void readWhole(Span source, MemorySegment target) {
+        MemorySegment staged = pinned(source.bytes()).asSlice(0, source.bytes());
+        queue.read(source.memory(), source.offset(), staged);
+        mark().awaitSuccess();
+        target.copyFrom(staged);
+    }
+
     void zero(Span target) {
         // Drivers fill faster with a wide pattern.
         int width = (int) Long.lowestOneBit(target.offset() | target.bytes() | Long.BYTES);
@@ -67,10 +79,13 @@ final class StagingLane {
 
     void close() {
         timeline.close();
-        if (chunks != null) {
-            chunks.release();
+        try {
+            if (chunks != null) {
+                chunks.release();
+            }
+        } finally {
+            queue.close();
         }
-        queue.close();
     }
 
     private Fence startRead(Span source, long start) {
@@ -79,10 +94,18 @@ final class StagingLane {
     }
 
     private MemorySegment chunk(long start, long total) {
-        if (chunks == null) {
-            chunks = device.allocatePinned(2 * CHUNK_BYTES);
+        return pinned(2 * CHUNK_BYTES).asSlice(start % (2 * CHUNK_BYTES), Math.min(CHUNK_BYTES, total - start));
+    }
+
+    private MemorySegment pinned(long bytes) {
+        PluginMemory present = chunks;
+        if (present == null || present.hostView().orElseThrow().byteSize() < bytes) {
+            chunks = device.allocatePinned(Math.max(2 * CHUNK_BYTES, Long.highestOneBit(2 * bytes - 1)));
+            if (present != null) {
+                releases.submit("staging memory", present::release);
+            }
         }
-        return chunks.hostView().orElseThrow().asSlice(start % (2 * CHUNK_BYTES), Math.min(CHUNK_BYTES, total - start));
+        return requireNonNull(chunks).hostView().orElseThrow();
     }
 
     private Fence mark() {

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import org.joffload.OffloadException;
 import org.joffload.loader.support.Cleanup;
 import org.joffload.loader.support.Log;
 import org.joffload.spi.PluginDevice;
@@ -21,11 +22,13 @@ final class Transfers {
     private static final int MAX_LANES = 4;
 
     private final PluginDevice device;
+    private final Releases releases;
     private final Log log;
     private final Semaphore permits = new Semaphore(MAX_LANES);
     private final Deque<StagingLane> idle = new ConcurrentLinkedDeque<>();
 
-    Transfers(PluginDevice device, Log log) {
+    Transfers(PluginDevice device, Releases releases, Log log) {
+        this.releases = releases;
         this.device = device;
         this.log = log;
     }
@@ -56,8 +59,35 @@ final class Transfers {
     }
 
     void read(Span source, MemorySegment target) {
-        log.info(Log.Topic.COPY, () -> "read " + source.bytes() + " bytes from " + source.device());
+        logRead(source);
         transfer(source, target::copyFrom, lane -> lane.read(source, target));
+    }
+
+    /** The data is gathered first, so that a driver's failure cannot leave the application's memory half overwritten. */
+    void readAllOrNothing(Span source, MemorySegment target) {
+        if (source.bytes() <= StagingLane.MAX_WHOLE_BYTES || source.hostView().isPresent()) {
+            logRead(source);
+            transfer(source, target::copyFrom, lane -> lane.readWhole(source, target));
+            return;
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment gathered = gatheringPlace(arena, source.bytes());
+            read(source, gathered);
+            target.copyFrom(gathered);
+        }
+    }
+
+    private static MemorySegment gatheringPlace(Arena arena, long bytes) {
+        try {
+            return arena.allocate(bytes);
+        } catch (OutOfMemoryError e) {
+            throw new OffloadException(
+                    "there is no native memory to gather " + bytes + " bytes in; copy slices, or to a HostBuffer", e);
+        }
+    }
+
+    private void logRead(Span source) {
+        log.info(Log.Topic.COPY, () -> "read " + source.bytes() + " bytes from " + source.device());
     }
 
     void zero(Span target) {
@@ -80,7 +110,7 @@ final class Transfers {
         permits.acquireUninterruptibly();
         try {
             StagingLane reused = idle.poll();
-            StagingLane lane = reused != null ? reused : new StagingLane(device);
+            StagingLane lane = reused != null ? reused : new StagingLane(device, releases);
             try {
                 work.accept(lane);
             } finally {

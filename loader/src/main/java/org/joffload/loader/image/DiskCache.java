@@ -8,16 +8,17 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.joffload.internal.SafePlaces;
 import org.joffload.loader.support.Log;
 import org.joffload.loader.support.Settings;
 import org.joffload.spi.Image;
@@ -31,6 +32,8 @@ public final class DiskCache {
     public record Entry(Path file, long bytes, FileTime lastUsed) {}
 
     private static final String SUFFIX = ".image";
+    private static final long MAX_ENTRY_BYTES = 1L << 30;
+    private static final Duration ABANDONED_AFTER = Duration.ofMinutes(5);
     // The folder is the user's choice and may hold other things, which must never be deleted.
     private static final Pattern OWN_FILE = Pattern.compile("[0-9a-f]{64}(\\.image|-\\d+\\.partial)");
 
@@ -80,8 +83,12 @@ public final class DiskCache {
             return Optional.empty();
         }
         try {
-            checkPrivate();
-            Image image = ImageCodec.decode(Files.readAllBytes(file));
+            // Entries are code that this process will run.
+            Path safe = SafePlaces.require(SafePlaces.require(folder).resolve(key + SUFFIX));
+            if (Files.size(safe) > Math.min(maxBytes, MAX_ENTRY_BYTES)) {
+                return Optional.empty();
+            }
+            Image image = ImageCodec.decode(Files.readAllBytes(safe));
             // Fails on a read-only disk, where nothing is evicted either.
             var _ = file.toFile().setLastModified(System.currentTimeMillis());
             return Optional.of(image);
@@ -97,11 +104,11 @@ public final class DiskCache {
                 return;
             }
             createFolder();
-            checkPrivate();
-            Path partial = Files.createTempFile(folder, key + "-", ".partial");
+            Path safe = SafePlaces.require(folder);
+            Path partial = Files.createTempFile(safe, key + "-", ".partial");
             try {
                 Files.write(partial, entry);
-                Files.move(partial, folder.resolve(key + SUFFIX), StandardCopyOption.ATOMIC_MOVE);
+                Files.move(partial, safe.resolve(key + SUFFIX), StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(partial);
             }
@@ -116,10 +123,14 @@ public final class DiskCache {
     private void evict() throws IOException {
         List<Entry> entries = entries();
         long total = entries.stream().mapToLong(Entry::bytes).sum();
-        for (Iterator<Entry> oldest = entries.iterator(); total > maxBytes; ) {
-            Entry entry = oldest.next();
-            Files.deleteIfExists(entry.file());
-            total -= entry.bytes();
+        Instant longAgo = Instant.now().minus(ABANDONED_AFTER);
+        for (Entry entry : entries) {
+            // A partial file is being written, unless it is old: then its process was killed.
+            boolean isPartial = !entry.file().toString().endsWith(SUFFIX);
+            if (isPartial ? entry.lastUsed().toInstant().isBefore(longAgo) : total > maxBytes) {
+                Files.deleteIfExists(entry.file());
+                total -= entry.bytes();
+            }
         }
     }
 
@@ -132,13 +143,6 @@ public final class DiskCache {
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         } else {
             Files.createDirectories(folder);
-        }
-    }
-
-    /** Entries are code that this process will run. */
-    private void checkPrivate() throws IOException {
-        if (hasPosixPermissions() && Files.getPosixFilePermissions(folder).contains(PosixFilePermission.OTHERS_WRITE)) {
-            throw new IOException("anyone can write to the folder");
         }
     }
 

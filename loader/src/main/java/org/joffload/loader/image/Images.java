@@ -26,8 +26,6 @@ import org.joffload.spi.Source;
 
 /** Takes a user's images to binaries that a plugin can load, reading and compiling each only once. */
 public final class Images {
-    // Compilers that run in this process recurse deeply on long expressions.
-    private static final long COMPILER_STACK_BYTES = 256L << 20;
 
     /** One compile: what messages call its input, and the work. */
     private record Build(String name, Supplier<Image> compile) {}
@@ -35,6 +33,7 @@ public final class Images {
     private final Inspection inspection;
     private final DiskCache disk;
     private final Log log;
+    private final CompileThreads threads = new CompileThreads();
     private final RecentImages recent = new RecentImages();
     private final Map<String, CompletableFuture<Image>> compiling = new ConcurrentHashMap<>();
 
@@ -60,6 +59,11 @@ public final class Images {
             case Candidate.Binary binary -> loadBinary(binary, target, loader);
             case Candidate.Text text -> loadSource(text, target.compiler(text.format()), loader);
         };
+    }
+
+    /** Stops the compiles that are running, and refuses more: the runtime is closing. */
+    public void cancelCompiles() {
+        threads.cancelAll();
     }
 
     private List<Candidate> candidates(ImageContent content) {
@@ -109,7 +113,7 @@ public final class Images {
         Build build = new Build(source.name(), () -> compiler.compile(source));
         return assembled.cacheable()
                 ? loadCached(CacheKey.of(source, compiler.identity()), build, loader)
-                : loader.apply(Futures.join(startCompile(build)));
+                : loader.apply(compile(build));
     }
 
     private <T> T loadCached(String key, Build build, Function<Image, T> loader) {
@@ -143,7 +147,7 @@ public final class Images {
         try {
             Optional<List<Image>> justFinished = replace ? Optional.empty() : recent.get(key);
             Image image = justFinished.map(List::getFirst).orElseGet(() -> {
-                Image built = Futures.join(startCompile(build));
+                Image built = compile(build);
                 recent.put(key, List.of(built));
                 disk.write(key, built);
                 return built;
@@ -158,21 +162,13 @@ public final class Images {
         }
     }
 
-    /** On a thread of its own, a compile neither pins a virtual thread nor sees the caller's interrupt. */
-    private CompletableFuture<Image> startCompile(Build build) {
-        Thread.Builder thread =
-                Thread.ofPlatform().name("joffload-compile").daemon().stackSize(COMPILER_STACK_BYTES);
-        return CompletableFuture.supplyAsync(
-                () -> {
-                    long start = System.nanoTime();
-                    Image image = build.compile().get();
-                    long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-                    log.info(
-                            Log.Topic.COMPILE,
-                            () -> build.name() + ": compiled for "
-                                    + image.info().target() + " in " + millis + " ms");
-                    return image;
-                },
-                thread::start);
+    private Image compile(Build build) {
+        long start = System.nanoTime();
+        Image image = threads.run(build.compile());
+        long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+        log.info(
+                Log.Topic.COMPILE,
+                () -> build.name() + ": compiled for " + image.info().target() + " in " + millis + " ms");
+        return image;
     }
 }

@@ -4,11 +4,13 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.joffload.ImageException;
 import org.joffload.formats.Allowance;
 import org.joffload.formats.Bytes;
 import org.joffload.formats.Containers;
 import org.joffload.formats.LlvmIr;
 import org.joffload.formats.Payload;
+import org.joffload.loader.support.Log;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageContent;
 import org.joffload.spi.ImageFormat;
@@ -71,10 +73,22 @@ final class Inspection {
             return List.of(stored.get());
         }
         List<Image> known = providers.stream()
-                .flatMap(provider -> provider.inspect(payload.bytes()).stream())
+                .flatMap(provider -> inspectWith(provider, payload.bytes()).stream())
                 .map(image -> withTarget(image, payload.property(Payload.ARCH)))
                 .toList();
         return known.isEmpty() ? foreign(payload).stream().toList() : known;
+    }
+
+    /** A plugin's own bug must not keep the others from their images. */
+    private static List<Image> inspectWith(PluginProvider provider, MemorySegment bytes) {
+        try {
+            return provider.inspect(bytes);
+        } catch (ImageException damaged) {
+            throw damaged;
+        } catch (RuntimeException | LinkageError | AssertionError e) {
+            Log.warn("the " + provider.names().getFirst() + " plugin failed to read an image: " + e);
+            return List.of();
+        }
     }
 
     /** IR need not name its processor, but its container may. */

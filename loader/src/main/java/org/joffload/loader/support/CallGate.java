@@ -74,7 +74,7 @@ public final class CallGate {
         }
     }
 
-    private static IllegalStateException closed() {
+    public static IllegalStateException closed() {
         return new IllegalStateException("the JOffload runtime is closed");
     }
 }

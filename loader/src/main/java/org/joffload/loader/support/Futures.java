@@ -2,6 +2,9 @@ package org.joffload.loader.support;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** Waits for work on another thread as if it had run on this one. */
 public final class Futures {
@@ -19,6 +22,27 @@ public final class Futures {
                 throw error;
             }
             throw e;
+        }
+    }
+
+    /** Waits until a time of {@link System#nanoTime}, through interrupts and keeping the flag. */
+    public static boolean completesBy(CompletableFuture<?> future, long deadline) {
+        boolean interrupted = false;
+        try {
+            while (true) {
+                try {
+                    future.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+                    return true;
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                } catch (ExecutionException | TimeoutException e) {
+                    return future.isDone();
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 }
