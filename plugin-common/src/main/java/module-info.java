@@ -16,7 +16,8 @@ module org.joffload.plugin.common {
     exports org.joffload.plugin.common.compile to
             org.joffload.plugin.amdgpu,
             org.joffload.plugin.cuda,
-            org.joffload.plugin.host;
+            org.joffload.plugin.host,
+            org.joffload.plugin.opencl;
     exports org.joffload.plugin.common.gpu to
             org.joffload.plugin.amdgpu,
             org.joffload.plugin.cuda;

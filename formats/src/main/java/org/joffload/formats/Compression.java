@@ -3,6 +3,7 @@ package org.joffload.formats;
 import static java.util.Objects.requireNonNullElse;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import com.github.luben.zstd.util.Native;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +13,7 @@ import java.util.zip.InflaterInputStream;
 import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
 import org.joffload.ImageException;
+import org.joffload.internal.SafePlaces;
 
 /** The ways in which containers compress. The libraries behind them load only when they are needed. */
 public enum Compression {
@@ -29,7 +31,7 @@ public enum Compression {
         try {
             plain = switch (this) {
                 case ZLIB -> readAtMost(new InflaterInputStream(streamOf(compressed)), plainSize + 1);
-                case ZSTD -> readAtMost(new ZstdInputStreamNoFinalizer(streamOf(compressed)), plainSize + 1);
+                case ZSTD -> readAtMost(zstdStreamOf(compressed), plainSize + 1);
                 case LZ4 -> expandBlock(compressed.toArray(), plainSize);
             };
         } catch (IOException | LZ4Exception | IndexOutOfBoundsException e) {
@@ -45,6 +47,14 @@ public enum Compression {
                     "is " + plainSize + ", but the data holds " + (plain.length > plainSize ? "more" : plain.length));
         }
         return plain;
+    }
+
+    private static InputStream zstdStreamOf(Bytes compressed) throws IOException {
+        // The library unpacks its native code, by default wherever temporary files go.
+        if (!Native.isLoaded()) {
+            Native.load(SafePlaces.temporaryFolder().toFile());
+        }
+        return new ZstdInputStreamNoFinalizer(streamOf(compressed));
     }
 
     private static InputStream streamOf(Bytes compressed) {

@@ -24,7 +24,7 @@ final class AmdgpuPlugin implements Plugin {
 
     AmdgpuPlugin(PluginSettings settings) {
         this.settings = settings;
-        int status = SignalGuard.call(() -> HipCommands.INIT.status(0));
+        int status = SignalGuard.initialise(() -> HipCommands.INIT.status(0));
         // Some releases give the second code when there is no GPU.
         if (status == DriverError.NO_DEVICE || status == INVALID_DEVICE) {
             throw new NoDeviceException(

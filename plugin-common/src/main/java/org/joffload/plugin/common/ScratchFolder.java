@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
 import org.joffload.OffloadException;
+import org.joffload.internal.SafePlaces;
 
 /** A private temporary folder, deleted on close. */
 public final class ScratchFolder implements AutoCloseable {
@@ -17,7 +18,7 @@ public final class ScratchFolder implements AutoCloseable {
 
     public ScratchFolder() {
         try {
-            path = Files.createTempDirectory("joffload-").toAbsolutePath();
+            path = Files.createTempDirectory(SafePlaces.temporaryFolder(), "joffload-");
         } catch (IOException e) {
             throw failure(e);
         }

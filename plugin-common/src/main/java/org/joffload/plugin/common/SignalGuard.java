@@ -9,14 +9,16 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Puts the JVM's signal handlers back after a driver call that may replace them.
+ * Keeps the JVM's signal handlers through driver calls that may replace them.
  *
- * <p>The JVM turns SIGSEGV and SIGFPE into exceptions and safepoints, and SIGTERM into an orderly exit. Drivers that
- * embed LLVM install handlers of their own; under PoCL's, Java's {@code 7 / 0} is 7. Other threads still meet the
- * driver's handlers while such a call runs, which only the JDK's {@code libjsig} prevents.
+ * <p>The JVM turns SIGSEGV and SIGFPE into exceptions, and SIGTERM into an orderly exit. Drivers that embed LLVM install
+ * handlers of their own; under PoCL's, Java's {@code 7 / 0} is 7. Where there is a {@link SignalShield}, the known ones
+ * never get to. Whatever else is replaced is put back after the call, and other threads meet it until then.
  */
 public final class SignalGuard {
     private static final int LAST_STANDARD_SIGNAL = 31;
@@ -29,6 +31,25 @@ public final class SignalGuard {
     private static int running;
 
     private SignalGuard() {}
+
+    /** Loads those of some drivers' libraries that are known to install handlers, so that they can be stopped first. */
+    public static void preload(List<String> libraries) {
+        if (Shield.IF_POSSIBLE.isPresent()) {
+            libraries.stream()
+                    .filter(name -> SignalShield.isInstaller(name.substring(name.lastIndexOf('/') + 1)))
+                    .forEach(name -> Downcalls.library(List.of(name)));
+        }
+    }
+
+    /** Like {@link #call}, for a call that sets a driver up, and so may load more of its libraries. */
+    public static <T> T initialise(Supplier<T> driverCall) {
+        updateShield();
+        try {
+            return call(driverCall);
+        } finally {
+            updateShield();
+        }
+    }
 
     public static <T> T call(Supplier<T> driverCall) {
         if (!HAS_SIGNALS) {
@@ -64,6 +85,19 @@ public final class SignalGuard {
         }
     }
 
+    private static synchronized void updateShield() {
+        Shield.IF_POSSIBLE.ifPresent(shield -> {
+            shield.coverLoadedLibraries();
+            shield.takeDivisionHandler().ifPresent(handler -> {
+                // It keeps the JVM's flags and mask, and is what calls that are still running will put back.
+                MemorySegment action = saved(SignalShield.SIGFPE);
+                sigaction(SignalShield.SIGFPE, MemorySegment.NULL, action);
+                action.set(JAVA_LONG, 0, handler);
+                sigaction(SignalShield.SIGFPE, action, MemorySegment.NULL);
+            });
+        });
+    }
+
     private static MemorySegment saved(int signal) {
         return SAVED.asSlice((long) signal * ACTION_BYTES, ACTION_BYTES);
     }
@@ -74,6 +108,10 @@ public final class SignalGuard {
         } catch (Throwable e) {
             throw Downcalls.unchecked(e);
         }
+    }
+
+    private static final class Shield {
+        static final Optional<SignalShield> IF_POSSIBLE = SignalShield.create();
     }
 
     private static final class Libc {

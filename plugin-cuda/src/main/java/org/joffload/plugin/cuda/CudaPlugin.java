@@ -2,10 +2,13 @@ package org.joffload.plugin.cuda;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import jcuda.JCudaVersion;
+import jcuda.LibUtils;
 import jcuda.driver.JCudaDriver;
 import org.joffload.DeviceInfo;
 import org.joffload.NoDeviceException;
 import org.joffload.OffloadException;
+import org.joffload.plugin.common.BundledLibrary;
 import org.joffload.plugin.common.gpu.DriverError;
 import org.joffload.plugin.common.gpu.GpuDevice;
 import org.joffload.spi.Image;
@@ -35,6 +38,11 @@ final class CudaPlugin implements Plugin {
             throw new OffloadException(
                     "JCuda, which sets up the driver, has no library for " + System.getProperty("os.arch"));
         }
+
+        BundledLibrary.load(
+                JCudaDriver.class,
+                LibUtils.createLibraryFileName(
+                        LibUtils.createPlatformLibraryName("JCudaDriver-" + JCudaVersion.get())));
 
         int[] version = new int[1];
         JCudaCalls.call("cuDriverGetVersion", () -> JCudaDriver.cuDriverGetVersion(version));

@@ -26,7 +26,7 @@ import org.joffload.spi.Source;
 /** Builds CUDA C++ into a shared library with g++ or clang++: preprocess, lower, compile. */
 final class HostCompiler implements Compiler<Source> {
     /** Raise this when a change to the lowering, or to the options below, makes cached binaries wrong or slow. */
-    private static final int REVISION = 1;
+    private static final int REVISION = 2;
 
     static final ImageFormat SHARED_LIBRARY = new ImageFormat("host shared library");
     private static final String SOURCE = "joffload-source.cpp";
@@ -158,8 +158,15 @@ final class HostCompiler implements Compiler<Source> {
 
         private CompilerProcess.Result compileObject(String lowered) {
             folder.write(LOWERED, lowered.getBytes(ISO_8859_1));
-            // launch.h handles the check. Linking is a step of its own, or it would bring in the sanitiser's library.
-            return invoke(List.of("-fsanitize=return", "-w", "-c", LOWERED, "-o", OBJECT));
+            // launch.h handles the checks. Linking is a step of its own, or it would bring in the sanitiser's library.
+            return invoke(List.of(
+                    "-fsanitize=return,integer-divide-by-zero",
+                    "-fno-sanitize-recover=all",
+                    "-w",
+                    "-c",
+                    LOWERED,
+                    "-o",
+                    OBJECT));
         }
 
         private byte[] output(String name) {

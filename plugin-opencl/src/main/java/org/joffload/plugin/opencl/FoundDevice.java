@@ -62,6 +62,10 @@ record FoundDevice(cl_platform_id platform, cl_device_id handle, DeviceInfo info
         return new FoundDevice(platform, handle, info, driver, device.number(CL.CL_DEVICE_COMPILER_AVAILABLE) != 0);
     }
 
+    String platformVersion() {
+        return driver.lines().findFirst().orElse("");
+    }
+
     boolean isPocl() {
         return driver.toLowerCase(Locale.ROOT).contains("pocl");
     }

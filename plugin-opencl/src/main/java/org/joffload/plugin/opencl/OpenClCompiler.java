@@ -1,16 +1,21 @@
 package org.joffload.plugin.opencl;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jocl.CL;
-import org.jocl.cl_program;
 import org.joffload.CompileException;
+import org.joffload.OffloadException;
 import org.joffload.plugin.common.ScratchFolder;
+import org.joffload.plugin.common.compile.CompilerChildren;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageFormat;
@@ -18,7 +23,7 @@ import org.joffload.spi.ImageInfo;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.Source;
 
-/** Builds OpenCL C with the device's driver, and reads the signatures while the driver still tells them. */
+/** Builds OpenCL C with the device's driver in a child JVM, and reads the signatures while the driver still tells them. */
 final class OpenClCompiler implements Compiler<Source> {
     /** Raise this when a change to the options or the signatures makes cached images wrong. */
     private static final int REVISION = 1;
@@ -27,15 +32,17 @@ final class OpenClCompiler implements Compiler<Source> {
 
     private static final Pattern INCLUDE = Pattern.compile("(include\\b[^\"\\n]*\")([^\"\\n]+)");
 
-    private final OpenClDevice device;
+    private final FoundDevice device;
+    private final CompilerChildren children;
 
-    OpenClCompiler(OpenClDevice device) {
+    OpenClCompiler(FoundDevice device, CompilerChildren children) {
         this.device = device;
+        this.children = children;
     }
 
     @Override
     public String identity() {
-        return "opencl " + REVISION + "\n" + device.found().driver();
+        return "opencl " + REVISION + "\n" + device.driver();
     }
 
     @Override
@@ -71,38 +78,53 @@ final class OpenClCompiler implements Compiler<Source> {
         words.addAll(source.options());
         String options = String.join(" ", words);
 
-        cl_program program = build(source, "", options);
-        try {
-            TypeProbe probe = new TypeProbe(device, extra -> build(source, extra, options));
-            List<KernelInfo> kernels = Signatures.read(program, probe);
-            byte[] binary = kernels.isEmpty() ? new byte[0] : Setup.binary(program);
-            return new Image(
-                    new ImageInfo(BINARY, device.found().info().name(), kernels, List.of()),
-                    MemorySegment.ofArray(binary));
-        } finally {
-            Setup.release(program);
+        List<byte[]> reply = build(source.text(), options, 0);
+        if (!text(reply.getFirst()).equals(BuildTask.DONE)) {
+            throw failure(source, options, text(reply.get(1)));
         }
+        TypeProbe probe = new TypeProbe((extra, ints) -> Optional.of(build(source.text() + extra, options, ints))
+                .filter(answer -> text(answer.getFirst()).equals(BuildTask.DONE))
+                .map(answer -> MemorySegment.ofArray(answer.get(2)).toArray(JAVA_INT_UNALIGNED)));
+        List<KernelInfo> kernels = Signatures.read(text(reply.get(1)), probe);
+        return new Image(
+                new ImageInfo(BINARY, device.info().name(), kernels, List.of()), MemorySegment.ofArray(reply.get(2)));
     }
 
-    private cl_program build(Source source, String extra, String options) {
-        cl_program program = Setup.createProgram(device.context(), source.text() + extra);
-        int status = Setup.build(program, device.found().handle(), options);
-        if (status == CL.CL_SUCCESS) {
-            return program;
+    private List<byte[]> build(String text, String options, int probeInts) {
+        String compiler = "the compiler of " + device.info().id();
+        List<byte[]> request = Stream.of(
+                        String.join("\n", OpenClLibrary.NAMES),
+                        device.platformVersion(),
+                        device.info().name(),
+                        text,
+                        options,
+                        "" + probeInts)
+                .map(word -> word.getBytes(UTF_8))
+                .toList();
+        List<byte[]> reply = children.run(compiler, request);
+        if (text(reply.getFirst()).equals(BuildTask.UNUSABLE)) {
+            // A card may be set to take one process only.
+            children.giveUp(compiler, "a child JVM cannot open the device: " + text(reply.get(1)));
+            reply = children.run(compiler, request);
         }
-        try {
-            String log = BuildLog.withUsersLines(
-                    Setup.buildLog(program, device.found().handle()), source);
-            String summary = source.name() + " does not compile on "
-                    + device.found().info().id();
-            throw new CompileException(
-                    status == CL.CL_BUILD_PROGRAM_FAILURE
-                            ? summary
-                            : summary + " with the options " + options + ": "
-                                    + Status.describe("clBuildProgram", status),
-                    log);
-        } finally {
-            Setup.release(program);
+        if (text(reply.getFirst()).equals(BuildTask.UNUSABLE)) {
+            throw new OffloadException("cannot use " + compiler + ": " + text(reply.get(1)));
         }
+        return reply;
+    }
+
+    private CompileException failure(Source source, String options, String statusAndLog) {
+        String[] parts = statusAndLog.split("\n", 2);
+        int status = Integer.parseInt(parts[0]);
+        String summary = source.name() + " does not compile on " + device.info().id();
+        return new CompileException(
+                status == CL.CL_BUILD_PROGRAM_FAILURE || status == CL.CL_SUCCESS
+                        ? summary
+                        : summary + " with the options " + options + ": " + Status.describe("clBuildProgram", status),
+                BuildLog.withUsersLines(parts[1], source));
+    }
+
+    private static String text(byte[] bytes) {
+        return new String(bytes, UTF_8);
     }
 }

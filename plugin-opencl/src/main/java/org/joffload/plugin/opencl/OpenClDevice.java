@@ -1,5 +1,6 @@
 package org.joffload.plugin.opencl;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -9,6 +10,7 @@ import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
 import org.jocl.cl_mem;
 import org.joffload.OffloadException;
+import org.joffload.plugin.common.compile.CompilerChildren;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Fit;
 import org.joffload.spi.Image;
@@ -22,13 +24,15 @@ import org.joffload.spi.Source;
 /** A device with a context of its own. */
 final class OpenClDevice implements PluginDevice {
     private final FoundDevice found;
+    private final CompilerChildren compilers;
     private final cl_context context;
     // Maps and unmaps pinned memory, which belongs to none of the dispatcher's queues.
     private final cl_command_queue mappingQueue;
 
     private final Map<String, LaunchChain> chains = new ConcurrentHashMap<>();
 
-    OpenClDevice(FoundDevice found) {
+    OpenClDevice(FoundDevice found, Duration compileTimeout) {
+        compilers = new CompilerChildren(new BuildTask(), compileTimeout);
         this.found = found;
         context = Setup.createContext(found.platform(), found.handle());
         try {
@@ -64,7 +68,7 @@ final class OpenClDevice implements PluginDevice {
 
     @Override
     public Compiler<Source> compiler(ImageFormat language) {
-        return new OpenClCompiler(this);
+        return new OpenClCompiler(found, compilers);
     }
 
     @Override
@@ -122,6 +126,7 @@ final class OpenClDevice implements PluginDevice {
 
     @Override
     public void close() {
+        compilers.close();
         chains.values().forEach(LaunchChain::release);
         Setup.release(mappingQueue);
         Setup.release(context);

@@ -35,7 +35,7 @@ final class OpenClModule implements PluginModule {
         cl_device_id device = owner.found().handle();
         cl_program program =
                 Setup.createProgram(owner.context(), device, image.bytes().toArray(JAVA_BYTE));
-        int status = Setup.build(program, device, "");
+        int status = Setup.build(program, device);
         if (status != CL.CL_SUCCESS) {
             Setup.release(program);
             throw Status.failure("clBuildProgram", status);

@@ -1,5 +1,6 @@
 package org.joffload.plugin.opencl;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jocl.CL;
@@ -18,7 +19,10 @@ final class OpenClPlugin implements Plugin {
 
     private final List<FoundDevice> devices = new ArrayList<>();
 
-    OpenClPlugin() {
+    private final Duration compileTimeout;
+
+    OpenClPlugin(Duration compileTimeout) {
+        this.compileTimeout = compileTimeout;
         List<String> failures = new ArrayList<>();
         List<String> unusable = new ArrayList<>();
         synchronized (DISCOVERY) {
@@ -55,6 +59,6 @@ final class OpenClPlugin implements Plugin {
 
     @Override
     public PluginDevice open(int index) {
-        return new OpenClDevice(devices.get(index));
+        return new OpenClDevice(devices.get(index), compileTimeout);
     }
 }

@@ -2,8 +2,11 @@ package org.joffload.plugin.opencl;
 
 import java.util.List;
 import java.util.Map;
+import org.jocl.CL;
+import org.jocl.LibUtils;
 import org.joffload.DeviceKind;
 import org.joffload.NoDeviceException;
+import org.joffload.plugin.common.BundledLibrary;
 import org.joffload.spi.Plugin;
 import org.joffload.spi.PluginProvider;
 import org.joffload.spi.PluginSettings;
@@ -28,6 +31,7 @@ public final class OpenClProvider implements PluginProvider {
             throw new NoDeviceException(
                     "no OpenCL library was found (tried " + String.join(", ", OpenClLibrary.NAMES) + ")");
         }
-        return new OpenClPlugin();
+        BundledLibrary.load(CL.class, LibUtils.createLibraryFileName(LibUtils.createPlatformLibraryName("JOCL_2_0_6")));
+        return new OpenClPlugin(settings.compileTimeout());
     }
 }

@@ -5,7 +5,6 @@ import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.jocl.CL;
 import org.jocl.CLException;
-import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
 import org.jocl.cl_context_properties;
@@ -24,7 +23,9 @@ final class Setup {
 
     static List<cl_platform_id> platforms() {
         int[] count = new int[1];
-        int status = SignalGuard.call(() -> statusOf(() -> CL.clGetPlatformIDs(0, null, count)));
+        // With several platforms, the loader sets each driver up in this call already.
+        SignalGuard.preload(InstalledDrivers.libraries());
+        int status = SignalGuard.initialise(() -> statusOf(() -> CL.clGetPlatformIDs(0, null, count)));
         if (status == PLATFORM_NOT_FOUND || (status == CL.CL_SUCCESS && count[0] == 0)) {
             return List.of();
         }
@@ -36,7 +37,7 @@ final class Setup {
 
     static List<cl_device_id> devices(cl_platform_id platform) {
         int[] count = new int[1];
-        int status = SignalGuard.call(
+        int status = SignalGuard.initialise(
                 () -> statusOf(() -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, 0, null, count)));
         if (status == CL.CL_DEVICE_NOT_FOUND || (status == CL.CL_SUCCESS && count[0] == 0)) {
             return List.of();
@@ -64,39 +65,16 @@ final class Setup {
                 (name, size, value, out) -> CL.clGetMemObjectInfo(buffer, name, size, value, out));
     }
 
-    static InfoReader info(cl_program program) {
-        return new InfoReader(
-                "clGetProgramInfo", (name, size, value, out) -> CL.clGetProgramInfo(program, name, size, value, out));
-    }
-
-    static InfoReader info(cl_kernel kernel) {
-        return new InfoReader(
-                "clGetKernelInfo", (name, size, value, out) -> CL.clGetKernelInfo(kernel, name, size, value, out));
-    }
-
-    static InfoReader parameterInfo(cl_kernel kernel, int index) {
-        return new InfoReader(
-                "clGetKernelArgInfo",
-                (name, size, value, out) -> CL.clGetKernelArgInfo(kernel, index, name, size, value, out));
-    }
-
     static InfoReader workGroupInfo(cl_kernel kernel, cl_device_id device) {
         return new InfoReader(
                 "clGetKernelWorkGroupInfo",
                 (name, size, value, out) -> CL.clGetKernelWorkGroupInfo(kernel, device, name, size, value, out));
     }
 
-    static String buildLog(cl_program program, cl_device_id device) {
-        return new InfoReader(
-                        "clGetProgramBuildInfo",
-                        (name, size, value, out) -> CL.clGetProgramBuildInfo(program, device, name, size, value, out))
-                .text(CL.CL_PROGRAM_BUILD_LOG);
-    }
-
     static cl_context createContext(cl_platform_id platform, cl_device_id device) {
         cl_context_properties properties = new cl_context_properties();
         properties.addProperty(CL.CL_CONTEXT_PLATFORM, platform);
-        return SignalGuard.call(() -> create(
+        return SignalGuard.initialise(() -> create(
                 "clCreateContext",
                 status -> CL.clCreateContext(properties, 1, new cl_device_id[] {device}, null, null, status)));
     }
@@ -113,12 +91,6 @@ final class Setup {
         return create("clCreateBuffer", status -> CL.clCreateBuffer(context, flags, bytes, null, status));
     }
 
-    static cl_program createProgram(cl_context context, String source) {
-        return create(
-                "clCreateProgramWithSource",
-                status -> CL.clCreateProgramWithSource(context, 1, new String[] {source}, null, status));
-    }
-
     static cl_program createProgram(cl_context context, cl_device_id device, byte[] binary) {
         return SignalGuard.call(() -> create(
                 "clCreateProgramWithBinary",
@@ -132,22 +104,9 @@ final class Setup {
                         status)));
     }
 
-    /** Returns the status, since a failure comes with a log. */
-    static int build(cl_program program, cl_device_id device, String options) {
+    static int build(cl_program program, cl_device_id device) {
         return SignalGuard.call(
-                () -> statusOf(() -> CL.clBuildProgram(program, 1, new cl_device_id[] {device}, options, null, null)));
-    }
-
-    static byte[] binary(cl_program program) {
-        // PoCL generates code only now.
-        return SignalGuard.call(() -> {
-            byte[] binary = new byte[Math.toIntExact(info(program).number(CL.CL_PROGRAM_BINARY_SIZES))];
-            call(
-                    "clGetProgramInfo",
-                    () -> CL.clGetProgramInfo(
-                            program, CL.CL_PROGRAM_BINARIES, Long.BYTES, Pointer.to(Pointer.to(binary)), null));
-            return binary;
-        });
+                () -> statusOf(() -> CL.clBuildProgram(program, 1, new cl_device_id[] {device}, "", null, null)));
     }
 
     static cl_kernel createKernel(cl_program program, String name) {

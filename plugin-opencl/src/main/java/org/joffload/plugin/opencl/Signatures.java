@@ -4,10 +4,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.stream.Gatherers;
 import org.jocl.CL;
-import org.jocl.cl_kernel;
-import org.jocl.cl_program;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.ParameterInfo;
 
@@ -15,12 +13,12 @@ import org.joffload.spi.ParameterInfo;
 final class Signatures {
     /** A parameter as the driver reports it: typedefs are not resolved, and no size is given. */
     private record Declared(String name, String type, long space, boolean isConst) {
-        static Declared read(InfoReader info) {
+        static Declared of(List<String> fields) {
             return new Declared(
-                    info.text(CL.CL_KERNEL_ARG_NAME),
-                    info.text(CL.CL_KERNEL_ARG_TYPE_NAME),
-                    info.number(CL.CL_KERNEL_ARG_ADDRESS_QUALIFIER),
-                    (info.number(CL.CL_KERNEL_ARG_TYPE_QUALIFIER) & CL.CL_KERNEL_ARG_TYPE_CONST) != 0);
+                    fields.get(0),
+                    fields.get(1),
+                    Long.parseLong(fields.get(2)),
+                    (Long.parseLong(fields.get(3)) & CL.CL_KERNEL_ARG_TYPE_CONST) != 0);
         }
 
         boolean isPointer() {
@@ -57,14 +55,19 @@ final class Signatures {
 
     private Signatures() {}
 
-    static List<KernelInfo> read(cl_program program, TypeProbe probe) {
+    /** Takes the lines that {@link BuildTask} writes. */
+    static List<KernelInfo> read(String lines, TypeProbe probe) {
         Map<String, List<Declared>> kernels = new LinkedHashMap<>();
-        if (Setup.info(program).number(CL.CL_PROGRAM_NUM_KERNELS) > 0) {
-            for (String name :
-                    Setup.info(program).text(CL.CL_PROGRAM_KERNEL_NAMES).split(";", -1)) {
-                kernels.put(name, parametersOf(program, name));
-            }
-        }
+        lines.lines()
+                .map(line -> List.of(line.split("\t", -1)))
+                .forEach(fields -> kernels.put(
+                        fields.getFirst(),
+                        fields.stream()
+                                .skip(1)
+                                .gather(Gatherers.windowFixed(4))
+                                .map(Declared::of)
+                                .toList()));
+
         Map<String, Boolean> needsSize = new LinkedHashMap<>();
         kernels.values().stream()
                 .flatMap(List::stream)
@@ -80,17 +83,6 @@ final class Signatures {
                                 .map(parameter -> resolve(parameter, answers))
                                 .toList()))
                 .toList();
-    }
-
-    private static List<Declared> parametersOf(cl_program program, String name) {
-        cl_kernel kernel = Setup.createKernel(program, name);
-        try {
-            return IntStream.range(0, (int) Setup.info(kernel).number(CL.CL_KERNEL_NUM_ARGS))
-                    .mapToObj(index -> Declared.read(Setup.parameterInfo(kernel, index)))
-                    .toList();
-        } finally {
-            Setup.release(kernel);
-        }
     }
 
     private static ParameterInfo resolve(Declared parameter, Map<String, TypeProbe.Answer> answers) {

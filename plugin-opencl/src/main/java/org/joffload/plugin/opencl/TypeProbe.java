@@ -1,22 +1,10 @@
 package org.joffload.plugin.opencl;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
-import org.jocl.cl_command_queue;
-import org.jocl.cl_kernel;
-import org.jocl.cl_program;
-import org.joffload.CompileException;
-import org.joffload.plugin.common.SignalGuard;
 import org.joffload.spi.Scalar;
 
 /**
@@ -33,17 +21,13 @@ final class TypeProbe {
      */
     record Answer(int size, Optional<BuiltinType> builtin, boolean isIdentified) {}
 
-    private static final String KERNEL = "joffload_probe";
-
     private static final int SAMPLER = -2;
 
-    private final OpenClDevice device;
-    private final Function<String, cl_program> buildWith;
+    private final BiFunction<String, Integer, Optional<int[]>> runWith;
 
-    /** {@code buildWith} builds the user's source with text added at its end. */
-    TypeProbe(OpenClDevice device, Function<String, cl_program> buildWith) {
-        this.device = device;
-        this.buildWith = buildWith;
+    /** {@code runWith} builds the user's source with text added at its end, and gives that many ints from its probe. */
+    TypeProbe(BiFunction<String, Integer, Optional<int[]>> runWith) {
+        this.runWith = runWith;
     }
 
     /**
@@ -59,14 +43,7 @@ final class TypeProbe {
     }
 
     private Optional<Map<String, Answer>> ask(Map<String, Boolean> types, boolean identify) {
-        cl_program program;
-        try {
-            program = buildWith.apply(source(types, identify));
-        } catch (CompileException e) {
-            return Optional.empty();
-        }
-        try {
-            int[] words = SignalGuard.call(() -> run(program, 2 * types.size()));
+        return runWith.apply(source(types, identify), 2 * types.size()).map(words -> {
             Map<String, Answer> answers = new HashMap<>();
             int at = 0;
             for (Map.Entry<String, Boolean> type : types.entrySet()) {
@@ -78,10 +55,8 @@ final class TypeProbe {
                 }
                 at += 2;
             }
-            return Optional.of(answers);
-        } finally {
-            Setup.release(program);
-        }
+            return answers;
+        });
     }
 
     private static String source(Map<String, Boolean> types, boolean identify) {
@@ -100,7 +75,7 @@ final class TypeProbe {
                 .filter(word -> word.matches("[A-Za-z_]\\w*"))
                 .distinct()
                 .forEach(word -> code.append("#undef " + word + "\n"));
-        code.append("__kernel void " + KERNEL + "(__global int* joffload_out) {\n");
+        code.append("__kernel void " + BuildTask.PROBE + "(__global int* joffload_out) {\n");
         types.forEach((type, needsSize) -> {
             code.append("*joffload_out++ = " + (needsSize ? "sizeof(" + type + ")" : "0") + ";\n*joffload_out++ =\n");
             for (int index = 0; identify && index < BuiltinType.ALL.size(); index++) {
@@ -120,37 +95,5 @@ final class TypeProbe {
             return "defined(cl_khr_fp64)";
         }
         return type.scalar() == Scalar.HALF && type.length() > 1 ? "defined(cl_khr_fp16)" : "1";
-    }
-
-    private int[] run(cl_program program, int words) {
-        Deque<Runnable> releases = new ArrayDeque<>();
-        try (Arena arena = Arena.ofConfined()) {
-            cl_kernel kernel = Setup.createKernel(program, KERNEL);
-            releases.push(() -> Setup.release(kernel));
-            MemorySegment result = arena.allocate(JAVA_INT, words);
-            OpenClMemory buffer = device.allocate(result.byteSize());
-            releases.push(buffer::release);
-            cl_command_queue queue =
-                    Setup.createQueue(device.context(), device.found().handle());
-            releases.push(() -> Setup.release(queue));
-
-            long out = OpenClMemory.handleOf(buffer);
-            Commands.setArgument(
-                    kernel.getNativePointer(),
-                    0,
-                    Long.BYTES,
-                    arena.allocateFrom(JAVA_LONG, out).address());
-            Commands.launch(
-                    queue.getNativePointer(),
-                    kernel.getNativePointer(),
-                    1,
-                    arena.allocateFrom(JAVA_LONG, 1).address(),
-                    0);
-            Commands.read(queue.getNativePointer(), out, 0, result);
-            Commands.finish(queue.getNativePointer());
-            return result.toArray(JAVA_INT);
-        } finally {
-            releases.forEach(Runnable::run);
-        }
     }
 }

@@ -11,8 +11,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.joffload.CompileException;
 import org.joffload.plugin.common.ScratchFolder;
@@ -74,10 +76,13 @@ final class CompilerChild implements AutoCloseable {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(JVM_OPTIONS);
-        command.addAll(
-                List.of("-cp", ".", ChildMain.class.getName(), folder.path().toString(), task.getName()));
-        ProcessBuilder builder =
-                new ProcessBuilder(command).directory(folder.path().toFile()).redirectErrorStream(true);
+        command.addAll(List.of(
+                "-cp",
+                folder.path().toString(),
+                ChildMain.class.getName(),
+                folder.path().toString(),
+                task.getName()));
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         // The application's agents and heap sizes are not meant for this JVM.
         builder.environment().keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
         builder.environment().put("TMPDIR", folder.path().toString());
@@ -102,37 +107,41 @@ final class CompilerChild implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("JdkObsolete") // Two threads use the buffer.
     private void awaitReady(String compiler, Duration timeout) throws IOException {
-        CompletableFuture<Boolean> inTime =
-                new CompletableFuture<Boolean>().completeOnTimeout(false, timeout.toNanos(), TimeUnit.NANOSECONDS);
-        var _ = inTime.thenAccept(met -> {
-            if (!met) {
-                CompilerProcess.kill(process.toHandle());
-            }
-        });
-        StringBuilder printed = new StringBuilder();
+        StringBuffer printed = new StringBuffer();
+        // A read from a pipe has no time limit, and ends only with the process.
+        FutureTask<Boolean> ready = new FutureTask<>(() -> readUntilReady(printed));
+        Thread.ofPlatform().name("joffload-compiler-output").daemon().start(ready);
         try {
-            for (String line = output.readLine(); line != null; line = output.readLine()) {
-                if (line.equals(ChildMain.READY)) {
-                    return;
-                }
-                if (printed.length() < MAX_OUTPUT_CHARACTERS) {
-                    printed.append(line).append('\n');
-                }
+            if (!ready.get(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
+                throw new CompileException(compiler + " crashed", printed.toString());
             }
-        } finally {
-            inTime.complete(true);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CompileException(compiler + " was stopped", "");
+        } catch (TimeoutException e) {
+            throw CompilerProcess.timedOut(compiler, timeout, printed.toString());
+        } catch (ExecutionException e) {
+            throw new IOException(e.getCause());
         }
-        throw inTime.join()
-                ? new CompileException(compiler + " crashed", printed.toString())
-                : CompilerProcess.timedOut(compiler, timeout, printed.toString());
+    }
+
+    private boolean readUntilReady(StringBuffer printed) throws IOException {
+        for (String line = output.readLine(); line != null; line = output.readLine()) {
+            if (line.equals(ChildMain.READY)) {
+                return true;
+            }
+            if (printed.length() < MAX_OUTPUT_CHARACTERS) {
+                printed.append(line).append('\n');
+            }
+        }
+        return false;
     }
 
     @Override
     public void close() {
-        CompilerProcess.kill(process.toHandle());
-        // Only this closes the pipes. A process that is still alive could write into the folder.
-        process.destroyForcibly().onExit().join();
+        CompilerProcess.kill(process);
         folder.close();
     }
 }

@@ -5,11 +5,12 @@ import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
+import org.joffload.CompileException;
 import org.joffload.OffloadException;
 import org.joffload.plugin.common.SignalGuard;
 
@@ -17,11 +18,10 @@ import org.joffload.plugin.common.SignalGuard;
  * Runs a vendor's compiler in child JVMs, which are kept for a while. There its crashes and hangs, its signal handlers
  * and the libraries that it brings cannot reach the application. Where no child can start, it runs in this process.
  */
-final class CompilerChildren implements AutoCloseable {
+public final class CompilerChildren implements AutoCloseable {
     private static final long IDLE_SECONDS = 20;
 
-    /** A child, and a timer that ends it unless the timer is completed first. */
-    private record Idle(CompilerChild child, CompletableFuture<Boolean> expired) {}
+    private record Idle(CompilerChild child, CountDownLatch taken) {}
 
     private final UnaryOperator<List<byte[]>> task;
     private final Duration timeout;
@@ -31,16 +31,15 @@ final class CompilerChildren implements AutoCloseable {
     private volatile boolean cannotStart;
 
     /** The task's class is public, has a public constructor, and uses only the JDK and its own nested classes. */
-    CompilerChildren(UnaryOperator<List<byte[]>> task, Duration timeout) {
+    public CompilerChildren(UnaryOperator<List<byte[]>> task, Duration timeout) {
         this.task = task;
         this.timeout = timeout;
     }
 
-    List<byte[]> run(String compiler, List<byte[]> request) {
+    public List<byte[]> run(String compiler, List<byte[]> request) {
         permits.acquireUninterruptibly();
         try {
-            return takeIdle()
-                    .or(() -> start(compiler))
+            return (cannotStart ? Optional.<CompilerChild>empty() : takeIdle().or(() -> start(compiler)))
                     .map(child -> runAndKeep(child, compiler, request))
                     .orElseGet(() -> SignalGuard.call(() -> task.apply(request)));
         } finally {
@@ -48,9 +47,30 @@ final class CompilerChildren implements AutoCloseable {
         }
     }
 
+    /** Runs the task in this process from now on. */
+    public void giveUp(String compiler, String reason) {
+        cannotStart = true;
+        closeIdle();
+        System.getLogger("org.joffload")
+                .log(
+                        System.Logger.Level.WARNING,
+                        compiler + " runs in this process, with no time limit, because " + reason);
+    }
+
     /** No compile is running. */
     @Override
     public void close() {
+        closeIdle();
+        if (task instanceof AutoCloseable holder) {
+            try {
+                holder.close();
+            } catch (Exception e) {
+                throw new OffloadException("cannot release a compiler: " + e, e);
+            }
+        }
+    }
+
+    private void closeIdle() {
         for (Optional<CompilerChild> child = takeIdle(); child.isPresent(); child = takeIdle()) {
             child.get().close();
         }
@@ -64,20 +84,26 @@ final class CompilerChildren implements AutoCloseable {
             child.close();
             throw e;
         }
-        Idle entry = new Idle(
-                child, new CompletableFuture<Boolean>().completeOnTimeout(true, IDLE_SECONDS, TimeUnit.SECONDS));
+        Idle entry = new Idle(child, new CountDownLatch(1));
         idle.push(entry);
-        var _ = entry.expired().thenAccept(expired -> {
-            if (expired && idle.remove(entry)) {
-                Thread.ofPlatform().name("joffload-compiler-end").daemon().start(child::close);
-            }
-        });
+        // Not the JDK's shared timer, whose thread would keep the application's class loader for good.
+        Thread.ofPlatform().name("joffload-compiler-idle").daemon().start(() -> closeUnlessTaken(entry));
         return reply;
+    }
+
+    private void closeUnlessTaken(Idle entry) {
+        try {
+            if (!entry.taken().await(IDLE_SECONDS, TimeUnit.SECONDS) && idle.remove(entry)) {
+                entry.child().close();
+            }
+        } catch (InterruptedException e) {
+            // The child then stays until it is taken, or this is closed.
+        }
     }
 
     private Optional<CompilerChild> takeIdle() {
         for (Idle entry = idle.poll(); entry != null; entry = idle.poll()) {
-            entry.expired().complete(false);
+            entry.taken().countDown();
             if (entry.child().isUsable()) {
                 return Optional.of(entry.child());
             }
@@ -88,14 +114,12 @@ final class CompilerChildren implements AutoCloseable {
 
     private Optional<CompilerChild> start(String compiler) {
         try {
-            return cannotStart ? Optional.empty() : Optional.of(CompilerChild.start(task.getClass()));
+            return Optional.of(CompilerChild.start(task.getClass()));
         } catch (IOException | OffloadException e) {
-            cannotStart = true;
-            System.getLogger("org.joffload")
-                    .log(
-                            System.Logger.Level.WARNING,
-                            compiler + " runs in this process, with no time limit, because no child JVM can start: "
-                                    + e.getMessage());
+            if (Thread.currentThread().isInterrupted()) {
+                throw new CompileException(compiler + " was stopped", "");
+            }
+            giveUp(compiler, "no child JVM can start: " + e.getMessage());
             return Optional.empty();
         }
     }

@@ -46,7 +46,7 @@ public final class CompilerProcess {
             Process process = builder.start();
             process.getOutputStream().close();
             if (!endsInTime(process)) {
-                kill(process.toHandle());
+                kill(process);
                 throw timedOut(command.getFirst(), timeout, log());
             }
             return new Result(process.exitValue(), log());
@@ -69,11 +69,23 @@ public final class CompilerProcess {
                 compiler + " was stopped after " + timeout.toMillis() / 1000.0 + " s (OFFLOAD_COMPILE_TIMEOUT)", log);
     }
 
-    static void kill(ProcessHandle process) {
+    /** Returns when it has ended, since until then it could write into a folder that is about to be deleted. */
+    static void kill(Process process) {
         // A compiler driver does its work in child processes, which would outlive it.
         List<ProcessHandle> children = process.descendants().toList();
         process.destroyForcibly();
         children.forEach(ProcessHandle::destroyForcibly);
+        boolean interrupted = false;
+        while (process.isAlive()) {
+            try {
+                process.waitFor();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private String log() throws IOException {

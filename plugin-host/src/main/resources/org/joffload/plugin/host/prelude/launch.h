@@ -50,14 +50,31 @@ struct Running {
 static __thread Running running;
 
 // Keeps the first fault of the launch, stops its other blocks from starting, and leaves this one.
-[[noreturn]] __attribute__((noinline, cold)) static void fault(const char* what) {
+[[noreturn]] __attribute__((noinline, cold)) static void fault(const char* what, bool knowsThread = true) {
     Launch* launch = running.launch;
     if (launch == nullptr) abort();  // Not in a kernel, so there is nowhere to return to.
     if (__atomic_exchange_n(&launch->faulted, 1, __ATOMIC_ACQ_REL) == 0) {
-        snprintf(launch->fault, sizeof launch->fault, "block (%u, %u, %u), thread (%u, %u, %u): %s", blockIdx.x,
-                 blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z, what);
+        char thread[64] = "";
+        if (knowsThread)
+            snprintf(thread, sizeof thread, ", thread (%u, %u, %u)", threadIdx.x, threadIdx.y, threadIdx.z);
+        snprintf(launch->fault, sizeof launch->fault, "block (%u, %u, %u)%s: %s", blockIdx.x, blockIdx.y, blockIdx.z,
+                 thread, what);
     }
     _longjmp(running.abandon, 1);
+}
+
+// For the compiler's checks, whose data starts with the place in the source. It need not have stored threadIdx by then.
+[[noreturn]] static void faultAt(const void* data, const char* problem) {
+    struct Place {
+        const char* file;
+        unsigned line;
+    };
+    const Place* place = static_cast<const Place*>(data);
+    // A kernel that was rewritten as thread loops has lost its lines.
+    if (strstr(place->file, "joffload-thread-loops-") != nullptr) fault(problem, false);
+    char what[768];
+    snprintf(what, sizeof what, "%s:%u: %s", place->file, place->line, problem);
+    fault(what, false);
 }
 
 static inline void* dynamicShared() {
@@ -93,15 +110,13 @@ __attribute__((noinline)) static void claimBlocks(Launch* launch, Thunk runBlock
 [[noreturn]] static inline void __trap() { joffload::fault("__trap()"); }
 
 // What -fsanitize=return calls. Without it, GCC lets such a function run on into whatever code comes next.
-extern "C" void __ubsan_handle_missing_return(void* data) {
-    struct Place {
-        const char* file;
-        unsigned line;
-    };
-    const Place* place = static_cast<const Place*>(data);
-    char what[768];
-    snprintf(what, sizeof what, "%s:%u: the function ended without returning a value", place->file, place->line);
-    joffload::fault(what);
+extern "C" void __ubsan_handle_missing_return(void* place) {
+    joffload::faultAt(place, "the function ended without returning a value");
+}
+
+// What -fsanitize=integer-divide-by-zero calls. Without it, the CPU's own trap would end the JVM.
+extern "C" void __ubsan_handle_divrem_overflow_abort(void* place, void*, void*) {
+    joffload::faultAt(place, "integer division by zero");
 }
 
 extern "C" void joffload_assert_fail(const char* condition, const char* file, unsigned line, const char*) noexcept {
