@@ -28,6 +28,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <surefire.timeout>900</surefire.timeout>
     <test.jvm.options>--enable-native-access=ALL-UNNAMED</test.jvm.options>
   </properties>
 
@@ -96,7 +97,6 @@
           <configuration>
             <argLine>${test.jvm.options}</argLine>
             <useModulePath>false</useModulePath>
-            <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <properties>
               <configurationParameters>junit.jupiter.execution.timeout.threaddump.enabled = true
                 junit.jupiter.execution.timeout.default = 4m</configurationParameters>

@@ -48,6 +48,8 @@ link_llvm() {
 }
 
 prepare_gpu_tools() {
+    # A second OpenCL driver that takes over signals.
+    if command -v micromamba >/dev/null; then conda_prefix intel intel-opencl-rt || true; fi
     if ! fetch_vendor_tools; then
         echo "micromamba is missing or has failed; the suites for CUDA and AMDGPU will be skipped."
     elif ! link_llvm; then

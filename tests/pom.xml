@@ -89,6 +89,7 @@
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/host/*Test.java</include>
+                <include>**/stress/*Test.java</include>
               </includes>
               <reportNameSuffix>gcc</reportNameSuffix>
               <systemPropertyVariables>
@@ -121,6 +122,7 @@
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/deferred/*Test.java</include>
+                <include>**/stress/ThreadsTest.java</include>
               </includes>
               <reportNameSuffix>deferred</reportNameSuffix>
               <systemPropertyVariables>
@@ -138,6 +140,7 @@
                 <include>**/conformance/*Test.java</include>
                 <include>**/opencl/*Test.java</include>
                 <include>**/pocl/*Test.java</include>
+                <include>**/stress/*Test.java</include>
               </includes>
               <reportNameSuffix>pocl</reportNameSuffix>
               <systemPropertyVariables>
@@ -177,6 +180,7 @@
                 <include>**/conformance/*Test.java</include>
                 <include>**/gpu/*Test.java</include>
                 <include>**/cuda/*Test.java</include>
+                <include>**/stress/*Test.java</include>
               </includes>
               <reportNameSuffix>cuda</reportNameSuffix>
               <systemPropertyVariables>
@@ -217,6 +221,7 @@
                 <include>**/conformance/*Test.java</include>
                 <include>**/gpu/*Test.java</include>
                 <include>**/amdgpu/*Test.java</include>
+                <include>**/stress/*Test.java</include>
               </includes>
               <reportNameSuffix>hip6</reportNameSuffix>
               <systemPropertyVariables>

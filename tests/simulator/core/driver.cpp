@@ -28,7 +28,8 @@ struct Injection {
 struct State {
     std::mutex lock;
     Phase phase = Phase::fresh;
-    std::map<std::string, long, std::less<>> counts;
+    std::map<std::string, long, std::less<>> counts, lastCalls;
+    long allCalls = 0;
     std::vector<Injection> injections;
     std::string violations, notes, lastImage;
 };
@@ -39,6 +40,7 @@ State& state = *new State;
 void count(const char* name) {
     auto found = state.counts.find(name);
     (found == state.counts.end() ? state.counts[name] : found->second)++;
+    state.lastCalls[name] = ++state.allCalls;
 }
 
 int takeInjection(const char* name) {
@@ -129,6 +131,11 @@ long simCallCount(const char* name) {
     long total = 0;
     for (auto& [called, count] : state.counts) total += !*name || called == name ? count : 0;
     return total;
+}
+
+extern "C" long simLastCall(const char* name) {
+    std::lock_guard guard(state.lock);
+    return state.lastCalls[name];
 }
 
 const char* simCallCounts() {

@@ -73,8 +73,9 @@ final class DeferredDeviceTest extends DeviceTest {
         device.allocate(JAVA_BYTE, 40 * MIB).close();
         assertThat(device.memory().pooled()).isEqualTo(40 * MIB);
 
-        assertThat(device.allocate(JAVA_BYTE, 48 * MIB).byteSize()).isEqualTo(48 * MIB);
-        assertThat(device.memory()).isEqualTo(new MemoryUsage(48 * MIB, 0, 48 * MIB));
+        try (DeviceBuffer larger = device.allocate(JAVA_BYTE, 48 * MIB)) {
+            assertThat(device.memory()).isEqualTo(new MemoryUsage(larger.byteSize(), 0, 48 * MIB));
+        }
     }
 
     @Test

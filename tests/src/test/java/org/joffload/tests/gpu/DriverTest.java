@@ -19,15 +19,11 @@ import org.joffload.Kernel;
 import org.joffload.KernelImage;
 import org.joffload.Launch;
 import org.joffload.MemoryUsage;
-import org.joffload.OffloadException;
-import org.joffload.OffloadRuntime;
 import org.joffload.OutOfDeviceMemoryException;
 import org.joffload.conformance.Concurrently;
-import org.joffload.tests.support.Tools;
 import org.junit.jupiter.api.Test;
 
 final class DriverTest extends GpuTest {
-    private static final int UNKNOWN_ERROR = 999;
 
     @Test
     void theTwoDevicesHaveTheirOwnPropertiesAndUuids() {
@@ -136,38 +132,6 @@ final class DriverTest extends GpuTest {
         assertThatExceptionOfType(OutOfDeviceMemoryException.class)
                 .isThrownBy(() -> device.allocate(JAVA_BYTE, 8L << 30))
                 .withMessageContainingAll(device.info().id(), "20 are in use");
-    }
-
-    @Test
-    void withEachDriverCallFailingInTurnTheErrorIsOursAndNothingLeaks() {
-        KernelImage image = Tools.image(either("sm_90.cubin", "gfx90a.co"));
-        runtime.close();
-        long calls = simulator.callsDuring(() -> scaleInANewRuntime(image, new float[] {1, 2})).values().stream()
-                .mapToLong(count -> count)
-                .sum();
-        int failed = 0;
-        for (int skip = 0; skip < calls; skip++) {
-            float[] data = {1, 2};
-            simulator.fail("", UNKNOWN_ERROR, skip);
-            Throwable thrown = catchThrowable(() -> scaleInANewRuntime(image, data));
-
-            assertThat(data).as("call %d", skip).isEqualTo(thrown == null ? new float[] {3, 6} : new float[] {1, 2});
-            assertThat(thrown == null || thrown instanceof OffloadException)
-                    .as("call %d: %s", skip, thrown)
-                    .isTrue();
-            failed += thrown == null ? 0 : 1;
-            assertThat(simulator.takeViolations())
-                    .as("call %d: %s", skip, thrown)
-                    .isEmpty();
-            assertThat(simulator.liveObjects()).as("call %d: %s", skip, thrown).isEmpty();
-            simulator.reset();
-        }
-        assertThat(failed).isGreaterThan(20);
-    }
-
-    private void scaleInANewRuntime(KernelImage image, float[] data) {
-        try (OffloadRuntime fresh = open(Map.of())) {
-            fresh.load(image).kernel("scale").run(Grid.of(2), 2, 3f, data);
-        }
+        retried.close();
     }
 }

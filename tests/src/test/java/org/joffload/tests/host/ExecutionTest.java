@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.joffload.DataRegion;
 import org.joffload.Device;
@@ -27,6 +29,7 @@ import org.joffload.OffloadRuntime;
 import org.joffload.Program;
 import org.joffload.tests.support.DeviceTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 final class ExecutionTest extends DeviceTest {
     private static final Grid ONE = Grid.of(1);
@@ -189,5 +192,27 @@ final class ExecutionTest extends DeviceTest {
 
     private Kernel compile(String name) {
         return device.load(LanguageTest.IMAGE).kernel(name);
+    }
+
+    @Test
+    void loadsAndLaunchesGoOnWhileAnotherCompileIsStuck(@TempDir Path folder) throws Exception {
+        // A header that a macro names is opened by the compiler alone, and a pipe makes it wait there.
+        Path pipe = folder.resolve("pipe.h");
+        assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())
+                .isZero();
+        CompletableFuture<Program> stuck = CompletableFuture.supplyAsync(
+                () -> device.load(source("#define PIPE \"" + pipe + "\"\n#include PIPE\n")));
+
+        try (OutputStream _ = Files.newOutputStream(pipe)) {
+            int[] out = {0};
+            device.load(source("KERNEL k(GLOBAL int* p) { *p = 5; }").define("FRESH", System.nanoTime()))
+                    .kernel("k")
+                    .run(ONE, out);
+
+            assertThat(out).containsExactly(5);
+            assertThat(stuck).isNotDone();
+            runtime.close();
+        }
+        assertThatThrownBy(stuck::join).hasCauseInstanceOf(IllegalStateException.class);
     }
 }

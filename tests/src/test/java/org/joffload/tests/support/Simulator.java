@@ -25,9 +25,9 @@ public final class Simulator {
         library = SymbolLookup.libraryLookup(file, Arena.global());
     }
 
-    public long calls(String function) {
+    public long lastCall(String function) {
         return (long) call(
-                "simCallCount",
+                "simLastCall",
                 FunctionDescriptor.of(JAVA_LONG, ADDRESS),
                 Arena.ofAuto().allocateFrom(function));
     }

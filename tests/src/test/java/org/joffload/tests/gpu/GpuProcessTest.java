@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What needs a process of its own: its exit, and a GPU of the future. */
-final class ExitTest extends GpuTest {
+final class GpuProcessTest extends GpuTest {
     @TempDir
     Path folder;
 

@@ -1,0 +1,194 @@
+package org.joffload.tests.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.joffload.KernelImage;
+import org.joffload.Offload;
+import org.joffload.OffloadRuntime;
+import org.joffload.Program;
+import org.joffload.tests.support.Child;
+import org.joffload.tests.support.Cli;
+import org.joffload.tests.support.Offline;
+import org.joffload.tests.support.Target;
+import org.joffload.tests.support.Tools;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The libraries that JCuda and JOCL unpack, and the places that code is loaded from. */
+final class NativeLibraryTest {
+    private static final String APP = """
+            package app;
+            import org.joffload.*;
+            class App {
+                void main() {
+                    int[] out = {0};
+                    Offload.load(KernelImage.cuda("__global__ void k(int* p) { *p = 7; }"), KernelImage.openCl("__kernel void k(__global int* p) { *p = 7; }"))
+                            .kernel("k").run(Grid.of(1), out);
+                    System.out.print(out[0]);
+                }
+            }""";
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @EnumSource(names = {"POCL", "CUDA"})
+    void theyLoadInASecondClassLoaderAndIgnoreWhatWasPlantedForThem(Target target) throws Exception {
+        Path temporary = Files.createDirectory(folder.resolve("tmp"));
+        List<String> planted = List.of("libJCudaDriver-12.6.0-linux-x86_64.so", "libJOCL_2_0_6-linux-x86_64.so");
+        for (String name : planted) {
+            Files.writeString(temporary.resolve(name), "cut short");
+        }
+
+        Child child = Child.run(
+                Child.java(folder, target.environment(), "-Djava.io.tmpdir=" + temporary, Redeploy.class.getName()));
+
+        assertThat(child).isEqualTo(new Child(0, "1 1 ", ""));
+        assertThat(temporary.toFile().list()).containsExactlyInAnyOrderElementsOf(planted);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"GCC", "POCL", "CUDA", "HIP6"})
+    void eachBackEndCompilesAndRunsOnTheModulePathAndFromAFatJar(Target target) throws Exception {
+        Path source = Files.createDirectories(folder.resolve("app/app"));
+        Files.writeString(source.resolveSibling("module-info.java"), "module app { requires org.joffload; }");
+        String modules =
+                "org.joffload.loader,org.joffload.plugin.common,org.joffload.plugin.host,org.joffload.plugin.opencl,jocl,jcuda";
+        Path plain = Files.writeString(
+                Files.createDirectories(folder.resolve("plain/app")).resolve("App.java"), APP);
+
+        assertThat(java(
+                        target,
+                        "-p",
+                        String.join(File.pathSeparator, runtimePath()),
+                        "--enable-native-access=" + modules,
+                        Files.writeString(source.resolve("App.java"), APP)))
+                .isEqualTo(new Child(0, "7", ""));
+        assertThat(java(target, "-cp", fatJar(), "--enable-native-access=ALL-UNNAMED", plain))
+                .isEqualTo(new Child(0, "7", ""));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"GCC", "POCL"})
+    void nothingIsLoadedFromATemporaryFolderInWhichOthersCouldReplaceIt(Target target) throws Exception {
+        Path open = Files.setPosixFilePermissions(
+                Files.createDirectory(folder.resolve("open")), PosixFilePermissions.fromString("rwxrwxrwx"));
+
+        Child child = Child.run(
+                Child.java(folder, target.settings(), "-Djava.io.tmpdir=" + open, Mapped.class.getName(), "run"));
+
+        assertThat(child.succeeded().out()).contains("/joffload-").doesNotContain(open.toString());
+    }
+
+    @Test
+    void nothingNativeIsLoadedUntilADeviceIsAskedFor() throws Exception {
+        Child child = Child.run(Child.java(
+                folder,
+                Target.CUDA.environment(),
+                Mapped.class.getName(),
+                Tools.fixture("mixed.offload").toString()));
+
+        assertThat(child.succeeded().out())
+                .contains("libjvm")
+                .doesNotContain("libcuda", "JCuda", "OpenCL", "JOCL", "amdhip");
+    }
+
+    @Test
+    void aLoaderWithOnlyItsVersionedNameIsFoundAndAnOldPlatformIsNotCalledByNewerFunctions() throws Exception {
+        Target.GCC.assumeInstalled();
+        Child.run(new ProcessBuilder(
+                                "g++",
+                                "-shared",
+                                "-fPIC",
+                                "-o",
+                                "libOpenCL.so.1",
+                                Tools.fixture("opencl-1.1.cpp").toString())
+                        .directory(folder.toFile()))
+                .succeeded();
+
+        Child devices = Cli.run(folder, Map.of("LD_LIBRARY_PATH", folder.toString()), "devices");
+
+        assertThat(devices.succeeded().out())
+                .contains("opencl is unavailable: Old card has OpenCL 1.1, and 1.2 is needed");
+    }
+
+    private Child java(Target target, Object... arguments) throws Exception {
+        ProcessBuilder builder = new ProcessBuilder(
+                Stream.concat(Stream.of(Child.JAVA), Stream.of(arguments).map(Object::toString))
+                        .toList());
+        builder.directory(folder.toFile()).environment().putAll(target.environment());
+        builder.environment().put("OFFLOAD_CACHE_SIZE", "0");
+        return Child.run(builder);
+    }
+
+    private static List<String> runtimePath() {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(
+                        entry -> entry.matches(
+                                ".*/(offload-api|formats|loader|plugin-\\w+)/target/.*|.*/(jocl-\\d|jcuda|msgpack|zstd|lz4)[^/]*"))
+                .toList();
+    }
+
+    /** Merges the service files, as a shading plugin is told to. */
+    private Path fatJar() throws IOException {
+        Map<String, ByteArrayOutputStream> entries = new TreeMap<>();
+        for (String entry : runtimePath()) {
+            try (FileSystem jar = entry.endsWith(".jar") ? FileSystems.newFileSystem(Path.of(entry)) : null) {
+                Path root = jar == null ? Path.of(entry) : jar.getPath("/");
+                try (Stream<Path> files = Files.walk(root)) {
+                    for (Path file : files.filter(Files::isRegularFile).toList()) {
+                        String name = root.relativize(file).toString();
+                        if (name.startsWith("META-INF/services/")
+                                || !name.matches(
+                                        "META-INF/.*|module-info.class|.*(darwin|win|freebsd|PTXCompiler).*")) {
+                            Files.copy(file, entries.computeIfAbsent(name, _ -> new ByteArrayOutputStream()));
+                        }
+                    }
+                }
+            }
+        }
+        Path fat = folder.resolve("fat.jar");
+        try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(fat))) {
+            out.setLevel(0);
+            for (Map.Entry<String, ByteArrayOutputStream> entry : entries.entrySet()) {
+                out.putNextEntry(new ZipEntry(entry.getKey()));
+                entry.getValue().writeTo(out);
+            }
+        }
+        return fat;
+    }
+
+    /** Prints what is mapped after running a kernel, or after only opening a runtime and inspecting a file. */
+    static final class Mapped {
+        void main(String[] args) throws IOException {
+            try (OffloadRuntime runtime = Offload.open();
+                    Program _ = args[0].equals("run")
+                            ? runtime.load(
+                                    KernelImage.cuda("__global__ void k() {}"),
+                                    KernelImage.openCl("__kernel void k(int n) {}"))
+                            : null) {
+                if (!args[0].equals("run")) {
+                    assertThat(Offline.inspect(KernelImage.file(Path.of(args[0]))))
+                            .isNotEmpty();
+                }
+                System.out.print(Files.readString(Path.of("/proc/self/maps")));
+            }
+        }
+    }
+}
