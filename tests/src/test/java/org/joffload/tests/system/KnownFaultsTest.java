@@ -1,0 +1,36 @@
+package org.joffload.tests.system;
+import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.nio.file.Path;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import java.util.stream.Stream;
+import java.util.regex.Pattern;
+import java.io.UncheckedIOException;
+import java.util.regex.MatchResult;
+
+
+/** Keeps the table in this module's README true when tests are renamed or removed. */
+final class KnownFaultsTest {
+    @Test
+    void everyTestThatTheTableNamesExists() throws IOException {
+        List<Path> sources = Stream.of("tests", "loader", "conformance").map(Path.of("..")::resolve).flatMap(KnownFaultsTest::sourcesOf).toList();
+        List<MatchResult> named = Pattern.compile("`(\\w+Test)#(\\w+)`")
+                .matcher(Files.readString(Path.of("README.md")))
+                .results()
+                .toList();
+
+        assertThat(named).isNotEmpty().allSatisfy(test -> assertThat(sources)
+                .filteredOn(file -> file.endsWith(test.group(1) + ".java"))
+                .anySatisfy(file -> assertThat(file).content().contains("void " + test.group(2) + "(")));
+    }
+
+    private static Stream<Path> sourcesOf(Path module) {
+        try (Stream<Path> files = Files.walk(module.resolve("src"))) {
+            return files.toList().stream();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
