@@ -18,6 +18,14 @@ module org.joffload.plugin.common {
             org.joffload.plugin.cuda,
             org.joffload.plugin.host,
             org.joffload.plugin.opencl;
+    exports org.joffload.plugin.common.source to
+            org.joffload.plugin.amdgpu,
+            org.joffload.plugin.cuda,
+            org.joffload.plugin.host;
+    exports org.joffload.plugin.common.source.preprocess to
+            org.joffload.plugin.host;
+    exports org.joffload.plugin.common.source.tokens to
+            org.joffload.plugin.host;
     exports org.joffload.plugin.common.gpu to
             org.joffload.plugin.amdgpu,
             org.joffload.plugin.cuda;

@@ -31,6 +31,7 @@ final class ImageJson {
             out.writeStringField("symbol", kernel.symbol());
             Json.writeObjects(out, "parameters", kernel.parameters(), parameter -> writeParameter(out, parameter));
         });
+        Json.writeTexts(out, "absentKernels", info.absentKernels());
         Json.writeObjects(out, "globals", info.globals(), global -> {
             out.writeStringField("name", global.name());
             out.writeStringField("symbol", global.symbol());

@@ -59,6 +59,7 @@ final class InspectCommand implements Callable<Integer> {
         info.obstacle().ifPresent(obstacle -> lines.add("cannot run: " + obstacle));
         info.needs().forEach((what, value) -> lines.add(what + ": " + (value.isEmpty() ? "none" : value)));
         info.kernels().forEach(kernel -> lines.add("kernel " + describe(kernel, info)));
+        info.absentKernels().forEach((name, reason) -> lines.add("no kernel " + name + ": " + reason));
         info.globals()
                 .forEach(global -> lines.add(
                         "global " + global.name() + " (" + Units.count(global.byteSize(), "byte", "bytes") + ")"));
@@ -81,7 +82,8 @@ final class InspectCommand implements Callable<Integer> {
                                 .limit(2)
                                 .count()
                         > 1;
-        return kernel.name()
+        // An overload from source has its types in its name.
+        return kernel.name().replaceFirst("(?<=[\\w>])\\((?![^<]*>$).*\\)$", "")
                 + kernel.parameters().stream().map(ParameterInfo::declaration).collect(joining(", ", "(", ")"))
                 + kernel.requiredBlock().map(block -> ", in blocks of " + block).orElse("")
                 + (isOverloaded ? ", as " + kernel.symbol() : "");

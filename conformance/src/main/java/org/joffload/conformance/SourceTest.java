@@ -71,7 +71,7 @@ final class SourceTest extends Conformance {
         assumeAccentsInFileNames();
         Path file = Files.writeString(
                 folder.resolve("my kernél" + extension()),
-                "#include \"dialect.h\"\r\n#include \"own.h\"\r\n\r\nKERNEL k(GLOBAL int* p) {\r\n    p[0] = undeclared;\r\n}\r\n");
+                "#include \"dialect.h\"\r\n#include \"own.h\"\r\n\r\nKERNEL k(GLOBAL int* p) {\r\n    p[0] = undeclared + f();\r\n}\r\n");
         Files.writeString(folder.resolve("own.h"), "// One.\nDEVICE int f() { return missing; }\n");
 
         assertThatExceptionOfType(CompileException.class)
@@ -81,7 +81,8 @@ final class SourceTest extends Conformance {
                 .withMessageNotContaining("joffload_")
                 .satisfies(failure -> assertThat(failure.log()).contains("undeclared"));
         assertThatExceptionOfType(CompileException.class)
-                .isThrownBy(() -> device.load(source("#include \"absent.h\"")))
+                .isThrownBy(
+                        () -> device.load(source("#include \"absent.h\"\nKERNEL k(GLOBAL int* p) { *p = ITS_SIZE; }")))
                 .withMessageContainingAll("kernel" + extension() + ":2:", "absent.h");
         assertThatExceptionOfType(CompileException.class)
                 .isThrownBy(() -> device.load(source("KERNEL k(GLOBAL int* p) {\n p[0] = (1;\n}")))

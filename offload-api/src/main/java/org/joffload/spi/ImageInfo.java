@@ -15,6 +15,7 @@ import java.util.TreeMap;
  * @param obstacle why no device can run it, for the user
  * @param kernels its entry points
  * @param globals its variables
+ * @param absentKernels the kernels of its source that it does not have, such as templates, each with the reason
  */
 public record ImageInfo(
         ImageFormat format,
@@ -22,12 +23,25 @@ public record ImageInfo(
         Map<String, String> needs,
         Optional<String> obstacle,
         List<KernelInfo> kernels,
-        List<GlobalInfo> globals) {
+        List<GlobalInfo> globals,
+        Map<String, String> absentKernels) {
     /** Copies the collections. */
     public ImageInfo {
         needs = Collections.unmodifiableMap(new TreeMap<>(needs));
         kernels = List.copyOf(kernels);
         globals = List.copyOf(globals);
+        absentKernels = Collections.unmodifiableMap(new TreeMap<>(absentKernels));
+    }
+
+    /** Describes a binary that has all the kernels of its source. */
+    public ImageInfo(
+            ImageFormat format,
+            String target,
+            Map<String, String> needs,
+            Optional<String> obstacle,
+            List<KernelInfo> kernels,
+            List<GlobalInfo> globals) {
+        this(format, target, needs, obstacle, kernels, globals, Map.of());
     }
 
     /** Describes a binary that needs nothing but its target. */
@@ -47,11 +61,21 @@ public record ImageInfo(
 
     /** Returns this record with another target. */
     public ImageInfo withTarget(String otherTarget) {
-        return new ImageInfo(format, otherTarget, needs, obstacle, kernels, globals);
+        return new ImageInfo(format, otherTarget, needs, obstacle, kernels, globals, absentKernels);
     }
 
     /** Returns this record with other kernels and variables. */
     public ImageInfo with(List<KernelInfo> otherKernels, List<GlobalInfo> otherGlobals) {
-        return new ImageInfo(format, target, needs, obstacle, otherKernels, otherGlobals);
+        return new ImageInfo(format, target, needs, obstacle, otherKernels, otherGlobals, absentKernels);
+    }
+
+    /** Returns this record with other needs. */
+    public ImageInfo withNeeds(Map<String, String> otherNeeds) {
+        return new ImageInfo(format, target, otherNeeds, obstacle, kernels, globals, absentKernels);
+    }
+
+    /** Returns this record with other absent kernels. */
+    public ImageInfo withAbsentKernels(Map<String, String> absent) {
+        return new ImageInfo(format, target, needs, obstacle, kernels, globals, absent);
     }
 }

@@ -3,6 +3,7 @@ package org.joffload.spi;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Source that is ready for a compiler: decoded, with its macros defined and its headers found. Each text starts with a
@@ -14,6 +15,9 @@ import java.util.Map;
  * @param headers the texts that it includes, by relative names that are safe to use as files
  * @param includePaths more folders to search, for includes that are named by macros; mostly empty
  * @param options the user's compiler options
+ * @param kernel in CUDA C++, a kernel that is wanted by itself, for a program that is loaded: a name with template
+ *     arguments or parameters. The image then has that one kernel. Each of its globals is a pointer, which the dispatcher
+ *     sets to the program's variable of that name
  */
 public record Source(
         String name,
@@ -21,12 +25,29 @@ public record Source(
         String text,
         Map<String, String> headers,
         List<Path> includePaths,
-        List<String> options) {
+        List<String> options,
+        Optional<String> kernel) {
 
     /** Copies the collections. */
     public Source {
         headers = Map.copyOf(headers);
         includePaths = List.copyOf(includePaths);
         options = List.copyOf(options);
+    }
+
+    /** Describes a whole source. */
+    public Source(
+            String name,
+            ImageFormat language,
+            String text,
+            Map<String, String> headers,
+            List<Path> includePaths,
+            List<String> options) {
+        this(name, language, text, headers, includePaths, options, Optional.empty());
+    }
+
+    /** Returns this source with one kernel wanted. */
+    public Source forKernel(String wanted) {
+        return new Source(name, language, text, headers, includePaths, options, Optional.of(wanted));
     }
 }

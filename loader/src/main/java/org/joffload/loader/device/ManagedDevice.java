@@ -67,7 +67,10 @@ public final class ManagedDevice implements Device {
     public Program load(Candidate candidate) {
         DeviceCore device = core();
         return context.images()
-                .load(candidate, device.plugin(), image -> ManagedProgram.load(this, device, candidate.name(), image));
+                .loadProgram(
+                        candidate,
+                        device.plugin(),
+                        (image, source) -> ManagedProgram.load(this, device, candidate.name(), image, source));
     }
 
     @Override

@@ -25,6 +25,7 @@ final class CacheKey {
                         source.language().name(),
                         source.text()));
         add(digest, source.options());
+        add(digest, source.kernel().stream().toList());
         new TreeMap<>(source.headers()).forEach((name, text) -> add(digest, List.of(name, text)));
         return HexFormat.of().formatHex(digest.digest());
     }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -21,6 +22,7 @@ import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageContent;
+import org.joffload.spi.ImageFormat;
 import org.joffload.spi.PluginProvider;
 import org.joffload.spi.Source;
 
@@ -57,8 +59,25 @@ public final class Images {
     public <T> T load(Candidate candidate, CompileTarget target, Function<Image, T> loader) {
         return switch (candidate) {
             case Candidate.Binary binary -> loadBinary(binary, target, loader);
-            case Candidate.Text text -> loadSource(text, target.compiler(text.format()), loader);
+            case Candidate.Text text -> loadSource(assemble(text), target.compiler(text.format()), loader);
         };
+    }
+
+    /** Like {@link #load}, and for CUDA source the loader also gets the way to compile more of the very same text. */
+    public <T> T loadProgram(
+            Candidate candidate, CompileTarget target, BiFunction<Image, Optional<LateKernels>, T> loader) {
+        if (!(candidate instanceof Candidate.Text text) || !text.format().equals(ImageFormat.CUDA_SOURCE)) {
+            return load(candidate, target, image -> loader.apply(image, Optional.empty()));
+        }
+        Assembled whole = assemble(text);
+        Compiler<Source> compiler = target.compiler(text.format());
+        LateKernels late = new LateKernels() {
+            @Override
+            public <R> R load(String name, Function<Image, R> joiner) {
+                return loadSource(new Assembled(whole.source().forKernel(name), whole.cacheable()), compiler, joiner);
+            }
+        };
+        return loadSource(whole, compiler, image -> loader.apply(image, Optional.of(late)));
     }
 
     /** Stops the compiles that are running, and refuses more: the runtime is closing. */
@@ -107,8 +126,11 @@ public final class Images {
         return loadCached(CacheKey.of(image, lowering.get().identity()), build, loader);
     }
 
-    private <T> T loadSource(Candidate.Text text, Compiler<Source> compiler, Function<Image, T> loader) {
-        Assembled assembled = SourceAssembler.assemble(text.content(), text.format(), text.text());
+    private static Assembled assemble(Candidate.Text text) {
+        return SourceAssembler.assemble(text.content(), text.format(), text.text());
+    }
+
+    private <T> T loadSource(Assembled assembled, Compiler<Source> compiler, Function<Image, T> loader) {
         Source source = assembled.source();
         Build build = new Build(source.name(), () -> compiler.compile(source));
         return assembled.cacheable()

@@ -21,7 +21,7 @@ import org.joffload.spi.Scalar;
  * needs a new version, and a reader for each earlier one.
  */
 final class RecordCodec {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     private static final int MAX_PARAMETER_BYTES = 1 << 20;
 
@@ -31,11 +31,7 @@ final class RecordCodec {
         out.writeInt(VERSION);
         out.writeUTF(info.format().name());
         out.writeUTF(info.target());
-        out.writeInt(info.needs().size());
-        for (Map.Entry<String, String> need : info.needs().entrySet()) {
-            out.writeUTF(need.getKey());
-            out.writeUTF(need.getValue());
-        }
+        writeTexts(out, info.needs());
         out.writeUTF(info.obstacle().orElse(""));
         out.writeInt(info.kernels().size());
         for (KernelInfo kernel : info.kernels()) {
@@ -49,15 +45,34 @@ final class RecordCodec {
             writeScalar(out, global.scalar());
             out.writeBoolean(global.readOnly());
         }
+        writeTexts(out, info.absentKernels());
+    }
+
+    private static void writeTexts(DataOutputStream out, Map<String, String> texts) throws IOException {
+        out.writeInt(texts.size());
+        for (Map.Entry<String, String> text : texts.entrySet()) {
+            out.writeUTF(text.getKey());
+            out.writeUTF(text.getValue());
+        }
+    }
+
+    private static Map<String, String> readTexts(DataInputStream in) throws IOException {
+        Map<String, String> texts = new HashMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            texts.put(in.readUTF(), in.readUTF());
+        }
+        return texts;
     }
 
     static ImageInfo read(DataInputStream in) throws IOException {
         int version = in.readInt();
-        if (version != VERSION) {
-            throw new IOException("its version, " + version + ", is not known; this release reads version " + VERSION);
+        if (version < 1 || version > VERSION) {
+            throw new IOException(
+                    "its version, " + version + ", is not known; this release reads up to version " + VERSION);
         }
         try {
-            return readFields(in);
+            ImageInfo info = readFields(in);
+            return version < 2 ? info : info.withAbsentKernels(readTexts(in));
         } catch (IllegalArgumentException e) {
             throw new IOException(e.getMessage(), e);
         }
@@ -66,10 +81,7 @@ final class RecordCodec {
     private static ImageInfo readFields(DataInputStream in) throws IOException {
         ImageFormat format = new ImageFormat(in.readUTF());
         String target = in.readUTF();
-        Map<String, String> needs = new HashMap<>();
-        for (int left = in.readInt(); left > 0; left--) {
-            needs.put(in.readUTF(), in.readUTF());
-        }
+        Map<String, String> needs = readTexts(in);
         Optional<String> obstacle = readOptional(in);
         List<KernelInfo> kernels = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {

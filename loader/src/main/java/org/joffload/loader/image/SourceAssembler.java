@@ -64,6 +64,7 @@ final class SourceAssembler {
                         ? new HeaderFolder.InResources(content.resourceOwner().get(), folder)
                         : onDisk(folder));
         includeFolders = Stream.concat(content.includePaths().stream(), options.folders().stream())
+                .filter(folder -> !isToolkit(folder))
                 .map(SourceAssembler::onDisk)
                 .toList();
     }
@@ -162,6 +163,12 @@ final class SourceAssembler {
             pending.add(new Pending(alias, header));
         }
         return alias;
+    }
+
+    /** A vendor's own headers suit only its compilers, and each back end provides what kernels use of them. */
+    private static boolean isToolkit(String folder) {
+        return Stream.of("crt/host_defines.h", "hip/hip_version.h").anyMatch(mark -> new File(folder, mark).isFile())
+                && !new File(folder, "stdio.h").isFile();
     }
 
     private static HeaderFolder onDisk(String folder) {

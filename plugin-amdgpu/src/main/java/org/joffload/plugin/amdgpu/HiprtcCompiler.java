@@ -3,11 +3,12 @@ package org.joffload.plugin.amdgpu;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.joffload.CompileException;
 import org.joffload.plugin.common.compile.NvidiaOptions;
 import org.joffload.plugin.common.compile.Rtc;
 import org.joffload.plugin.common.compile.ToolSearch;
+import org.joffload.plugin.common.source.CudaSource;
+import org.joffload.plugin.common.source.Platform;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Image;
 import org.joffload.spi.PluginSettings;
@@ -22,21 +23,10 @@ import org.joffload.spi.Source;
 record HiprtcCompiler(Rtc rtc, TargetId target) implements Compiler<Source> {
     private static final List<String> NAMES = List.of("libhiprtc.so.7", "libhiprtc.so.6");
 
-    // NVRTC and the host have these built in.
-    private static final String PRELUDE = """
-            #define __trap() __builtin_trap()
-            #if !defined(assert) && defined(NDEBUG)
-            #define assert(condition) ((void)0)
-            #elif !defined(assert)
-            #define assert(condition) ((condition) ? (void)0 : __builtin_trap())
-            #endif
-            """;
-
     static Rtc newRtc(PluginSettings settings) {
         return new Rtc(
                 new ToolSearch.Tool("hipRTC", "OFFLOAD_HIPRTC", settings.hiprtc(), NAMES),
                 Rocm.HABITS,
-                Map.of("cuda_fp16.h", "", "hip/hip_fp16.h", ""),
                 settings.compileTimeout());
     }
 
@@ -49,12 +39,12 @@ record HiprtcCompiler(Rtc rtc, TargetId target) implements Compiler<Source> {
     public Image compile(Source source) {
         // C++17 is what the other back ends compile; hipRTC's own default is older.
         List<String> options = new ArrayList<>(List.of("-std=c++17"));
-        options.addAll(NvidiaOptions.forOtherCompilers(source.options()));
+        options.addAll(NvidiaOptions.forOtherCompilers(CudaSource.compilerOptions(source)));
         options.add("--offload-arch=" + target);
         if (target.processor().endsWith("-generic")) {
             options.add("-mcode-object-version=6");
         }
-        Rtc.Plan plan = new Rtc.Plan(rtc.search().require().getFirst(), "Code", options, PRELUDE);
+        Rtc.Plan plan = new Rtc.Plan(rtc.search().require().getFirst(), "Code", options, Platform.AMD, false);
         try {
             return rtc.compile(source, plan, plan, code -> read(source, code));
         } catch (CompileException e) {

@@ -3,7 +3,6 @@ package org.joffload.plugin.cuda;
 import static java.util.stream.Collectors.joining;
 
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,13 +10,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.joffload.CompileException;
 import org.joffload.OffloadException;
 import org.joffload.plugin.common.LibraryFolders;
 import org.joffload.plugin.common.compile.NvidiaOptions;
 import org.joffload.plugin.common.compile.Rtc;
 import org.joffload.plugin.common.compile.ToolSearch;
+import org.joffload.plugin.common.source.CudaSource;
+import org.joffload.plugin.common.source.Platform;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageInfo;
@@ -52,7 +52,6 @@ record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver,
         return new Rtc(
                 new ToolSearch.Tool("NVRTC", "OFFLOAD_NVRTC", settings.nvrtc(), NAMES),
                 HABITS,
-                Map.of("hip/hip_fp16.h", "#include <cuda_fp16.h>"),
                 settings.compileTimeout());
     }
 
@@ -64,25 +63,16 @@ record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver,
     @Override
     public Image compile(Source source) {
         Choice choice = choose();
-        Path library = choice.version().library();
-        Rtc.Plan cubin = new Rtc.Plan(
-                library, "CUBIN", options(source, library, choice.architecture().toString()), "");
-        Rtc.Plan ptx = new Rtc.Plan(
-                library, "PTX", options(source, library, choice.architecture().virtualName()), "");
+        Rtc.Plan cubin =
+                plan(source, choice.version(), "CUBIN", choice.architecture().toString());
+        Rtc.Plan ptx =
+                plan(source, choice.version(), "PTX", choice.architecture().virtualName());
         Image image = rtc.compile(source, choice.isPtx() ? ptx : cubin, cubin, bytes -> read(source, bytes));
 
         ImageInfo info = image.info();
         Map<String, String> needs = new HashMap<>(info.needs());
         needs.put(BUILT_BY, choice.version().release().toString());
-        return new Image(
-                new ImageInfo(
-                        info.format(),
-                        choice.architecture().toString(),
-                        needs,
-                        info.obstacle(),
-                        info.kernels(),
-                        info.globals()),
-                image.bytes());
+        return new Image(info.withTarget(choice.architecture().toString()).withNeeds(needs), image.bytes());
     }
 
     private static Image read(Source source, MemorySegment output) {
@@ -93,16 +83,13 @@ record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver,
                                 "under its options, " + source.name() + " gives no code that can be loaded", ""));
     }
 
-    private static List<String> options(Source source, Path library, String architecture) {
-        List<String> options = new ArrayList<>(NvidiaOptions.forNvrtc(source.options()));
-        options.add("--gpu-architecture=" + architecture);
-        // The toolkit's own headers, such as cuda_fp16.h.
-        Stream.of("../include", "../targets/x86_64-linux/include", "../../cuda_runtime/include")
-                .map(library::resolveSibling)
-                .filter(folder -> Files.exists(folder.resolve("cuda_fp16.h")))
-                .limit(1)
-                .forEach(folder -> options.add("-I" + folder));
-        return options;
+    private static Rtc.Plan plan(Source source, Version version, String output, String architecture) {
+        List<String> options = new ArrayList<>(NvidiaOptions.forNvrtc(CudaSource.compilerOptions(source)));
+        // No host code is left, and constants and constexpr functions have no mark.
+        options.addAll(List.of("-default-device", "--gpu-architecture=" + architecture));
+        List<Path> headers = ToolkitHeaders.find(version.library(), version.release());
+        headers.forEach(folder -> options.add("-I" + folder));
+        return new Rtc.Plan(version.library(), output, options, Platform.NVIDIA, !headers.isEmpty());
     }
 
     /** The first version that knows the GPU and suits the driver; failing that, the one that comes closest. */

@@ -16,6 +16,11 @@ import org.joffload.plugin.common.compile.CompilerProcess;
 import org.joffload.plugin.common.compile.NvidiaOptions;
 import org.joffload.plugin.common.compile.Records;
 import org.joffload.plugin.common.compile.ToolSearch;
+import org.joffload.plugin.common.source.CudaSource;
+import org.joffload.plugin.common.source.DeviceCode;
+import org.joffload.plugin.common.source.Platform;
+import org.joffload.plugin.common.source.Toolchain;
+import org.joffload.plugin.common.source.preprocess.CompilerFacts;
 import org.joffload.plugin.host.lowering.Lowering;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Image;
@@ -26,7 +31,7 @@ import org.joffload.spi.Source;
 /** Builds CUDA C++ into a shared library with g++ or clang++: preprocess, lower, compile. */
 final class HostCompiler implements Compiler<Source> {
     /** Raise this when a change to the lowering, or to the options below, makes cached binaries wrong or slow. */
-    private static final int REVISION = 2;
+    private static final int REVISION = 3;
 
     static final ImageFormat SHARED_LIBRARY = new ImageFormat("host shared library");
     private static final String SOURCE = "joffload-source.cpp";
@@ -71,6 +76,7 @@ final class HostCompiler implements Compiler<Source> {
         return String.join(
                 "\n",
                 "host " + REVISION + " " + Prelude.checksum(),
+                CudaSource.identity(),
                 ToolSearch.identityOf(program),
                 aheadOfTime.orElse(""),
                 machine.cpuName(),
@@ -80,15 +86,16 @@ final class HostCompiler implements Compiler<Source> {
     @Override
     public Image compile(Source source) {
         try (ScratchFolder folder = new ScratchFolder()) {
-            return new Build(source, folder).run();
+            return CudaSource.compile(source, new Build(source, folder));
         }
     }
 
-    private final class Build {
+    private final class Build implements Toolchain {
         private final Source source;
         private final ScratchFolder folder;
         private final CompilerProcess process;
         private final List<String> options = new ArrayList<>(OPTIONS);
+        private List<String> ofCompiler = List.of();
 
         Build(Source source, ScratchFolder folder) {
             this.source = source;
@@ -99,11 +106,27 @@ final class HostCompiler implements Compiler<Source> {
             options.add((Machine.isX86() ? "-march=" : "-mcpu=") + processor);
         }
 
-        Image run() {
-            String preprocessed = preprocess();
-            options.addAll(
-                    preprocessed.contains("joffload_compiler_is_clang") ? clangOptions(preprocessed) : GCC_OPTIONS);
-            Lowering lowering = new Lowering(preprocessed);
+        @Override
+        public Platform platform() {
+            return Platform.CPU;
+        }
+
+        @Override
+        public boolean hasToolkitHeaders() {
+            return false;
+        }
+
+        @Override
+        public String evaluate(String literals) {
+            String preprocessed = preprocess(CudaSource.withBasics("joffload_answers\n" + literals));
+            return CompilerFacts.joinLiterals(preprocessed.substring(preprocessed.lastIndexOf("joffload_answers")));
+        }
+
+        @Override
+        public Image build(DeviceCode code) {
+            String preprocessed = preprocess(code);
+            ofCompiler = preprocessed.contains("joffload_compiler_is_clang") ? clangOptions(preprocessed) : GCC_OPTIONS;
+            Lowering lowering = new Lowering(preprocessed, code);
             // The rewriting leaves it to the compiler to check some of what it assumes, so this may fail on good code.
             CompilerProcess.Result first = compileObject(lowering.withThreadLoops());
             if (!first.succeeded()) {
@@ -122,23 +145,26 @@ final class HostCompiler implements Compiler<Source> {
                     aheadOfTime.orElse(machine.cpuName()),
                     aheadOfTime.isPresent() ? HostNeeds.of(predefinedMacros()) : Map.of(),
                     Optional.empty(),
-                    lowering.kernels().stream()
+                    code.kernels().stream()
                             .map(kernel -> records.kernel(
-                                    kernel.number(), kernel.name(), kernel.symbol(), kernel.parameters()))
+                                    kernel.number(),
+                                    kernel.name(),
+                                    Lowering.symbolOf(kernel.number()),
+                                    kernel.parameters()))
                             .toList(),
-                    lowering.globals().stream()
-                            .map(global -> records.global(global.number(), global.name(), global.symbol()))
+                    code.variables().stream()
+                            .map(global ->
+                                    records.global(global.number(), global.name(), Lowering.symbolOf(global.number())))
                             .toList());
             return new Image(info, MemorySegment.ofArray(library));
         }
 
         /** Returns the text a byte to a character, so that it is written back as it came. */
-        private String preprocess() {
+        private String preprocess(DeviceCode code) {
             Prelude.writeTo(folder);
-            source.headers().forEach(folder::write);
-            folder.write(SOURCE, source.text());
-            List<String> arguments = new ArrayList<>(List.of("-E", "-include", Prelude.MAIN_HEADER, "-I."));
-            source.includePaths().forEach(path -> arguments.add("-I" + path));
+            code.headers().forEach((name, text) -> folder.write(Prelude.FOLDER + "/" + name, text));
+            folder.write(SOURCE, code.text());
+            List<String> arguments = new ArrayList<>(List.of("-E", "-include", Prelude.MAIN_HEADER));
             arguments.addAll(List.of("-isystem", Prelude.FOLDER, SOURCE, "-o", PREPROCESSED));
             check(invoke(arguments));
             return new String(output(PREPROCESSED), ISO_8859_1);
@@ -179,7 +205,8 @@ final class HostCompiler implements Compiler<Source> {
         private CompilerProcess.Result invoke(List<String> arguments) {
             List<String> command = new ArrayList<>(List.of(program.toString()));
             command.addAll(options);
-            command.addAll(NvidiaOptions.forOtherCompilers(source.options()));
+            command.addAll(ofCompiler);
+            command.addAll(NvidiaOptions.forOtherCompilers(CudaSource.compilerOptions(source)));
             command.addAll(arguments);
             return process.run(command);
         }

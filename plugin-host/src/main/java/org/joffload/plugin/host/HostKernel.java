@@ -5,12 +5,9 @@ import org.joffload.spi.KernelLimits;
 import org.joffload.spi.PluginKernel;
 
 /** The address of a kernel's entry function; see {@code entry.h}. */
-record HostKernel(String name, long entry) implements PluginKernel {
-    private static final KernelLimits LIMITS =
-            new KernelLimits(HostPlugin.MAX_BLOCK_THREADS, 256, Optional.empty(), 0, true);
-
+record HostKernel(String name, long entry, int maxBlockThreads) implements PluginKernel {
     @Override
     public KernelLimits limits() {
-        return LIMITS;
+        return new KernelLimits(maxBlockThreads, 256, Optional.empty(), 0, true);
     }
 }

@@ -2,6 +2,7 @@ package org.joffload.plugin.host;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import org.joffload.ImageException;
 import org.joffload.plugin.common.Downcalls;
 import org.joffload.plugin.common.ScratchFolder;
+import org.joffload.plugin.host.lowering.Lowering;
 import org.joffload.spi.GlobalInfo;
 import org.joffload.spi.Image;
 import org.joffload.spi.KernelInfo;
@@ -47,8 +49,13 @@ final class HostModule implements PluginModule {
 
     @Override
     public PluginKernel entry(KernelInfo kernel) {
+        int bound = symbols.find(kernel.symbol() + Lowering.BOUND_SUFFIX)
+                .map(place -> place.reinterpret(Integer.BYTES).get(JAVA_INT, 0))
+                .orElse(Integer.MAX_VALUE);
         return new HostKernel(
-                kernel.name(), symbols.findOrThrow(kernel.symbol()).address());
+                kernel.name(),
+                symbols.findOrThrow(kernel.symbol()).address(),
+                Math.clamp(bound, 1, HostPlugin.MAX_BLOCK_THREADS));
     }
 
     @Override

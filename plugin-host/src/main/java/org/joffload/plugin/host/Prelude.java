@@ -1,12 +1,14 @@
 package org.joffload.plugin.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.joffload.plugin.common.Resources;
 import org.joffload.plugin.common.ScratchFolder;
 import org.joffload.plugin.common.compile.Records;
+import org.joffload.plugin.common.source.CudaSource;
 
 /** The C++ headers that turn a CPU compiler into a CUDA one. */
 final class Prelude {
@@ -24,17 +26,11 @@ final class Prelude {
             "atomics.h",
             "launch.h",
             "thread_loops.h",
+            "context.h",
             "fibres.h",
+            "warps.h",
             "records.h",
             "entry.h");
-    // The prelude has what kernels use of these.
-    private static final List<String> EMPTY_HEADERS = List.of(
-            "cuda.h",
-            "cuda_runtime.h",
-            "cuda_runtime_api.h",
-            "device_launch_parameters.h",
-            "vector_types.h",
-            "hip/hip_runtime.h");
 
     private static final List<byte[]> CONTENTS =
             PARTS.stream().map(Prelude::read).toList();
@@ -45,7 +41,9 @@ final class Prelude {
         for (int i = 0; i < PARTS.size(); i++) {
             folder.write(FOLDER + "/joffload/" + PARTS.get(i), CONTENTS.get(i));
         }
-        EMPTY_HEADERS.forEach(name -> folder.write(FOLDER + "/" + name, ""));
+        CudaSource.ownHeadersIn(
+                        CONTENTS.stream().map(part -> new String(part, UTF_8)).collect(joining()))
+                .forEach((name, text) -> folder.write(FOLDER + "/" + name, text));
     }
 
     static long checksum() {

@@ -196,12 +196,12 @@ final class ExecutionTest extends DeviceTest {
 
     @Test
     void loadsAndLaunchesGoOnWhileAnotherCompileIsStuck(@TempDir Path folder) throws Exception {
-        // A header that a macro names is opened by the compiler alone, and a pipe makes it wait there.
+        // This header is opened by the compiler alone, and a pipe makes it wait there.
         Path pipe = folder.resolve("pipe.h");
         assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())
                 .isZero();
-        CompletableFuture<Program> stuck = CompletableFuture.supplyAsync(
-                () -> device.load(source("#define PIPE \"" + pipe + "\"\n#include PIPE\n")));
+        CompletableFuture<Program> stuck =
+                CompletableFuture.supplyAsync(() -> device.load(source("").options("-imacros", pipe.toString())));
 
         try (OutputStream _ = Files.newOutputStream(pipe)) {
             int[] out = {0};

@@ -71,7 +71,7 @@ final class LanguageTest extends DeviceTest {
                 .isThrownBy(() -> program.kernel("twin"))
                 .withMessageContainingAll("ambiguous", "other::twin");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> program.kernel("generic<int>"))
+                .isThrownBy(() -> program.kernel("generic"))
                 .withMessageContaining("template")
                 .withMessageNotContainingAny("inComment", "inString");
     }

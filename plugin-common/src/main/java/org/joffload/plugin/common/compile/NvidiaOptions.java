@@ -19,6 +19,9 @@ public final class NvidiaOptions {
     private static final Pattern NVCC_ONLY =
             Pattern.compile("-m64|-c|--?(expt-[\\w-]+|extended-lambda|keep|cubin|ptx|fatbin)");
 
+    // Our headers need C++17, which takes the older dialects' kernels too.
+    private static final String OLD_DIALECT = ".*\\+\\+(98|03|0x|11|14)";
+
     private NvidiaOptions() {}
 
     /** For the host's compiler, and for hipRTC, which is clang. */
@@ -42,7 +45,7 @@ public final class NvidiaOptions {
     /** NVRTC always optimises, and takes the value of an option for ptxas only after an equals sign. */
     public static List<String> forNvrtc(List<String> options) {
         return withoutThoseOfNvcc(options).stream()
-                .filter(option -> !option.matches("-O[0-3s]?|-g"))
+                .filter(option -> !option.matches("-O[0-3s]?|-g|--?std[= ]" + OLD_DIALECT))
                 .map(option -> option.replaceFirst("^(-Xptxas|--ptxas-options) ", "$1="))
                 .toList();
     }
@@ -67,8 +70,7 @@ public final class NvidiaOptions {
         if (name.equals("fmad") && value.equals("false")) {
             return Optional.of("-ffp-contract=off");
         }
-        // Our headers need C++17, which takes the older dialects' kernels too.
-        boolean isNewEnough = name.equals("std") && !value.matches(".*\\+\\+(98|03|0x|11|14)");
+        boolean isNewEnough = name.equals("std") && !value.matches(OLD_DIALECT);
         return isNewEnough ? Optional.of("-std=" + value) : Optional.empty();
     }
 }

@@ -31,8 +31,8 @@ import java.util.stream.Stream;
  * the JDK alone, and speaks in lists of bytes.
  *
  * <p>A request is the library's path, the prefix, and what is wanted: {@link #ABOUT}, or an output such as {@code CUBIN}.
- * An output is followed by the program's name, its text, its options with a NUL after each, and then each header's name
- * and text. A reply is a verdict, a log, and the output.
+ * An output is followed by the program's name, its text, its options and its name expressions, each with NULs
+ * between, and then each header's name and text. A reply is a verdict, a log, the output, and each expression's symbol.
  */
 @SuppressWarnings("restricted")
 public final class RtcTask implements UnaryOperator<List<byte[]>> {
@@ -76,12 +76,11 @@ public final class RtcTask implements UnaryOperator<List<byte[]>> {
     }
 
     private static List<byte[]> compile(Library library, List<String> words, Arena arena) {
-        List<String> options = Stream.of(words.get(5).split("\0", -1))
-                .filter(option -> !option.isEmpty())
-                .toList();
+        List<String> options = split(words.get(5));
+        List<String> expressions = split(words.get(6));
         List<String> names = new ArrayList<>();
         List<String> texts = new ArrayList<>();
-        for (int i = 6; i < words.size(); i += 2) {
+        for (int i = 7; i < words.size(); i += 2) {
             names.add(words.get(i));
             texts.add(words.get(i + 1));
         }
@@ -96,14 +95,30 @@ public final class RtcTask implements UnaryOperator<List<byte[]>> {
                 strings(names, arena));
         try {
             MemorySegment program = slot.get(ADDRESS, 0);
+            expressions.forEach(
+                    expression -> library.require("AddNameExpression", program, arena.allocateFrom(expression)));
             int status = library.call("CompileProgram", program, options.size(), strings(options, arena));
             String log = new String(library.fetch("ProgramLog", program, arena), UTF_8).replace("\0", "");
-            return status == 0
-                    ? reply(DONE, log, library.fetch(words.get(2), program, arena))
-                    : reply(FAILED, log.isBlank() ? "error " + status : log, new byte[0]);
+            if (status != 0) {
+                return reply(FAILED, log.isBlank() ? "error " + status : log, new byte[0]);
+            }
+            List<byte[]> reply = new ArrayList<>(reply(DONE, log, library.fetch(words.get(2), program, arena)));
+            MemorySegment symbol = arena.allocate(ADDRESS);
+            for (String expression : expressions) {
+                library.require("GetLoweredName", program, arena.allocateFrom(expression), symbol);
+                reply.add(symbol.get(ADDRESS, 0)
+                        .reinterpret(Long.MAX_VALUE)
+                        .getString(0)
+                        .getBytes(UTF_8));
+            }
+            return reply;
         } finally {
             var _ = library.call("DestroyProgram", slot);
         }
+    }
+
+    private static List<String> split(String words) {
+        return Stream.of(words.split("\0", -1)).filter(word -> !word.isEmpty()).toList();
     }
 
     private static MemorySegment strings(List<String> strings, Arena arena) {

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.joffload.plugin.common.source.CudaSource;
 
 /** Finds the name in a C++ symbol: its namespaces and template arguments, without its parameters. */
 public final class MangledName {
@@ -17,7 +18,8 @@ public final class MangledName {
     private static final Pattern SUBSTITUTION = Pattern.compile("S([0-9A-Z]{0,3})_");
     private static final Pattern STANDARD = Pattern.compile("St");
     // Anonymous namespaces, and nvcc's home for what is static.
-    private static final Pattern UNWRITTEN = Pattern.compile("_GLOBAL__N_.*|_INTERNAL_.*");
+    private static final Pattern UNWRITTEN =
+            Pattern.compile("_GLOBAL__N_.*|_INTERNAL_.*|" + CudaSource.ANONYMOUS_NAMESPACE);
     private static final Map<Character, String> PRIMITIVES = Map.ofEntries(
             Map.entry('v', "void"),
             Map.entry('b', "bool"),

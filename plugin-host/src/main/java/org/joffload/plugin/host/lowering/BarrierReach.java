@@ -1,25 +1,55 @@
 package org.joffload.plugin.host.lowering;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.joffload.plugin.host.lowering.Outline.Item;
+import org.joffload.plugin.common.source.tokens.Outline.Item;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
 
-/** Finds the functions and classes through which a kernel may reach a barrier. It goes by names, and errs towards "may". */
+/** Finds the functions and classes through which a kernel may wait for other threads. It goes by names, and errs towards "may". */
 final class BarrierReach {
-    private static final Set<String> BARRIERS =
-            Set.of("__syncthreads", "__syncthreads_count", "__syncthreads_and", "__syncthreads_or");
+    private static final Set<String> BARRIERS = Set.of(
+            "__syncthreads",
+            "__syncthreads_count",
+            "__syncthreads_and",
+            "__syncthreads_or",
+            "__syncwarp",
+            "__ballot_sync",
+            "__any_sync",
+            "__all_sync",
+            "__shfl_sync",
+            "__shfl_up_sync",
+            "__shfl_down_sync",
+            "__shfl_xor_sync",
+            "__match_any_sync",
+            "__match_all_sync",
+            "__reduce_add_sync",
+            "__reduce_min_sync",
+            "__reduce_max_sync",
+            "__reduce_and_sync",
+            "__reduce_or_sync",
+            "__reduce_xor_sync");
 
     private final Tokens tokens;
     private final Set<String> names = new HashSet<>(BARRIERS);
+    private final BitSet steps;
     private boolean hasNamelessPath;
 
-    BarrierReach(Tokens tokens, List<Item> items) {
+    /** The steps are the tokens at which {@link Lockstep} has threads wait. */
+    BarrierReach(Tokens tokens, List<Item> items, BitSet steps) {
+        this.steps = steps;
         this.tokens = tokens;
         List<Item> clean = new ArrayList<>(items);
-        clean.removeIf(item -> tokens.mentions(item.range(), "__global__"));
+        // Nothing calls a kernel, or the declarations that stand for one.
+        clean.removeIf(item -> item.range()
+                .indexes()
+                .anyMatch(i -> tokens.is(i, "__global__")
+                        || tokens.at(i).startsWith("joffload_kernel_")
+                        || tokens.at(i).startsWith("joffload_signature_")));
         for (boolean grew = true; grew; ) {
             grew = clean.removeIf(this::noteIfItReachesOne);
         }
@@ -31,7 +61,7 @@ final class BarrierReach {
     }
 
     boolean isNamedIn(Range code) {
-        return tokens.mentionsAny(code, names);
+        return code.indexes().anyMatch(i -> steps.get(i) || names.contains(tokens.at(i)));
     }
 
     private boolean noteIfItReachesOne(Item item) {
@@ -47,12 +77,12 @@ final class BarrierReach {
         return true;
     }
 
-    /** Only for {@code struct Name {...};}, since whoever has one of its objects must then have named it. */
+    /** Only for a named class or an alias, with no variable of it: whoever has one of its objects must then have named it. */
     private Optional<String> className(Range item) {
-        int brace = tokens.find(item, "{");
-        boolean isPlain = tokens.after(brace) == item.to() - 1
-                && tokens.isName(brace - 1)
-                && (tokens.is(brace - 2, "struct") || tokens.is(brace - 2, "class"));
-        return isPlain ? Optional.of(tokens.at(brace - 1)) : Optional.empty();
+        int key = tokens.is(item.from(), "template") ? tokens.afterAngles(item.from() + 1, item.to()) : item.from();
+        boolean isClass = (tokens.is(key, "struct") || tokens.is(key, "class"))
+                && tokens.after(tokens.find(item, "{")) == item.to() - 1;
+        boolean isAlias = tokens.is(key, "using") && tokens.is(key + 2, "=");
+        return (isClass || isAlias) && tokens.isName(key + 1) ? Optional.of(tokens.at(key + 1)) : Optional.empty();
     }
 }

@@ -6,7 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.joffload.plugin.host.lowering.Declaration.Variable;
+import org.joffload.plugin.common.source.tokens.Declaration;
+import org.joffload.plugin.common.source.tokens.Declaration.Variable;
+import org.joffload.plugin.common.source.tokens.Keywords;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
 
 /**
  * Rewrites the body of a kernel so that it runs a whole block, as loops over the threads that a compiler can vectorise.

@@ -5,6 +5,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.joffload.plugin.common.source.tokens.Declaration;
+import org.joffload.plugin.common.source.tokens.Keywords;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
 
 /** Judges what an expression of one kernel depends on, from its tokens. When in doubt, it says {@code UNKNOWN}. */
 final class Expressions {

@@ -1,5 +1,10 @@
 package org.joffload.plugin.host.lowering;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -7,49 +12,55 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.joffload.plugin.host.lowering.Outline.Item;
-import org.joffload.plugin.host.lowering.Outline.Signature;
+import org.joffload.plugin.common.source.DeviceCode;
+import org.joffload.plugin.common.source.tokens.Outline;
+import org.joffload.plugin.common.source.tokens.Outline.Item;
+import org.joffload.plugin.common.source.tokens.Outline.Signature;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
 
 /**
- * Turns preprocessed CUDA C++ into C++ that exports an entry and a record for each kernel and global.
+ * Turns preprocessed device code into C++ that exports an entry and a record for each kernel and global.
  *
- * <p>Only their names are taken from the tokens. Their types are the compiler's business; see {@code records.h}.
+ * <p>Their types are the compiler's business; see {@code records.h}.
  */
 public final class Lowering {
-    private static final String END_OF_PRELUDE = "joffload_end_of_prelude;";
+    /** Added to a kernel's symbol, this names the int that holds its {@code __launch_bounds__}, if it has any. */
+    public static final String BOUND_SUFFIX = "_bound";
 
-    private static final Pattern UNROLL = Pattern.compile("(?m)^ *#pragma unroll\\b.*");
+    private static final String END_OF_PRELUDE = "joffload_end_of_prelude;";
+    // GCC does not know this hint, and in a loop over threads it would only keep clang from vectorising.
+    private static final Pattern UNROLL = Pattern.compile("(?m)^ *#pragma (no)?unroll\\b.*");
     private static final String LOOPS_FILE = "joffload-thread-loops-";
 
-    private record KernelSite(Export export, Signature signature, Range body) {}
-
-    private record GlobalSite(Export export, int name, int lastToken) {}
+    /**
+     * A kernel among the tokens.
+     *
+     * @param kernel what it is
+     * @param pointer the declaration of the constant that points to it
+     * @param definitions its definition, or for an instance each template and specialisation that the compiler may pick
+     */
+    private record Site(DeviceCode.Kernel kernel, Range pointer, List<Item> definitions) {}
 
     private final Tokens tokens;
     private final SourceFacts facts;
-    private final List<KernelSite> kernels = new ArrayList<>();
-    private final List<GlobalSite> globals = new ArrayList<>();
+    private final List<Site> sites;
+    private final List<DeviceCode.Variable> variables;
 
-    public Lowering(String preprocessed) {
-        // The preprocessor leaves macros in this hint unexpanded, and clang then rejects them.
+    public Lowering(String preprocessed, DeviceCode code) {
         String source = UNROLL.matcher(preprocessed).replaceAll("");
         int prelude = source.indexOf(END_OF_PRELUDE);
         tokens = new Tokens(source, prelude < 0 ? 0 : prelude + END_OF_PRELUDE.length());
         List<Item> items = Outline.of(tokens);
-        facts = SourceFacts.of(tokens, items);
+        facts = SourceFacts.of(tokens, items, Lockstep.addSteps(tokens, items));
         MemorySpaces.lower(tokens, items, facts.barriers().isNamedIn(tokens.all()));
-        for (Item item : items) {
-            item.function().ifPresentOrElse(signature -> findKernel(item, signature), () -> findGlobals(item));
-        }
+        sites = findSites(items, code.kernels());
+        variables = code.variables();
     }
 
-    public List<Export> kernels() {
-        return kernels.stream().map(KernelSite::export).toList();
-    }
-
-    public List<Export> globals() {
-        return globals.stream().map(GlobalSite::export).toList();
+    /** Returns the symbol of a kernel's entry function, or of the pointer to a global. */
+    public static String symbolOf(int number) {
+        return "joffload_export_" + number;
     }
 
     /** Returns the source with kernels rewritten as thread loops where that can be done. */
@@ -59,7 +70,7 @@ public final class Lowering {
 
     /** Like {@link #withThreadLoops}, but not for the kernels whose loops a compiler's log complains of. */
     public String withThreadLoopsThatCompile(String log) {
-        return withEntries(kernel -> !log.contains(loopsFile(kernel)));
+        return withEntries(site -> !log.contains(loopsFile(site)));
     }
 
     /** Returns the source with every kernel run as it was written. */
@@ -72,105 +83,155 @@ public final class Lowering {
         return tokens.rewrite(Map.of());
     }
 
-    private void findKernel(Item item, Signature signature) {
-        Range head = new Range(item.range().from(), signature.parameters().from());
-        if (signature.body().isEmpty()
-                || signature.name().isEmpty()
-                || !tokens.mentions(head, "__global__")
-                || tokens.mentions(head, "template")) {
-            return;
-        }
-        List<String> parameters = tokens.splitParameters(signature.parameters()).stream()
-                .map(tokens::spelling)
-                .toList();
-        Export export = new Export(nextNumber(), item.namespace() + tokens.spelling(signature.name()), parameters);
-        kernels.add(new KernelSite(export, signature, signature.body().get()));
-    }
-
-    private void findGlobals(Item item) {
-        int semicolon = item.range().to() - 1;
-        Optional<Declaration> declaration =
-                Declaration.parse(tokens, new Range(item.range().from(), semicolon));
-        if (declaration.isEmpty() || !isOnDevice(declaration.get().specifiers())) {
-            return;
-        }
-        for (Declaration.Variable variable : declaration.get().variables()) {
-            if (!tokens.mentions(declaration.get().specifiers(), "extern")
-                    || !variable.initialiser().isEmpty()) {
-                String name = item.namespace() + tokens.spelling(new Range(variable.name(), variable.name() + 1));
-                globals.add(new GlobalSite(new Export(nextNumber(), name, List.of()), variable.name(), semicolon));
+    private List<Site> findSites(List<Item> items, List<DeviceCode.Kernel> kernels) {
+        Map<String, DeviceCode.Kernel> byPointer =
+                kernels.stream().collect(toMap(DeviceCode.Kernel::pointer, kernel -> kernel));
+        List<Item> definitions = items.stream().filter(this::definesKernel).toList();
+        List<Site> found = new ArrayList<>();
+        for (Item item : items) {
+            DeviceCode.Kernel kernel = byPointer.get(tokens.at(tokens.find(item.range(), "=") - 1));
+            if (kernel != null) {
+                List<Item> own = kernel.instance()
+                        .map(instance -> definitions.stream()
+                                .filter(each -> isTemplateNamed(each, instance.template()))
+                                .toList())
+                        .orElseGet(() -> definitions.reversed().stream()
+                                .filter(each ->
+                                        each.range().to() <= item.range().from())
+                                .limit(1)
+                                .toList());
+                found.add(new Site(kernel, item.range(), own));
             }
         }
+        return found;
     }
 
-    private boolean isOnDevice(Range specifiers) {
-        // The braces of a struct hold its own __device__ methods.
-        return Stream.of("__device__", "__constant__")
-                        .anyMatch(space -> tokens.find(specifiers, space) < specifiers.to())
-                && !tokens.mentions(specifiers, "__shared__");
+    private boolean definesKernel(Item item) {
+        return item.function().flatMap(Signature::body).isPresent() && tokens.mentions(headOf(item), "__global__");
     }
 
-    private int nextNumber() {
-        return kernels.size() + globals.size();
+    private boolean isTemplateNamed(Item definition, String name) {
+        return tokens.is(definition.range().from(), "template") && tokens.mentions(headOf(definition), inBytes(name));
     }
 
-    /** Each addition stands right after its declaration, where names mean what they mean there. */
-    private String withEntries(Predicate<KernelSite> threadLoops) {
+    private static Range headOf(Item function) {
+        return new Range(
+                function.range().from(),
+                function.function().orElseThrow().parameters().from());
+    }
+
+    private String withEntries(Predicate<Site> threadLoops) {
         Map<Integer, String> additions = new HashMap<>();
-        kernels.forEach(kernel -> additions.put(kernel.body().to(), entryOf(kernel, threadLoops.test(kernel))));
-        globals.forEach(global -> additions.merge(global.lastToken(), entryOf(global), String::concat));
-        return tokens.rewrite(additions);
+        sites.forEach(site -> addEntry(site, threadLoops.test(site), additions));
+        return tokens.rewrite(additions)
+                + variables.stream().map(Lowering::entryOf).collect(joining());
     }
 
-    private String entryOf(GlobalSite global) {
-        String name = tokens.at(global.name());
-        int number = global.export().number();
-        return exported("const volatile void* const " + global.export().symbol() + " = __builtin_addressof(" + name
-                        + ");")
+    private static String entryOf(DeviceCode.Variable global) {
+        String name = "::" + inBytes(global.identifier());
+        int number = global.number();
+        return exported("const volatile void* const " + symbolOf(number) + " = __builtin_addressof(" + name + ");")
                 + exported("constexpr auto joffload_record_" + number + " = ::joffload::describeGlobal<decltype(" + name
                         + ")>(" + number + ");");
     }
 
-    private String entryOf(KernelSite kernel, boolean threadLoops) {
-        int number = kernel.export().number();
-        Signature signature = kernel.signature();
-        String name = tokens.code(signature.name());
-        String pointer = "joffload_kernel_" + number;
-        String block = "joffload_block_" + number;
-        // Defined outside its namespace, a kernel sees names that code added after it does not.
-        boolean inOwnScope = !name.contains("::");
-        Optional<String> rewritten = threadLoops && inOwnScope
-                ? BlockFunction.write(tokens, facts, signature.parameters(), kernel.body())
-                : Optional.empty();
-
-        StringBuilder code = new StringBuilder();
-        if (inOwnScope) {
-            // Even without a body, the block function picks the kernel from among overloads of its name.
-            code.append(" static inline void " + block + "(" + tokens.code(signature.parameters()) + ") "
-                    + rewritten
-                            .map(body -> "\n# 1 \"" + loopsFile(kernel) + "\"\n" + body
-                                    + tokens.lineMarker(kernel.body().to()))
-                            .orElse("{}"));
-        }
-        code.append(" static constexpr " + (inOwnScope ? "decltype(&" + block + ") " : "auto ") + pointer + " = &"
-                + name + ";");
-
-        boolean hasBarriers = facts.barriers().mayBeHiddenFrom(signature.parameters())
-                || facts.barriers().isNamedIn(kernel.body());
+    private void addEntry(Site site, boolean threadLoops, Map<Integer, String> additions) {
+        int number = site.kernel().number();
+        String pointer = site.kernel().pointer();
+        boolean hasBarriers = facts.barriers().isNamedIn(site.pointer())
+                || site.definitions().stream().anyMatch(each -> facts.barriers().mayBeHiddenFrom(each.range()));
         String general = hasBarriers ? "::joffload::runBlockOnFibres" : "::joffload::runBlockByThread";
-        String asWritten = hasBarriers ? general : "::joffload::runPlainBlock<" + pointer + ">";
-        String fast = rewritten.isPresent() ? "::joffload::runRewrittenBlock<" + block + ">" : asWritten;
-        code.append(exported("void " + kernel.export().symbol()
+        String fast = hasBarriers ? general : "::joffload::runPlainBlock<" + pointer + ">";
+        StringBuilder code = new StringBuilder();
+
+        // Defined outside its namespace, a kernel sees names that code added after it does not.
+        if (site.definitions().size() == 1
+                && !tokens.mentions(
+                        site.definitions().getFirst().function().orElseThrow().name(), "::")) {
+            Twins twins = new Twins(site, additions);
+            if (threadLoops && !facts.barriers().isNamedIn(site.pointer()) && twins.addBlockFunction(code)) {
+                fast = "::joffload::runRewrittenBlock<joffload_loops_" + number + ">";
+            }
+            twins.addBound(code);
+        }
+        code.append(exported("void " + symbolOf(number)
                 + "(::joffload::Launch* joffload_launch, ::joffload::Worker* joffload_worker) {"
                 + " ::joffload::runKernel(joffload_launch, joffload_worker, ::joffload::runThread<" + pointer + ">, "
                 + fast + ", " + general + "); }"));
         code.append(exported("constexpr auto joffload_record_" + number + " = ::joffload::describeKernel(" + number
                 + ", " + pointer + ");"));
-        return code.toString();
+        additions.put(site.pointer().to() - 1, code.toString());
     }
 
-    private static String loopsFile(KernelSite kernel) {
-        return LOOPS_FILE + kernel.export().number() + ".cpp";
+    /** Functions with a kernel's own parameters and template head. They stand right after it, where names mean the same. */
+    private final class Twins {
+        private final Site site;
+        private final Item definition;
+        private final Signature signature;
+        private final Map<Integer, String> additions;
+        private final String arguments;
+
+        Twins(Site site, Map<Integer, String> additions) {
+            this.site = site;
+            this.additions = additions;
+            definition = site.definitions().getFirst();
+            signature = definition.function().orElseThrow();
+            arguments = inBytes(
+                    site.kernel().instance().map(DeviceCode.Instance::arguments).orElse(""));
+        }
+
+        boolean addBlockFunction(StringBuilder entry) {
+            Optional<String> body = BlockFunction.write(
+                    tokens, facts, signature.parameters(), signature.body().orElseThrow());
+            if (body.isPresent()) {
+                int number = site.kernel().number();
+                String marker = "\n# 1 \"" + loopsFile(site) + "\"\n";
+                add(
+                        marker,
+                        "void joffload_block_" + number,
+                        body.get() + tokens.lineMarker(definition.range().to() - 1));
+                entry.append(marker + "static constexpr decltype("
+                        + site.kernel().pointer() + ") joffload_loops_" + number + " = &joffload_block_" + number
+                        + arguments + ";" + tokens.lineMarker(site.pointer().to() - 1));
+            }
+            return body.isPresent();
+        }
+
+        void addBound(StringBuilder entry) {
+            int keyword = tokens.find(headOf(definition), "__launch_bounds__");
+            if (tokens.is(keyword, "__launch_bounds__")) {
+                String name = "joffload_bound_" + site.kernel().number();
+                String threads = tokens.spelling(
+                        tokens.splitParameters(tokens.inside(keyword + 1)).getFirst());
+                add(" ", "::std::integral_constant<int, int(" + threads + ")> " + name, "{ return {}; }");
+                entry.append(exported("constexpr int " + symbolOf(site.kernel().number()) + BOUND_SUFFIX
+                        + " = ::joffload::launchBound(" + site.kernel().pointer() + ", [](auto&... values) { return "
+                        + name + arguments + "(values...); });"));
+            }
+        }
+
+        private void add(String before, String resultAndName, String body) {
+            Range range = definition.range();
+            Range head = new Range(
+                    range.from(),
+                    site.kernel().instance().isPresent()
+                            ? tokens.afterAngles(range.from() + 1, range.to())
+                            : range.from());
+            additions.merge(
+                    range.to() - 1,
+                    before + tokens.code(head) + " static inline " + resultAndName + "("
+                            + tokens.code(signature.parameters()) + ") " + body,
+                    String::concat);
+        }
+    }
+
+    /** The source is held a byte to a character. */
+    private static String inBytes(String text) {
+        return new String(text.getBytes(UTF_8), ISO_8859_1);
+    }
+
+    private static String loopsFile(Site site) {
+        return LOOPS_FILE + site.kernel().number() + ".cpp";
     }
 
     private static String exported(String declaration) {

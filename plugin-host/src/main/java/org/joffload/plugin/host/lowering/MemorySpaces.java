@@ -4,7 +4,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.joffload.plugin.host.lowering.Outline.Item;
+import org.joffload.plugin.common.source.tokens.Outline.Item;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
 
 /** Replaces CUDA's keywords for memory and execution spaces by plain C++. */
 final class MemorySpaces {
@@ -28,6 +30,8 @@ final class MemorySpaces {
             if (DROPPED.contains(tokens.at(i)) || (hasBarriers && tokens.at(i).startsWith("__restrict"))) {
                 // Spaces keep the columns of diagnostics.
                 tokens.replace(i, " ".repeat(tokens.at(i).length()));
+            } else if (tokens.is(i, "__launch_bounds__")) {
+                tokens.remove(new Range(i, tokens.after(i + 1)));
             } else if (tokens.is(i, "__shared__")) {
                 spaces.lowerShared(i);
             }

@@ -3,6 +3,8 @@ package org.joffload.plugin.host.lowering;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
 
 /** A statement, parsed as far as barriers and guards need. */
 sealed interface Statement {

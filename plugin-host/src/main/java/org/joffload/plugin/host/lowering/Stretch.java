@@ -5,7 +5,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.joffload.plugin.host.lowering.Declaration.Variable;
+import org.joffload.plugin.common.source.tokens.Declaration;
+import org.joffload.plugin.common.source.tokens.Declaration.Variable;
+import org.joffload.plugin.common.source.tokens.Keywords;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
 
 /**
  * The statements between two barriers, sorted into code for the block and code for each thread.

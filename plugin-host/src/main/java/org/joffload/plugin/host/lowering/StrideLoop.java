@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.joffload.plugin.host.lowering.Declaration.Variable;
+import org.joffload.plugin.common.source.tokens.Declaration;
+import org.joffload.plugin.common.source.tokens.Declaration.Variable;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
 
 /**
  * A loop such as {@code for (int i = index; i < n; i += stride)}, in which neighbouring threads take neighbouring

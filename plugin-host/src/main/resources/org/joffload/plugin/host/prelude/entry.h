@@ -68,12 +68,19 @@ static inline void runBlockByThread(const char* arguments) {
     }
 }
 
+// Finds a kernel's __launch_bounds__, which Lowering.java gives as the result of a function with the kernel's
+// parameters.
+template <class... Parameters, class Function>
+constexpr int launchBound(void (*)(Parameters...), Function) {
+    return std::invoke_result_t<Function, Parameters&...>::value;
+}
+
 // Called on each CPU thread that takes part in a launch. Returns when no block is left to start.
 static inline void runKernel(Launch* launch, Worker* worker, Thunk thread, Thunk fastBlock, Thunk generalBlock) {
     running.launch = launch;
     running.worker = worker;
     running.thread = thread;
-    ring.current = nullptr;
+    scheduler.current = nullptr;
     if (_setjmp(running.abandon) == 0) {
         claimBlocks(launch, launch->grid.x <= kMaxBlocksInThreadLoops ? fastBlock : generalBlock);
     }

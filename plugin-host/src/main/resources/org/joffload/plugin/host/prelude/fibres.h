@@ -1,103 +1,135 @@
-// The general way to run a block with barriers: each thread has a stack, and a barrier switches to the next thread in
-// a ring. When the first comes round again, all have arrived.
+// The general way to run a block whose threads wait for each other: each has a stack, and runs until it must wait, at
+// a barrier, at a warp function, or to keep in step with its warp. Then the next that is ready runs.
 #pragma once
 
 #include <sys/mman.h>
-
-#if defined(__x86_64__) && defined(__ELF__) && !defined(JOFFLOAD_PORTABLE_FIBRES)
-
-extern "C" __attribute__((visibility("hidden"))) void joffload_switch_stack(void** saved, void* next);
-asm(R"(
-    .pushsection .text
-    .globl joffload_switch_stack
-    .hidden joffload_switch_stack
-joffload_switch_stack:
-    pushq %rbp; pushq %rbx; pushq %r12; pushq %r13; pushq %r14; pushq %r15
-    movq %rsp, (%rdi)
-    movq %rsi, %rsp
-    popq %r15; popq %r14; popq %r13; popq %r12; popq %rbx; popq %rbp
-    ret
-    .popsection
-)");
-
-namespace joffload {
-
-struct Context {
-    void* stackPointer;
-
-    void prepare(char* stack, size_t bytes, void (*start)()) {
-        // Six registers to pop and the address to return to, leaving the stack aligned as after a call.
-        void** frame = reinterpret_cast<void**>(stack + bytes) - 8;
-        frame[6] = reinterpret_cast<void*>(start);
-        frame[7] = nullptr;
-        stackPointer = frame;
-    }
-
-    void switchTo(Context& next) { joffload_switch_stack(&stackPointer, next.stackPointer); }
-};
-
-}  // namespace joffload
-
-#else
-
-#include <ucontext.h>
-
-namespace joffload {
-
-struct Context {
-    ucontext_t state;
-
-    void prepare(char* stack, size_t bytes, void (*start)()) {
-        getcontext(&state);
-        state.uc_stack.ss_sp = stack;
-        state.uc_stack.ss_size = bytes;
-        makecontext(&state, start, 0);
-    }
-
-    void switchTo(Context& next) { swapcontext(&state, &next.state); }
-};
-
-}  // namespace joffload
-
-#endif
 
 namespace joffload {
 
 // CUDA allows a thread 512 KiB. The odd cache line keeps the stacks' tops out of each other's cache sets.
 constexpr size_t kFibreStackBytes = (576 << 10) + 64;
 
+struct Warp;
+
+// Gives one lane's result of a warp function, once the group's lanes have all brought their values.
+using Combine = uint64_t (*)(const Warp& warp, unsigned group, unsigned lane);
+
 // It lies just above its stack.
 struct alignas(64) Fibre {
     Context context;
-    uint3 index;
-    unsigned countingBarriers;
     Fibre* next;
-    Fibre* previous;
+    Warp* warp;
+    uint3 index;
+    unsigned lane;
 };
 
-struct Ring {
+// What a lane waits with, and what it gets.
+struct Request {
+    Combine combine;
+    uint64_t value, result;
+    unsigned mask, operand, site, activeLanes;
+};
+
+// The sets of lanes are masks.
+struct Warp {
+    unsigned live, atBarrier, atFunction, atStep;
+    Fibre* fibres[warpSize];
+    Request requests[warpSize];
+};
+
+struct Queue {
+    Fibre *first, *last;
+
+    void add(Fibre* fibre) {
+        fibre->next = nullptr;
+        (first == nullptr ? first : last->next) = fibre;
+        last = fibre;
+    }
+};
+
+struct Scheduler {
     Fibre* current;
     Context outside;
-    // One for the barrier that threads are leaving, one for the barrier that they are reaching, one being reset.
-    int counts[3];
+    Queue ready, atBarrier;
+    unsigned live, waiting, warpCount;
+    int votes, lastVotes;
+    Warp warps[kMaxBlockThreads / warpSize];
 };
-static __thread Ring ring;
+static __thread Scheduler scheduler;
 
-JOFFLOAD_INLINE void resume(Context& from, Fibre* fibre) {
-    ring.current = fibre;
-    JOFFLOAD_SET(threadIdx, fibre->index);
+template <class Action>
+JOFFLOAD_INLINE void forEachLane(unsigned lanes, Action action) {
+    for (; lanes != 0; lanes &= lanes - 1) action(unsigned(__builtin_ctz(lanes)));
+}
+
+JOFFLOAD_INLINE void releaseBarrierIfFull() {
+    if (scheduler.waiting < scheduler.live) return;
+    scheduler.ready = std::exchange(scheduler.atBarrier, Queue{});
+    scheduler.lastVotes = std::exchange(scheduler.votes, 0);
+    scheduler.waiting = 0;
+    for (unsigned n = 0; n < scheduler.warpCount; n++) scheduler.warps[n].atBarrier = 0;
+}
+
+// Lanes that have returned count as there.
+static inline void releaseFunctionIfFull(Warp& warp, unsigned mask) {
+    const unsigned group = mask & warp.live;
+    bool isFull = (warp.atFunction & group) == group;
+    if (isFull) forEachLane(group, [&](unsigned lane) { isFull &= (warp.requests[lane].mask & warp.live) == group; });
+    if (!isFull) return;
+    warp.atFunction &= ~group;
+    forEachLane(group, [&](unsigned lane) {
+        warp.requests[lane].result = warp.requests[lane].combine(warp, group, lane);
+        scheduler.ready.add(warp.fibres[lane]);
+    });
+}
+
+// Once no lane of a warp can run, those go on that are earliest in the source, so that branches join as on a GPU.
+static inline void releaseStepIfQuiet(Warp& warp) {
+    if (warp.atStep == 0 || (warp.atStep | warp.atBarrier | warp.atFunction) != warp.live) return;
+    unsigned earliest = ~0u, group = 0;
+    forEachLane(warp.atStep, [&](unsigned lane) { earliest = min(earliest, warp.requests[lane].site); });
+    forEachLane(warp.atStep, [&](unsigned lane) { group |= unsigned(warp.requests[lane].site == earliest) << lane; });
+    warp.atStep &= ~group;
+    forEachLane(group, [&](unsigned lane) {
+        warp.requests[lane].activeLanes = group;
+        scheduler.ready.add(warp.fibres[lane]);
+    });
+}
+
+JOFFLOAD_INLINE void runNext(Context& from) {
+    Fibre* next = scheduler.ready.first;
+    if (next == nullptr) fault("a warp function waits for threads of its mask that wait somewhere else", false);
+    scheduler.ready.first = next->next;
+    scheduler.current = next;
+    JOFFLOAD_SET(threadIdx, next->index);
     asm volatile("" ::: "memory");
-    from.switchTo(fibre->context);
+    if (&next->context != &from) from.switchTo(next->context);
     asm volatile("" ::: "memory");
+}
+
+JOFFLOAD_INLINE Fibre* currentFibre() {
+    if (scheduler.current == nullptr)
+        fault("reached a barrier or warp function that the kernel's source does not lead to");
+    return scheduler.current;
+}
+
+// The caller has noted what it waits for.
+JOFFLOAD_INLINE void wait(Fibre* self) {
+    releaseStepIfQuiet(*self->warp);
+    runNext(self->context);
 }
 
 static void runFibre() {
     running.thread(running.launch->arguments);
-    Fibre* self = ring.current;
-    if (self->next == self) self->context.switchTo(ring.outside);
-    self->previous->next = self->next;
-    self->next->previous = self->previous;
-    resume(self->context, self->next);
+    Fibre* self = scheduler.current;
+    if (--scheduler.live == 0) self->context.switchTo(scheduler.outside);
+    Warp& warp = *self->warp;
+    warp.live &= ~(1u << self->lane);
+    forEachLane(warp.atFunction, [&](unsigned lane) {
+        if (warp.atFunction >> lane & 1) releaseFunctionIfFull(warp, warp.requests[lane].mask);
+    });
+    releaseBarrierIfFull();
+    wait(self);
 }
 
 // Address space only: a page costs memory once it is touched, unless it is a huge one.
@@ -115,37 +147,44 @@ static void reserveStacks(Worker* worker, size_t bytes) {
 static inline void runBlockOnFibres(const char*) {
     const unsigned width = blockDim.x, height = blockDim.y, threads = width * height * blockDim.z;
     reserveStacks(running.worker, threads * kFibreStackBytes);
-    char* const stacks = running.worker->fibreStacks;
     const size_t usable = kFibreStackBytes - sizeof(Fibre);
-    const auto fibreAt = [=](unsigned n) { return reinterpret_cast<Fibre*>(stacks + n * kFibreStackBytes + usable); };
+    scheduler.ready = scheduler.atBarrier = Queue{};
+    scheduler.live = threads;
+    scheduler.waiting = scheduler.votes = 0;
+    scheduler.warpCount = (threads + warpSize - 1) / warpSize;
     for (unsigned n = 0; n < threads; n++) {
-        Fibre* fibre = fibreAt(n);
-        fibre->context.prepare(stacks + n * kFibreStackBytes, usable, runFibre);
+        char* stack = running.worker->fibreStacks + n * kFibreStackBytes;
+        Fibre* fibre = reinterpret_cast<Fibre*>(stack + usable);
+        Warp& warp = scheduler.warps[n / warpSize];
+        fibre->context.prepare(stack, usable, runFibre);
         fibre->index = {n % width, n / width % height, n / width / height};
-        fibre->countingBarriers = 0;
-        fibre->next = fibreAt(n + 1 == threads ? 0 : n + 1);
-        fibre->previous = fibreAt(n == 0 ? threads - 1 : n - 1);
+        fibre->warp = &warp;
+        fibre->lane = n % warpSize;
+        if (fibre->lane == 0) warp.live = warp.atBarrier = warp.atFunction = warp.atStep = 0;
+        warp.live |= 1u << fibre->lane;
+        warp.fibres[fibre->lane] = fibre;
+        scheduler.ready.add(fibre);
     }
-    ring.counts[0] = 0;
-    resume(ring.outside, fibreAt(0));
-    ring.current = nullptr;
+    runNext(scheduler.outside);
+    scheduler.current = nullptr;
 }
 
 }  // namespace joffload
 
 __attribute__((noinline, unused)) static void __syncthreads() {
-    joffload::Fibre* self = joffload::ring.current;
-    if (self == nullptr) joffload::fault("reached a __syncthreads() that the kernel's source does not lead to");
-    if (self->next != self) joffload::resume(self->context, self->next);
+    using namespace joffload;
+    Fibre* self = currentFibre();
+    self->warp->atBarrier |= 1u << self->lane;
+    scheduler.atBarrier.add(self);
+    scheduler.waiting++;
+    releaseBarrierIfFull();
+    joffload::wait(self);
 }
 
 static inline int __syncthreads_count(int predicate) {
-    using joffload::ring;
-    const unsigned round = ring.current == nullptr ? 0 : ring.current->countingBarriers++;
-    ring.counts[round % 3] += predicate != 0;
-    ring.counts[(round + 1) % 3] = 0;
+    joffload::scheduler.votes += predicate != 0;
     __syncthreads();
-    return ring.counts[round % 3];
+    return joffload::scheduler.lastVotes;
 }
 
 static inline int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }

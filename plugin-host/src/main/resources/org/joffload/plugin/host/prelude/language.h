@@ -11,12 +11,13 @@
 #define __constant__ __constant__
 #define __managed__ __device__
 #define __shared__ __shared__
+#define __launch_bounds__ __launch_bounds__
 
 #define __host__
 #define __forceinline__
 #define __noinline__
 #define __grid_constant__
-#define __launch_bounds__(...)
+#define __maxnreg__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
 #define JOFFLOAD_INLINE static inline __attribute__((always_inline))

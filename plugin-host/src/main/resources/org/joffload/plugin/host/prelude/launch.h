@@ -119,7 +119,7 @@ extern "C" void __ubsan_handle_divrem_overflow_abort(void* place, void*, void*) 
     joffload::faultAt(place, "integer division by zero");
 }
 
-extern "C" void joffload_assert_fail(const char* condition, const char* file, unsigned line, const char*) noexcept {
+[[noreturn]] static inline void joffload_assert_fail(const char* condition, const char* file, unsigned line) {
     char what[768];
     snprintf(what, sizeof what, "%s:%u: assertion failed: %s", file, line, condition);
     joffload::fault(what);

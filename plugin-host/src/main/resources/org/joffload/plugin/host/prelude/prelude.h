@@ -1,11 +1,8 @@
 // Included before every source that the host device compiles.
 #pragma once
 
-// Sends a failed assert() to launch.h. It must come before the C library declares the function.
-#define __assert_fail joffload_assert_fail
-
-#include <assert.h>
 #include <float.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <math.h>
 #include <stddef.h>
@@ -24,7 +21,9 @@
 #include "atomics.h"
 #include "launch.h"
 #include "thread_loops.h"
+#include "context.h"
 #include "fibres.h"
+#include "warps.h"
 #include "records.h"
 #include "entry.h"
 

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
+import org.joffload.plugin.common.source.DeviceCode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,6 +27,8 @@ final class LoweringTest {
                 "runPlainBlock | again: if (n--) goto again;",
                 "runPlainBlock | static int calls; *p = calls++;",
                 "runBlockOnFibres | wait();",
+                "runBlockOnFibres | *p = __shfl_down_sync(-1, n, 1);",
+                "runBlockOnFibres | __shared__ volatile int s[32]; s[threadIdx.x] = n;",
                 "runBlockOnFibres | while (*p) __syncthreads();",
                 "runBlockOnFibres | for (int i = threadIdx.x; i < n; i += 32) __syncthreads();",
                 "runBlockOnFibres | for (int i = 0; i < n; i++) { __syncthreads(); i += *p; }",
@@ -32,41 +37,19 @@ final class LoweringTest {
                 "runBlockOnFibres | const int size = twice(2); __shared__ int s[size]; __syncthreads();"
             })
     void eachKernelGetsTheFastestWayThatIsSafe(String way, String body) {
-        String lowered = new Lowering(HELPERS + " __global__ void k(int n, int* p) { " + body + " }").withThreadLoops();
+        String lowered = lower(HELPERS + " __global__ void k(int n, int* p) { " + body + " }");
         assertThat(lowered).contains("runThread<joffload_kernel_0>, ::joffload::" + way);
     }
 
     @Test
     void aBarrierThatCanRunUnnamedSendsEveryKernelToFibres() {
         String source = "struct S {}; __device__ void operator!(S) { __syncthreads(); } __global__ void k(S s) { !s; }";
-        assertThat(new Lowering(source).withThreadLoops()).doesNotContain("runRewrittenBlock", "runPlainBlock");
-    }
-
-    @Test
-    void kernelsAndGlobalsAreFoundAmongOtherDeclarations() {
-        Lowering lowering = new Lowering("""
-                # 1 "a.cu"
-                struct S { int a; S(); bool operator<(S) const; };
-                S::S() : a{1} {}
-                bool operator==(S, S) { return true; }
-                const char* text = R"x(}{ __global__ void no() {})x";
-                namespace alias = std;
-                namespace n { inline namespace v1 { __constant__ int table[2] = {1'000, '}'}, other; } }
-                extern __device__ int elsewhere;
-                template <class T, int N = (1 > 2)> __global__ void generic(T) {}
-                template <int N, bool Small = N < 32> __device__ int odd() { return N; }
-                __device__ int (&row())[2] { return n::table; }
-                __device__ int direct(5);
-                __global__ void declared();
-                extern "C" __global__ void found(const float *x, int n) {}
-                """);
-        assertThat(lowering.kernels()).containsExactly(new Export(3, "found", List.of("const float *x", "int n")));
-        assertThat(lowering.globals()).map(Export::name).containsExactly("n::v1::table", "n::v1::other", "direct");
+        assertThat(lower(source)).doesNotContain("runRewrittenBlock", "runPlainBlock");
     }
 
     @Test
     void theUsersLinesGoOnAfterTheAddedCode() {
-        String lowered = new Lowering("# 7 \"a b.cu\" 2\n\n__global__ void k() {\n}\n").withThreadLoops();
+        String lowered = lower("\n# 7 \"a b.cu\" 2\n\n__global__ void k() {\n}\n");
         assertThat(lowered).contains("\n# 9 \"a b.cu\"\n");
     }
 
@@ -85,10 +68,17 @@ final class LoweringTest {
                         random.nextInt(words.size()),
                         random.nextBoolean() ? "" : words.get(random.nextInt(words.size())));
             }
-            String source = String.join("\n", damaged) + "\n";
-            assertThat(new Lowering(source).withThreadLoops().replaceAll("(?s)\n# 1 \"joffload.*?\n# \\d+\n", ""))
+            String source = String.join("\n", damaged);
+            assertThat(lower(source).replaceAll("(?s)\n# 1 \"joffload.*?\n# \\d+ \n", ""))
                     .as(String.join(" ", damaged))
                     .hasLineCount(words.size());
         }
+    }
+
+    /** Takes a source whose last kernel is k. */
+    private static String lower(String source) {
+        DeviceCode.Kernel kernel = new DeviceCode.Kernel(0, "k", "", List.of(), Optional.empty());
+        String text = source + " static constexpr auto " + kernel.pointer() + " = &k;\n";
+        return new Lowering(text, new DeviceCode(text, Map.of(), List.of(kernel), List.of())).withThreadLoops();
     }
 }

@@ -1,4 +1,4 @@
-package org.joffload.plugin.host.lowering;
+package org.joffload.plugin.common.source.tokens;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -7,9 +7,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Splits preprocessed C++ into tokens. Line markers and pragmas are passed over. */
-final class Lexer {
+public final class Lexer {
     /** A token, where it lies, and whether a system header holds it. */
-    record Token(String text, int offset, int end, boolean inSystemHeader) {}
+    public record Token(String text, int offset, int end, boolean inSystemHeader) {}
 
     private static final Map<String, String> OPERATORS_AS_WORDS = Map.ofEntries(
             Map.entry("and", "&&"),
@@ -26,7 +26,7 @@ final class Lexer {
 
     private static final List<String> LONG_OPERATORS = List.of(
             "<<=", ">>=", "...", "->*", "::", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=",
-            "-=", "*=", "/=", "%=", "&=", "|=", "^=", ".*");
+            "##", "-=", "*=", "/=", "%=", "&=", "|=", "^=", ".*");
     private static final Set<String> RAW_PREFIXES = Set.of("R", "LR", "uR", "UR", "u8R");
     private static final Set<String> PREFIXES = Set.of("L", "u", "U", "u8");
     private static final Pattern SYSTEM_MARKER = Pattern.compile("\"( [12])? 3( 4)?$");
@@ -39,11 +39,28 @@ final class Lexer {
         position = start;
     }
 
-    static List<Token> tokenise(String source, int start) {
+    public static List<Token> tokenise(String source, int start) {
         return new Lexer(source, start).readAll();
     }
 
-    static boolean startsName(char c) {
+    /** Returns the offset after the token that starts here. */
+    public static int endOfToken(String source, int start) {
+        Lexer lexer = new Lexer(source, start);
+        lexer.readToken(source.charAt(start));
+        return lexer.position;
+    }
+
+    /** Returns whether a token is an identifier or a keyword. */
+    public static boolean isWord(String text) {
+        return !text.isEmpty() && startsName(text.charAt(0)) && !text.endsWith("\"") && !text.endsWith("'");
+    }
+
+    /** Gives {@code &&} for {@code and}, and so on. */
+    public static String withOperatorSpelledOut(String text) {
+        return OPERATORS_AS_WORDS.getOrDefault(text, text);
+    }
+
+    private static boolean startsName(char c) {
         return c == '_' || c == '$' || c == '\\' || c > 127 || Character.isLetter(c);
     }
 
@@ -63,7 +80,7 @@ final class Lexer {
             } else {
                 readToken(c);
                 String text = source.substring(start, position);
-                tokens.add(new Token(OPERATORS_AS_WORDS.getOrDefault(text, text), start, position, inSystemHeader));
+                tokens.add(new Token(withOperatorSpelledOut(text), start, position, inSystemHeader));
             }
         }
         return tokens;

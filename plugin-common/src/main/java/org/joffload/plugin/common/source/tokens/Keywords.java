@@ -1,4 +1,4 @@
-package org.joffload.plugin.host.lowering;
+package org.joffload.plugin.common.source.tokens;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -6,11 +6,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The words of CUDA C++ that the lowering tells apart. */
-final class Keywords {
-    static final Set<String> PRIMITIVES =
+public final class Keywords {
+    public static final Set<String> PRIMITIVES =
             Set.of("void", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double", "auto");
-    static final Set<String> QUALIFIERS = Set.of("const", "volatile", "__restrict__", "__restrict");
-    static final Set<String> STORAGE = Set.of(
+    public static final Set<String> QUALIFIERS = Set.of("const", "volatile", "__restrict__", "__restrict");
+    public static final Set<String> STORAGE = Set.of(
             "static",
             "extern",
             "inline",
@@ -20,13 +20,23 @@ final class Keywords {
             "typedef",
             "__device__",
             "__constant__",
+            "__managed__",
             "__shared__");
-    static final Set<String> TYPE_INTRODUCERS = Set.of("struct", "class", "union", "enum", "typename");
+    public static final Set<String> TYPE_INTRODUCERS = Set.of("struct", "class", "union", "enum", "typename");
     /** These are followed by parentheses that are no parameter list. */
-    static final Set<String> ATTRIBUTES = Set.of("__attribute__", "alignas", "__declspec");
+    public static final Set<String> ATTRIBUTES = Set.of(
+            "__attribute__",
+            "__attribute",
+            "alignas",
+            "__declspec",
+            "__align__",
+            "__builtin_align__",
+            "__launch_bounds__",
+            "__maxnreg__",
+            "__cluster_dims__");
 
-    static final Set<String> TYPE_QUERIES = Set.of("decltype", "typeof", "__typeof__", "__typeof", "__decltype");
-    static final Set<String> ASSIGNMENTS =
+    public static final Set<String> TYPE_QUERIES = Set.of("decltype", "typeof", "__typeof__", "__typeof", "__decltype");
+    public static final Set<String> ASSIGNMENTS =
             Set.of("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--");
 
     private static final Set<String> OTHERS = Set.of(
@@ -69,7 +79,7 @@ final class Keywords {
 
     private Keywords() {}
 
-    static boolean isKeyword(String word) {
+    public static boolean isKeyword(String word) {
         return ALL.contains(word);
     }
 }

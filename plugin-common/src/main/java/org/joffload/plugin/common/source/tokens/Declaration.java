@@ -1,4 +1,4 @@
-package org.joffload.plugin.host.lowering;
+package org.joffload.plugin.common.source.tokens;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param specifiers what the variables share
  * @param variables each variable's own parts
  */
-record Declaration(Range specifiers, List<Variable> variables) {
+public record Declaration(Range specifiers, List<Variable> variables) {
     /**
      * One variable.
      *
@@ -19,10 +19,10 @@ record Declaration(Range specifiers, List<Variable> variables) {
      * @param suffix array bounds and attributes
      * @param initialiser with its equals sign or brackets; may be empty
      */
-    record Variable(Range pointers, int name, Range suffix, Range initialiser) {}
+    public record Variable(Range pointers, int name, Range suffix, Range initialiser) {}
 
     /** Returns whether a statement declares something, in whatever form. */
-    static boolean startsAt(Tokens tokens, Range range) {
+    public static boolean startsAt(Tokens tokens, Range range) {
         int end = endOfSpecifiers(tokens, range);
         if (end == range.from()) {
             return false;
@@ -37,7 +37,7 @@ record Declaration(Range specifiers, List<Variable> variables) {
     }
 
     /** Parses a range without its semicolon. Returns nothing for any other form. */
-    static Optional<Declaration> parse(Tokens tokens, Range range) {
+    public static Optional<Declaration> parse(Tokens tokens, Range range) {
         int end = endOfSpecifiers(tokens, range);
         if (end == range.from()) {
             return Optional.empty();

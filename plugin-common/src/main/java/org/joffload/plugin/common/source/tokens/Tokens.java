@@ -1,11 +1,10 @@
-package org.joffload.plugin.host.lowering;
+package org.joffload.plugin.common.source.tokens;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -14,82 +13,87 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.joffload.plugin.host.lowering.Lexer.Token;
+import org.joffload.plugin.common.source.tokens.Lexer.Token;
 
 /** The user's part of a preprocessed source, with its brackets paired and with replacements for some tokens. */
-final class Tokens {
+public final class Tokens {
     private static final Map<String, String> CLOSERS = Map.of("(", ")", "[", "]", "{", "}");
 
-    private static final Pattern LINE_MARKER = Pattern.compile("# (\\d+) (\".*\")[ \\d]*\n", Pattern.UNIX_LINES);
+    private static final Pattern LINE_MARKER =
+            Pattern.compile("#(?:line)? (\\d+) (\".*\")[ \\d]*\n", Pattern.UNIX_LINES);
+
+    private static final Pattern PRAGMA_OR_SPACE = Pattern.compile("(?m)^#pragma.*| +\\z");
+
+    private record Line(String quotedFile, long number) {}
 
     private final String source;
     private final List<Token> tokens;
     private final int[] partners;
     private final boolean balanced;
     private final Map<Integer, String> replacements = new HashMap<>();
+    private final BitSet withoutPragmasBefore = new BitSet();
 
-    Tokens(String source, int start) {
+    public Tokens(String source, int start) {
         this.source = source;
         tokens = Lexer.tokenise(source, start);
         partners = IntStream.range(0, tokens.size()).toArray();
         balanced = pairBrackets();
     }
 
-    Range all() {
+    public Range all() {
         return new Range(0, tokens.size());
     }
 
-    boolean isBalanced() {
+    public boolean isBalanced() {
         return balanced;
     }
 
     /** Returns a token as it was written, or nothing beyond either end. */
-    String at(int index) {
+    public String at(int index) {
         return index >= 0 && index < tokens.size() ? tokens.get(index).text() : "";
     }
 
-    boolean is(int index, String text) {
+    public boolean is(int index, String text) {
         return at(index).equals(text);
     }
 
     /** Returns whether the token is an identifier or a keyword. */
-    boolean isWord(int index) {
-        String text = at(index);
-        return !text.isEmpty() && Lexer.startsName(text.charAt(0)) && !text.endsWith("\"") && !text.endsWith("'");
+    public boolean isWord(int index) {
+        return Lexer.isWord(at(index));
     }
 
-    boolean isName(int index) {
+    public boolean isName(int index) {
         return isWord(index) && !Keywords.isKeyword(at(index));
     }
 
-    boolean isMember(int index) {
+    public boolean isMember(int index) {
         return is(index - 1, ".") || is(index - 1, "->") || is(index - 1, "::");
     }
 
-    boolean isNumber(int index) {
+    public boolean isNumber(int index) {
         return at(index).matches("\\.?\\d.*");
     }
 
-    boolean inSystemHeader(int index) {
+    public boolean inSystemHeader(int index) {
         return tokens.get(index).inSystemHeader();
     }
 
     /** Returns the other bracket of a pair. Any other token is its own partner. */
-    int partner(int index) {
+    public int partner(int index) {
         return index >= 0 && index < partners.length ? partners[index] : index;
     }
 
     /** Returns the index after a token, or after the whole group that it opens. */
-    int after(int index) {
+    public int after(int index) {
         return Math.max(index, partner(index)) + 1;
     }
 
-    Range inside(int opener) {
+    public Range inside(int opener) {
         return new Range(opener + 1, partner(opener));
     }
 
     /** Returns the index after the template arguments that start here, or the limit if they do not end before it. */
-    int afterAngles(int opener, int limit) {
+    public int afterAngles(int opener, int limit) {
         int depth = 0;
         for (int i = opener; i < limit && !is(i, ";") && !is(i, "{"); i = after(i)) {
             depth += is(i, "<") ? 1 : is(i, ">") ? -1 : is(i, ">>") ? -2 : 0;
@@ -101,7 +105,7 @@ final class Tokens {
     }
 
     /** Returns the first such token outside brackets, or the range's end. */
-    int find(Range range, String text) {
+    public int find(Range range, String text) {
         int i = range.from();
         while (i < range.to() && !is(i, text)) {
             i = after(i);
@@ -110,7 +114,7 @@ final class Tokens {
     }
 
     /** Splits at separators outside brackets. */
-    List<Range> split(Range range, String separator) {
+    public List<Range> split(Range range, String separator) {
         List<Range> parts = new ArrayList<>();
         for (int from = Math.min(range.from(), range.to());
                 from <= range.to();
@@ -121,7 +125,7 @@ final class Tokens {
     }
 
     /** Splits at the commas that are not between template arguments. */
-    List<Range> splitParameters(Range range) {
+    public List<Range> splitParameters(Range range) {
         List<Range> parts = new ArrayList<>();
         int from = range.from();
         for (int i = from; i < range.to(); i = is(i, "<") ? afterAngles(i, range.to()) : after(i)) {
@@ -134,43 +138,55 @@ final class Tokens {
         return parts;
     }
 
-    boolean mentions(Range range, String text) {
+    public boolean mentions(Range range, String text) {
         return range.indexes().anyMatch(i -> is(i, text));
     }
 
-    boolean mentionsAny(Range range, Set<String> texts) {
+    public boolean mentionsAny(Range range, Set<String> texts) {
         return range.indexes().anyMatch(i -> texts.contains(at(i)));
     }
 
-    void replace(int index, String text) {
+    public void replace(int index, String text) {
         replacements.put(index, text);
     }
 
     /** Returns a range as code, with the replacements. */
-    String code(Range range) {
+    public String code(Range range) {
         return range.indexes()
                 .mapToObj(i -> replacements.getOrDefault(i, at(i)))
                 .collect(joining(" "));
     }
 
     /** Returns a range as the user spaced it, for messages. */
-    String spelling(Range range) {
+    public String spelling(Range range) {
         StringBuilder text = new StringBuilder();
         for (int i = range.from(); i < range.to(); i++) {
             boolean spaced = i > range.from() && tokens.get(i).offset() > endOf(i - 1);
             text.append(spaced ? " " : "").append(at(i));
         }
-        return new String(text.toString().getBytes(ISO_8859_1), UTF_8);
+        return text.toString();
     }
 
-    /** Returns the whole source with the replacements, and with code added after some tokens.  */
-    String rewrite(Map<Integer, String> additions) {
+    /** Leaves a range out of {@link #rewrite}, with the pragmas in it. Its lines stay, empty. */
+    public void remove(Range range) {
+        range.indexes().forEach(i -> replace(i, ""));
+        withoutPragmasBefore.set(Math.min(range.from() + 1, range.to()), range.to());
+    }
+
+    /** Returns the whole source with the replacements, and with code added after some tokens. */
+    public String rewrite(Map<Integer, String> additions) {
         StringBuilder out = new StringBuilder();
         int copied = 0;
         for (int i = 0; i < tokens.size(); i++) {
             if (replacements.containsKey(i) || additions.containsKey(i)) {
-                out.append(source, copied, tokens.get(i).offset());
-                out.append(replacements.getOrDefault(i, at(i))).append(additions.getOrDefault(i, ""));
+                String before = source.substring(copied, offsetOf(i));
+                out.append(
+                        withoutPragmasBefore.get(i)
+                                ? PRAGMA_OR_SPACE.matcher(before).replaceAll("")
+                                : before);
+                String replacement = replacements.getOrDefault(i, at(i));
+                out.append(replacement.isEmpty() ? "\n".repeat(lineBreaksIn(at(i))) : replacement);
+                out.append(additions.getOrDefault(i, ""));
                 copied = endOf(i);
             }
         }
@@ -178,20 +194,39 @@ final class Tokens {
     }
 
     /** Returns a line marker that puts what follows it back on a token's line. */
-    String lineMarker(int index) {
-        int offset = tokens.get(index).offset();
-        Matcher marker = LINE_MARKER.matcher(source).region(source.lastIndexOf("\n# ", offset) + 1, offset);
-        boolean found = marker.lookingAt();
-        long linesSince = source.substring(found ? marker.end() : 0, offset)
-                .chars()
-                .filter(c -> c == '\n')
-                .count();
-        return found
-                ? "\n# " + (Long.parseLong(marker.group(1)) + linesSince) + " " + marker.group(2) + "\n"
-                : "\n# " + (1 + linesSince) + "\n";
+    public String lineMarker(int index) {
+        Line line = lineOf(index);
+        return "\n# " + line.number() + " " + line.quotedFile() + "\n";
     }
 
-    private int endOf(int index) {
+    /** Returns a token's file and line, for messages. */
+    public String placeOf(int index) {
+        Line line = lineOf(index);
+        return line.quotedFile().replaceAll("^\"|\"$|\\\\(.)", "$1") + ":" + line.number();
+    }
+
+    public int offsetOf(int index) {
+        return tokens.get(index).offset();
+    }
+
+    private Line lineOf(int index) {
+        int offset = offsetOf(index);
+        for (int at = source.lastIndexOf("\n#", offset); at >= 0; at = source.lastIndexOf("\n#", at - 1)) {
+            Matcher marker = LINE_MARKER.matcher(source).region(at + 1, offset);
+            if (marker.lookingAt()) {
+                return new Line(
+                        marker.group(2),
+                        Long.parseLong(marker.group(1)) + lineBreaksIn(source.substring(marker.end(), offset)));
+            }
+        }
+        return new Line("", 1L + lineBreaksIn(source.substring(0, offset)));
+    }
+
+    private static int lineBreaksIn(String text) {
+        return (int) text.chars().filter(c -> c == '\n').count();
+    }
+
+    public int endOf(int index) {
         return tokens.get(index).end();
     }
 

@@ -1,14 +1,14 @@
-package org.joffload.plugin.host.lowering;
+package org.joffload.plugin.common.source.tokens;
 
 import java.util.stream.IntStream;
 
 /** The tokens from one index up to, and not including, another. */
-record Range(int from, int to) {
-    boolean isEmpty() {
+public record Range(int from, int to) {
+    public boolean isEmpty() {
         return from >= to;
     }
 
-    IntStream indexes() {
+    public IntStream indexes() {
         return IntStream.range(from, to);
     }
 }

@@ -1,4 +1,4 @@
-package org.joffload.plugin.host.lowering;
+package org.joffload.plugin.common.source.tokens;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Splits a source into its declarations at namespace scope. */
-final class Outline {
+public final class Outline {
     /**
      * One declaration.
      *
@@ -14,7 +14,7 @@ final class Outline {
      * @param range its tokens
      * @param function its parts, if it declares a function
      */
-    record Item(String namespace, Range range, Optional<Signature> function) {}
+    public record Item(String namespace, Range range, Optional<Signature> function) {}
 
     /**
      * The parts of a function.
@@ -23,7 +23,7 @@ final class Outline {
      * @param parameters what is inside the parentheses
      * @param body what is inside the braces, if this is a definition
      */
-    record Signature(Range name, Range parameters, Optional<Range> body) {}
+    public record Signature(Range name, Range parameters, Optional<Range> body) {}
 
     private final Tokens tokens;
     private final List<Item> items = new ArrayList<>();
@@ -33,10 +33,25 @@ final class Outline {
     }
 
     /** Returns nothing for a source whose brackets do not pair: the compiler will say where. */
-    static List<Item> of(Tokens tokens) {
+    public static List<Item> of(Tokens tokens) {
         Outline outline = new Outline(tokens);
         if (tokens.isBalanced()) {
             outline.readScope(tokens.all(), "");
+        }
+        return outline.items;
+    }
+
+    /** Splits the inside of a class into its members. Labels such as {@code public:} belong to none. */
+    public static List<Item> membersOf(Tokens tokens, Range body) {
+        Outline outline = new Outline(tokens);
+        int i = body.from();
+        while (i < body.to()) {
+            if (Set.of("public", "protected", "private").contains(tokens.at(i))) {
+                i += 2;
+            } else {
+                outline.items.add(outline.readItem(new Range(i, body.to()), ""));
+                i = outline.items.getLast().range().to();
+            }
         }
         return outline.items;
     }
@@ -72,6 +87,10 @@ final class Outline {
     }
 
     private Item readItem(Range rest, String namespace) {
+        if (tokens.is(rest.from(), "{") || isMacroUse(rest.from())) {
+            int bracket = tokens.is(rest.from(), "{") ? rest.from() : rest.from() + 1;
+            return new Item(namespace, new Range(rest.from(), tokens.after(bracket)), Optional.empty());
+        }
         int parameters = findParameters(rest);
         int i = rest.from();
         for (; i < rest.to() && !tokens.is(i, ";"); i = tokens.after(i)) {
@@ -85,6 +104,15 @@ final class Outline {
         }
         Range range = new Range(rest.from(), Math.min(i + 1, rest.to()));
         return new Item(namespace, range, signature(parameters, Optional.empty()));
+    }
+
+    /** A macro of a header that was left out, such as {@code REGISTER(thing)}, may have no semicolon after it. */
+    private boolean isMacroUse(int start) {
+        String next = tokens.at(tokens.after(start + 1));
+        return tokens.at(start).matches("[A-Z][A-Z0-9_]+")
+                && tokens.is(start + 1, "(")
+                && Lexer.isWord(next)
+                && !Set.of("const", "noexcept", "try", "__attribute__").contains(next);
     }
 
     /** After a constructor's {@code member{value}} comes another, or the body. */
@@ -102,13 +130,18 @@ final class Outline {
     /** Returns the parenthesis that opens a function's parameters, or -1 if this is no function. */
     private int findParameters(Range rest) {
         int i = rest.from();
-        while (i < rest.to() && !tokens.is(i, ";") && !tokens.is(i, "=") && !tokens.is(i, "{")) {
+        while (i < rest.to()
+                && !tokens.is(i, ";")
+                && !tokens.is(i, "=")
+                && !tokens.is(i, "{")
+                && !tokens.is(i, "typedef")) {
             if (tokens.is(i, "operator")) {
                 return tokens.find(new Range(i + (tokens.is(i + 1, "(") ? 3 : 2), rest.to()), "(");
             }
             if (tokens.is(i, "(") && (tokens.isName(i - 1) || tokens.at(i - 1).endsWith(">"))) {
-                boolean holdsValues =
-                        tokens.isNumber(i + 1) || Set.of("-", "true", "false").contains(tokens.at(i + 1));
+                boolean holdsValues = tokens.isNumber(i + 1)
+                        || tokens.at(i + 1).endsWith("\"")
+                        || Set.of("-", "true", "false", "*", "&", "(").contains(tokens.at(i + 1));
                 return holdsValues ? -1 : i;
             }
             i = tokens.is(i, "<") ? tokens.afterAngles(i, rest.to()) : tokens.after(i);

@@ -1,0 +1,208 @@
+package org.joffload.plugin.common.source;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.joffload.plugin.common.source.tokens.Outline;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
+
+/**
+ * The declarations of a preprocessed source, and which of them device code needs.
+ *
+ * <p>Host code is not searched for and cut out. Rather, only what kernels lead to is kept, so whatever else is in the
+ * file may use any library or dialect. This goes by names, and errs towards keeping; but a host function or variable is
+ * never kept, so nothing of the host's can run.
+ */
+final class Declarations {
+    // The language and libraries call these without the user's code naming them.
+    private static final Set<String> IMPLICIT_MEMBERS = Set.of(
+            "begin",
+            "end",
+            "get",
+            "type",
+            "value",
+            "value_type",
+            "difference_type",
+            "pointer",
+            "reference",
+            "iterator_category");
+    private static final Set<String> DEVICE_NAMESPACES =
+            Set.of("std", "cooperative_groups", "nvcuda", "wmma", "cub", "cuda");
+    private static final Pattern CONSTANT_FUNCTION = Pattern.compile(
+            "dim3|make_\\w+|offsetof|min|max|lowest|epsilon|infinity|u?int\\d*(_t)?|size_t|U?INT\\d+_C|(sqrt|pow|log|log2|exp|sin|cos|a?tan|acos|floor|ceil)f?");
+
+    private final Tokens tokens;
+    private final boolean unmarkedIsDevice;
+    private final List<Declared> declarations;
+    private final Set<String> namespaces = new HashSet<>();
+    private final Set<String> declaredNames = new HashSet<>();
+    private final Set<String> classNames = new HashSet<>();
+    private final Map<String, Declared> hostOnly = new HashMap<>();
+
+    Declarations(Tokens tokens, boolean unmarkedIsDevice) {
+        this.tokens = tokens;
+        this.unmarkedIsDevice = unmarkedIsDevice;
+        List<Declared> classified = new Classifier(tokens, unmarkedIsDevice).classifyAll();
+        classified.forEach(
+                each -> namespaces.addAll(List.of(each.item().namespace().split("::", -1))));
+        classified.stream()
+                .flatMap(Declared::withMembers)
+                .filter(each -> each.body().isPresent())
+                .forEach(each -> classNames.addAll(namesOf(each)));
+        declarations = classified.stream().map(this::settle).toList();
+        hostOnly.keySet().removeAll(declaredNames);
+    }
+
+    Tokens tokens() {
+        return tokens;
+    }
+
+    boolean unmarkedIsDevice() {
+        return unmarkedIsDevice;
+    }
+
+    List<Declared> declarations() {
+        return declarations;
+    }
+
+    Stream<Declared> withRole(Role role) {
+        return declarations.stream().filter(each -> each.role() == role);
+    }
+
+    List<String> namesOf(Declared declared) {
+        return declared.names().stream().map(tokens::at).toList();
+    }
+
+    /** Returns whether the user has declared this name outside classes, for device code to use. */
+    boolean declares(String name) {
+        return declaredNames.contains(name);
+    }
+
+    /** Returns a declaration of a name that only host code has. */
+    Optional<Declared> hostDeclarationOf(String name) {
+        return Optional.ofNullable(hostOnly.get(name));
+    }
+
+    /** Returns the roots and all that they lead to, in the source's order. */
+    List<Declared> reachFrom(Collection<Declared> roots) {
+        Reach reach = new Reach();
+        roots.forEach(reach::keep);
+        do {
+            reach.grew = false;
+            declarations.forEach(each -> reach.consider(each, false));
+        } while (reach.grew);
+        return declarations.stream()
+                .flatMap(Declared::withMembers)
+                .filter(reach.kept::contains)
+                .toList();
+    }
+
+    /** Turns into host code what only looks like a constant, or names a namespace that is not there. */
+    private Declared settle(Declared declared) {
+        Declared settled = declared.role() != Role.HOST && belongsToHost(declared) ? declared.as(Role.HOST) : declared;
+        for (String name : namesOf(settled)) {
+            if (settled.role() != Role.HOST) {
+                declaredNames.add(name);
+            } else if (settled.owner().isEmpty()) {
+                hostOnly.putIfAbsent(name, settled);
+            }
+        }
+        return settled;
+    }
+
+    private boolean belongsToHost(Declared declared) {
+        Range range = declared.range();
+        if (tokens.is(range.from(), "using") && tokens.is(range.from() + 1, "namespace")) {
+            return range.indexes()
+                    .filter(tokens::isName)
+                    .mapToObj(tokens::at)
+                    .anyMatch(
+                            name -> !namespaces.contains(name) && !DEVICE_NAMESPACES.contains(name) && !declares(name));
+        }
+        boolean hasCode = declared.body().isPresent()
+                || declared.item().function().flatMap(Outline.Signature::body).isPresent();
+        if (declared.role() != Role.NAMED
+                || hasCode
+                || (unmarkedIsDevice && declared.item().function().isPresent())
+                || tokens.mentionsAny(range, Set.of("__device__", "__shared__", "constexpr", "enum"))) {
+            return false;
+        }
+        boolean isConstant = !tokens.mentionsAny(range, Set.of("typedef", "using", "namespace", "struct", "class"));
+        return isConstant
+                && range.indexes()
+                        .filter(i -> tokens.isName(i) && !declared.names().contains(i))
+                        .anyMatch(this::isOfHost);
+    }
+
+    private boolean isOfHost(int index) {
+        String name = tokens.at(index);
+        boolean isUnknownCall =
+                tokens.is(index + 1, "(") && !CONSTANT_FUNCTION.matcher(name).matches();
+        return !declares(name) && (hostOnly.containsKey(name) || HostTypes.isOne(tokens, index) || isUnknownCall);
+    }
+
+    private final class Reach {
+        final Set<Declared> kept = Collections.newSetFromMap(new IdentityHashMap<>());
+        final Set<String> used = new HashSet<>();
+        final Set<String> usedAsMembers = new HashSet<>(IMPLICIT_MEMBERS);
+        boolean grew;
+
+        void keep(Declared declared) {
+            grew |= kept.add(declared);
+            declared.ownTokens()
+                    .filter(tokens::isName)
+                    .forEach(i ->
+                            (tokens.is(i - 1, ".") || tokens.is(i - 1, "->") ? usedAsMembers : used).add(tokens.at(i)));
+        }
+
+        void consider(Declared declared, boolean isMember) {
+            if (!kept.contains(declared) && isNeeded(declared, isMember)) {
+                keep(declared);
+            }
+            if (kept.contains(declared)) {
+                declared.members().forEach(member -> consider(member, true));
+            }
+        }
+
+        private boolean isNeeded(Declared declared, boolean isMember) {
+            Optional<String> owningClass = declared.owner().filter(classNames::contains);
+            if (owningClass.isPresent() && !used.contains(owningClass.get())) {
+                return false;
+            }
+            boolean mayFollowDot = isMember || owningClass.isPresent();
+            return switch (declared.role()) {
+                case KERNEL, INSTANTIATION, HOST -> false;
+                case ALWAYS -> true;
+                case NAMED, DEVICE_VARIABLE ->
+                    declared.names().stream()
+                            .map(tokens::at)
+                            .anyMatch(name -> used.contains(name) || (mayFollowDot && usedAsMembers.contains(name)));
+                case OPERATOR -> owningClass.isPresent() || takesKeptTypes(declared);
+                case ASSERTION ->
+                    wordsOf(declared.range())
+                            .allMatch(word -> !hostOnly.containsKey(word) && (!declares(word) || used.contains(word)));
+            };
+        }
+
+        private boolean takesKeptTypes(Declared operator) {
+            List<String> classes = wordsOf(
+                            operator.item().function().orElseThrow().parameters())
+                    .filter(classNames::contains)
+                    .toList();
+            return classes.isEmpty() || classes.stream().anyMatch(used::contains);
+        }
+
+        private Stream<String> wordsOf(Range range) {
+            return range.indexes().filter(tokens::isName).mapToObj(tokens::at);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package org.joffload.plugin.common.source;
+
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
+
+/**
+ * Lists the variables of device code.
+ *
+ * <p>A kernel that is compiled later, by itself, must use the variables of the program that is already loaded. Each of
+ * them then becomes a pointer, which the dispatcher sets. A use that is missed finds no such name, and a declaration that
+ * is taken for a use is no longer one, so a mistake here is a compile error and never a second copy.
+ */
+final class DeviceVariables {
+    private static final String POINTER = "joffload_pointer_to_";
+    private static final String MODEL = "joffload_model_of_";
+    private static final Set<String> BEFORE_A_USE = Set.of("return", "else", "do", "case", "sizeof", "delete");
+
+    private final Declarations program;
+    private final Tokens tokens;
+    private final List<Declared> kept;
+    private final List<Declared> definitions;
+
+    DeviceVariables(Declarations program, List<Declared> kept) {
+        this.program = program;
+        this.kept = kept;
+        tokens = program.tokens();
+        definitions = kept.stream()
+                .filter(each -> each.role() == Role.DEVICE_VARIABLE
+                        && !tokens.is(each.range().from(), "template")
+                        && each.owner().isEmpty())
+                .toList();
+    }
+
+    /** Makes them visible in the binary, and returns them. */
+    List<DeviceCode.Variable> export(int firstNumber) {
+        Map<String, DeviceCode.Variable> variables = new LinkedHashMap<>();
+        for (Declared declared : definitions) {
+            boolean isInitialised =
+                    tokens.find(declared.range(), "=") < declared.range().to();
+            for (String word : List.of("static", "extern")) {
+                int at = tokens.find(declared.range(), word);
+                // Without relocatable code, nvcc takes an extern variable that nothing defines for a definition.
+                if (at < declared.range().to()
+                        && (word.equals("static")
+                                || (!isInitialised
+                                        && isOnlyDeclaration(declared)
+                                        && !tokens.at(at + 1).startsWith("\"")))) {
+                    tokens.replace(at, " ");
+                }
+            }
+            for (String name : program.namesOf(declared)) {
+                String qualified = declared.item().namespace() + name;
+                variables.putIfAbsent(
+                        qualified, new DeviceCode.Variable(firstNumber + variables.size(), qualified, qualified));
+            }
+        }
+        return List.copyOf(variables.values());
+    }
+
+    /** Replaces those that can change by pointers, and returns these. */
+    List<DeviceCode.Variable> share(int firstNumber, Map<Integer, String> additions) {
+        Map<String, DeviceCode.Variable> pointers = new LinkedHashMap<>();
+        Set<String> names = new HashSet<>();
+        for (Declared declared :
+                definitions.stream().filter(each -> !isConstant(each)).toList()) {
+            for (String name : program.namesOf(declared)) {
+                names.add(name);
+                String namespace = declared.item().namespace();
+                if (pointers.putIfAbsent(
+                                namespace + name,
+                                new DeviceCode.Variable(
+                                        firstNumber + pointers.size(), namespace + name, namespace + POINTER + name))
+                        == null) {
+                    additions.merge(
+                            declared.range().to() - 1,
+                            " __constant__ ::joffload::Pointer<decltype(" + MODEL + name + ")> " + POINTER + name + ";",
+                            String::concat);
+                }
+            }
+        }
+        names.forEach(this::redirect);
+        return List.copyOf(pointers.values());
+    }
+
+    private boolean isOnlyDeclaration(Declared declared) {
+        return definitions.stream()
+                        .filter(other -> !Collections.disjoint(program.namesOf(other), program.namesOf(declared)))
+                        .count()
+                == 1;
+    }
+
+    private boolean isConstant(Declared declared) {
+        Range type = new Range(
+                declared.range().from(),
+                declared.names().isEmpty()
+                        ? declared.range().to()
+                        : declared.names().getFirst());
+        return tokens.find(type, "constexpr") < type.to()
+                || (tokens.find(type, "const") < type.to() && tokens.find(type, "*") == type.to());
+    }
+
+    private void redirect(String name) {
+        boolean isAlsoMember = kept.stream()
+                .flatMap(each -> each.members().stream())
+                .anyMatch(member -> program.namesOf(member).contains(name));
+        for (Declared declared : program.declarations()) {
+            boolean isOfClass = declared.body().isPresent() || declared.owner().isPresent();
+            boolean isVariable = declared.role() == Role.DEVICE_VARIABLE;
+            for (int i = declared.range().from(); i < declared.range().to(); i++) {
+                if (!tokens.is(i, name) || tokens.is(i - 1, ".") || tokens.is(i - 1, "->")) {
+                    continue;
+                }
+                if (isVariable) {
+                    tokens.replace(i, isOfClass && !declared.names().contains(i) ? name : MODEL + name);
+                } else if (tokens.is(i - 1, "::") || !((isOfClass && isAlsoMember) || isHidden(i, declared.range()))) {
+                    tokens.replace(i, POINTER + name + ".place[0]");
+                }
+            }
+        }
+    }
+
+    /** Returns whether a parameter or a local variable of the same name is in scope at a use. */
+    private boolean isHidden(int use, Range within) {
+        return IntStream.rangeClosed(within.from(), use)
+                .anyMatch(i -> tokens.is(i, tokens.at(use)) && isDeclaredAt(i) && use < endOfScope(i, within));
+    }
+
+    private boolean isDeclaredAt(int name) {
+        int type = name - 1;
+        while (tokens.is(type, "*") || tokens.is(type, "&")) {
+            type--;
+        }
+        if (type == name - 1 || !tokens.isName(type)) {
+            return tokens.isWord(type) && !BEFORE_A_USE.contains(tokens.at(type));
+        }
+        // T* x, and not a * x: a product is neither assigned to nor stands at the start.
+        return tokens.is(name + 1, "=")
+                || Set.of(";", "{", "const").contains(tokens.at(type - 1))
+                || isInParameters(name);
+    }
+
+    private boolean isInParameters(int index) {
+        return kept.stream()
+                .flatMap(each -> each.item().function().stream())
+                .anyMatch(function -> function.parameters().from() <= index
+                        && index < function.parameters().to());
+    }
+
+    private int endOfScope(int declaration, Range within) {
+        int closer = declaration;
+        while (closer < within.to() && tokens.partner(closer) >= closer) {
+            closer = tokens.after(closer);
+        }
+        if (!tokens.is(closer, ")")) {
+            return closer;
+        }
+        Range rest = new Range(closer + 1, within.to());
+        return tokens.after(Math.min(tokens.find(rest, "{"), tokens.find(rest, ";")));
+    }
+}

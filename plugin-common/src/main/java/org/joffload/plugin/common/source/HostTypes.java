@@ -1,0 +1,64 @@
+package org.joffload.plugin.common.source;
+
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
+
+/** Libraries' types that device code cannot use, but that may be fields of a struct that it does use. */
+final class HostTypes {
+    // In 8-byte words, as GCC's library has them on Linux.
+    private static final Map<String, Integer> SIZES = Map.ofEntries(
+            Map.entry("vector", 3),
+            Map.entry("string", 4),
+            Map.entry("unique_ptr", 1),
+            Map.entry("shared_ptr", 2),
+            Map.entry("function", 4),
+            Map.entry("list", 3),
+            Map.entry("deque", 10),
+            Map.entry("map", 6),
+            Map.entry("set", 6),
+            Map.entry("unordered_map", 7),
+            Map.entry("unordered_set", 7),
+            Map.entry("mutex", 5));
+
+    private static final Pattern HANDLE = Pattern.compile(
+            "(cuda|hip)(Stream|Event|Array|Graph|GraphExec)_t|(cu|hip|roc)\\w+(Handle|Generator|Descriptor)_t|ncclComm_t|FILE");
+
+    private HostTypes() {}
+
+    static boolean isOne(Tokens tokens, int name) {
+        return SIZES.containsKey(tokens.at(name)) && (!tokens.is(name - 1, "::") || tokens.is(name - 2, "std"));
+    }
+
+    /** Gives a field of such a class a type of the same size, so that the others stay where they are. */
+    static void replaceInField(Declarations program, Declared field) {
+        Tokens tokens = program.tokens();
+        Range range = field.range();
+        int first = range.indexes().filter(tokens::isName).findFirst().orElse(range.to());
+        int name = tokens.is(first, "std") ? first + 2 : first;
+        if (HANDLE.matcher(tokens.at(name)).matches() && !program.declares(tokens.at(name))) {
+            tokens.remove(new Range(first, name));
+            tokens.replace(name, "::joffload::HostOnly<1>");
+            removeInitialiser(tokens, field);
+        }
+        if (!isOne(tokens, name)
+                || program.declares(tokens.at(name))
+                || field.names().contains(name)) {
+            return;
+        }
+        int end = tokens.is(name + 1, "<") ? tokens.afterAngles(name + 1, range.to()) : name + 1;
+        boolean isBits = tokens.is(name, "vector") && tokens.is(name + 2, "bool");
+        tokens.remove(new Range(first, end));
+        tokens.replace(
+                first, "::joffload::HostOnly<" + (isBits ? Integer.valueOf(5) : SIZES.get(tokens.at(name))) + ">");
+        removeInitialiser(tokens, field);
+    }
+
+    private static void removeInitialiser(Tokens tokens, Declared field) {
+        Range range = field.range();
+        if (field.names().size() == 1 && tokens.is(range.to() - 1, ";")) {
+            tokens.remove(new Range(Math.min(tokens.find(range, "="), tokens.find(range, "{")), range.to() - 1));
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package org.joffload.plugin.common.source;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.joffload.spi.Source;
+
+/** The macros that a source starts with, beyond its compiler's: those of its options, and those that nvcc or hipcc would set. */
+final class Predefined {
+    private static final Pattern HIP = Pattern.compile("hip/hip_|__HIP");
+    private static final Pattern OPTION =
+            Pattern.compile("(?s)(?:-(?<letter>[DU])|--(?<word>define|undefine)-macro)[= ]?\\s*(?<value>.*)");
+    // These steer the compiler's own headers, which we include before the user's code.
+    private static final Pattern FOR_HEADERS =
+            Pattern.compile("NDEBUG|(__CUDA_NO|_CG|CCCL|_LIBCUDACXX|CUB|THRUST|HIP_ENABLE|JOFFLOAD)_\\w+");
+
+    private static final String NVCC = """
+            #define __NVCC__ 1
+            #define __CUDACC__ 1
+            """;
+    private static final String WITHOUT_NVRTC = """
+            #define __CUDA_ARCH__ 750
+            #define __CUDACC_VER_MAJOR__ 12
+            #define __CUDACC_VER_MINOR__ 0
+            """;
+    private static final String VERSIONS = """
+            #define CUDA_VERSION (__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)
+            #define CUDART_VERSION CUDA_VERSION
+            """;
+    private static final String HIP_WITHOUT_AMD = """
+            #define __HIPCC__ 1
+            #define __HIP_PLATFORM_NVIDIA__ 1
+            #define __HIP_DEVICE_COMPILE__ 1
+            """;
+    private static final String HIP_NAMES = "#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];\n"
+            + Stream.of("ThreadIdx", "BlockIdx", "BlockDim", "GridDim")
+                    .flatMap(name -> Stream.of("x", "y", "z")
+                            .map(axis -> "#define hip" + name + "_" + axis + " " + Character.toLowerCase(name.charAt(0))
+                                    + name.substring(1) + "." + axis + "\n"))
+                    .collect(joining());
+
+    private final StringBuilder ofOptions = new StringBuilder();
+    private final List<String> otherOptions = new ArrayList<>();
+    private final Source source;
+
+    Predefined(Source source) {
+        this.source = source;
+        Iterator<String> words = source.options().iterator();
+        while (words.hasNext()) {
+            String word = words.next();
+            Matcher option = OPTION.matcher(word);
+            if (!option.matches()) {
+                otherOptions.add(word);
+                continue;
+            }
+            String[] parts = (option.group("value").isEmpty() && words.hasNext() ? words.next() : option.group("value"))
+                    .replace('\n', ' ')
+                    .split("=", 2);
+            boolean defines = "D".equals(option.group("letter")) || "define".equals(option.group("word"));
+            ofOptions
+                    .append(
+                            defines
+                                    ? "#define " + parts[0] + " " + (parts.length > 1 ? parts[1] : "1")
+                                    : "#undef " + parts[0])
+                    .append("\n");
+        }
+    }
+
+    /** Returns the options that define no macro. */
+    List<String> otherOptions() {
+        return otherOptions;
+    }
+
+    /** Returns whether the source was written with HIP in mind. */
+    boolean isHip() {
+        return source.name().endsWith(".hip") || anyTextHas(HIP);
+    }
+
+    String directives(Platform platform) {
+        String ofCompiler = switch (platform) {
+            case NVIDIA -> NVCC + VERSIONS;
+            case CPU -> NVCC + WITHOUT_NVRTC + VERSIONS;
+            case AMD -> isHip() ? "" : NVCC + WITHOUT_NVRTC + VERSIONS;
+        };
+        // Source for both vendors takes __HIPCC__ to mean AMD. Source for HIP alone needs it everywhere.
+        boolean isOnlyHip =
+                isHip() && !anyTextHas(Pattern.compile("__CUDACC__|__NVCC__|__CUDA_ARCH__|[<\"]cuda(_runtime)?\\.h"));
+        return "#line 1 \"<options>\"\n" + ofCompiler + (isOnlyHip && platform != Platform.AMD ? HIP_WITHOUT_AMD : "")
+                + (isHip() ? HIP_NAMES : "") + ofOptions;
+    }
+
+    /** Returns directives for those of the user's macros that headers must see too. */
+    static String forHeaders(Map<String, String> macros) {
+        return macros.entrySet().stream()
+                .filter(macro -> FOR_HEADERS.matcher(macro.getKey()).matches())
+                .map(macro ->
+                        "#undef " + macro.getKey() + "\n#define " + macro.getKey() + " " + macro.getValue() + "\n")
+                .collect(joining());
+    }
+
+    private boolean anyTextHas(Pattern pattern) {
+        return Stream.concat(Stream.of(source.text()), source.headers().values().stream())
+                .anyMatch(pattern.asPredicate());
+    }
+}

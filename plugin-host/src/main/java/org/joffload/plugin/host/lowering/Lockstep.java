@@ -1,0 +1,215 @@
+package org.joffload.plugin.host.lowering;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.joffload.plugin.common.source.tokens.Outline.Item;
+import org.joffload.plugin.common.source.tokens.Outline.Signature;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
+
+/**
+ * Makes a warp run in step where code counts on that without saying so: around {@code volatile} arrays, as in the last
+ * warp of an old reduction, and at warp functions that have no mask.
+ *
+ * <p>Each such use, each call that leads to one, and each turn of a loop around them becomes a step, numbered by its place
+ * in the source. Lanes wait at steps, and those at the earliest go first; see {@code fibres.h}.
+ */
+final class Lockstep {
+    private static final Set<String> WITHOUT_MASK =
+            Set.of("__activemask", "__ballot", "__any", "__all", "__shfl", "__shfl_up", "__shfl_down", "__shfl_xor");
+    private static final Set<String> POLLS = Set.of("atomicCAS", "atomicExch", "atomicAdd", "atomicOr");
+    private static final Set<String> BEFORE_A_CALL = Set.of("return", "else", "do");
+    // A lane that polls lets all others go first, or it might wait for them for ever.
+    private static final int LAST_SITE = Integer.MAX_VALUE;
+
+    private final Tokens tokens;
+    private final BitSet steps = new BitSet();
+    private final Set<String> functions = new HashSet<>(WITHOUT_MASK);
+    private final List<Range> bodies = new ArrayList<>();
+    private final Map<Integer, String> before = new HashMap<>();
+    private final Map<Integer, String> after = new HashMap<>();
+
+    private Lockstep(Tokens tokens) {
+        this.tokens = tokens;
+    }
+
+    /** Returns the tokens that have become steps. */
+    static BitSet addSteps(Tokens tokens, List<Item> items) {
+        Lockstep lockstep = new Lockstep(tokens);
+        if (tokens.mentions(tokens.all(), "__shared__")) {
+            lockstep.markVolatileUses(items.stream()
+                    .filter(item -> !tokens.inSystemHeader(item.range().from()))
+                    .toList());
+        }
+        lockstep.markCalls(items);
+        if (!lockstep.steps.isEmpty()) {
+            tokens.all().indexes().forEach(lockstep::markIfLoop);
+        }
+        lockstep.before.forEach((i, code) -> tokens.replace(i, code + tokens.code(new Range(i, i + 1))));
+        lockstep.after.forEach((i, code) -> tokens.replace(i, tokens.code(new Range(i, i + 1)) + code));
+        return lockstep.steps;
+    }
+
+    private void markVolatileUses(List<Item> items) {
+        Set<String> outer = new HashSet<>();
+        for (Item item : items) {
+            Set<Integer> declared = item.range()
+                    .indexes()
+                    .filter(i -> tokens.is(i, "volatile"))
+                    .boxed()
+                    .flatMap(i -> namesAfter(i).stream())
+                    .collect(toSet());
+            Set<String> names = declared.stream().map(tokens::at).collect(toSet());
+            if (item.function().isEmpty() && !tokens.mentions(item.range(), "{")) {
+                outer.addAll(names);
+                continue;
+            }
+            item.range().indexes().forEach(i -> {
+                boolean isUse = (names.contains(tokens.at(i)) || outer.contains(tokens.at(i)))
+                        && !declared.contains(i)
+                        && !tokens.isMember(i)
+                        && !followsType(i);
+                if (isUse
+                        && (tokens.is(i + 1, "[")
+                                || (tokens.is(i - 1, "*") && !tokens.isWord(i - 2) && !tokens.is(i - 2, ">")))) {
+                    wrap(i, i, i);
+                } else if (tokens.is(i, "(")
+                        && tokens.is(i + 1, "(")
+                        && tokens.is(i + 2, "volatile")
+                        && tokens.is(tokens.after(i), "[")) {
+                    wrap(i, tokens.partner(i), i);
+                }
+            });
+        }
+    }
+
+    /** Returns the names that a declaration declares, from a keyword among its specifiers. */
+    private List<Integer> namesAfter(int keyword) {
+        List<Integer> names = new ArrayList<>();
+        boolean inInitialiser = false;
+        for (int i = keyword;
+                !Set.of(";", ")", "{", ">", "").contains(tokens.at(i));
+                i = tokens.is(i, "<") && !inInitialiser
+                        ? tokens.afterAngles(i, tokens.all().to())
+                        : tokens.after(i)) {
+            // After a comma, a word before the name starts another parameter.
+            if (tokens.is(i, ",")
+                    && tokens.isWord(i + 1)
+                    && !Set.of("[", "=", ",", ";").contains(tokens.at(i + 2))) {
+                break;
+            }
+            inInitialiser = tokens.is(i, "=") || (inInitialiser && !tokens.is(i, ","));
+            if (!inInitialiser
+                    && tokens.isName(i)
+                    && Set.of("[", "=", ",", ";", ")").contains(tokens.at(i + 1))) {
+                names.add(i);
+            }
+        }
+        return names;
+    }
+
+    private void markCalls(List<Item> items) {
+        List<Item> left = new ArrayList<>(items);
+        for (boolean grew = true; grew; ) {
+            grew = left.removeIf(this::noteIfItHasSteps);
+        }
+        tokens.all().indexes().filter(this::isCall).forEach(name -> {
+            int first = name;
+            while (tokens.is(first - 1, "::")) {
+                first -= tokens.isName(first - 2) ? 2 : 1;
+            }
+            if (!followsType(first) && !tokens.isMember(first)) {
+                wrap(first, tokens.partner(openerAfter(name)), name);
+            }
+        });
+    }
+
+    private boolean noteIfItHasSteps(Item item) {
+        Optional<Range> body = item.function().flatMap(Signature::body);
+        boolean hasSteps = body.isPresent() && body.get().indexes().anyMatch(i -> steps.get(i) || isCall(i));
+        if (hasSteps) {
+            functions.add(tokens.at(item.function().orElseThrow().parameters().from() - 2));
+            bodies.add(body.get());
+        }
+        return hasSteps;
+    }
+
+    private boolean isCall(int name) {
+        return tokens.isName(name)
+                && functions.contains(tokens.at(name))
+                && tokens.is(openerAfter(name), "(")
+                && !isDeclaration(name);
+    }
+
+    /** The parameters of a declaration come before a body, or start with a type and a name. */
+    private boolean isDeclaration(int name) {
+        int opener = openerAfter(name);
+        return Set.of("{", "const").contains(tokens.at(tokens.after(opener)))
+                || tokens.find(tokens.inside(opener), "volatile") < tokens.partner(opener);
+    }
+
+    private int openerAfter(int name) {
+        return tokens.is(name + 1, "<")
+                ? tokens.afterAngles(name + 1, tokens.all().to())
+                : name + 1;
+    }
+
+    private boolean followsType(int index) {
+        return tokens.isWord(index - 1) && !BEFORE_A_CALL.contains(tokens.at(index - 1));
+    }
+
+    /** Lanes that skip the steps of one turn wait at the loop's end for those that do not. */
+    private void markIfLoop(int keyword) {
+        if ((!tokens.is(keyword, "for") && !tokens.is(keyword, "while")) || !tokens.is(keyword + 1, "(")) {
+            return;
+        }
+        List<Range> header = tokens.split(tokens.inside(keyword + 1), ";");
+        Range condition = header.get(header.size() / 2);
+        int body = tokens.after(keyword + 1);
+        boolean endsDo = tokens.is(keyword - 1, "}") && tokens.is(tokens.partner(keyword - 1) - 1, "do");
+        int start = endsDo ? tokens.partner(keyword - 1) : keyword;
+        int end = endOfStatement(body);
+        boolean canWait = !condition.isEmpty()
+                && tokens.find(condition, ":") == condition.to()
+                && tokens.find(condition, "=") == condition.to();
+        boolean polls = tokens.mentionsAny(condition, POLLS);
+        if (canWait && polls && isInStep(keyword)) {
+            wrap(condition.from(), condition.to() - 1, LAST_SITE);
+        } else if (canWait && !steps.get(start, end).isEmpty()) {
+            wrap(condition.from(), condition.to() - 1, tokens.is(body, ";") && !endsDo ? LAST_SITE : end - 1);
+        }
+    }
+
+    private boolean isInStep(int index) {
+        return bodies.stream().anyMatch(body -> body.from() <= index && index < body.to());
+    }
+
+    private int endOfStatement(int start) {
+        int end = start;
+        while (true) {
+
+            int brace = end;
+            while (brace < tokens.all().to() && !tokens.is(brace, "{") && !tokens.is(brace, ";")) {
+                brace = tokens.after(brace);
+            }
+            end = tokens.after(brace);
+            if (!tokens.is(end, "else")) {
+                return end;
+            }
+        }
+    }
+
+    private void wrap(int first, int last, int site) {
+        steps.set(first);
+        before.merge(first, "(::joffload::inStep(" + site + "), ", (inner, outer) -> outer + inner);
+        after.merge(last, ")", String::concat);
+    }
+}
