@@ -142,6 +142,9 @@
                 <include>**/pocl/*Test.java</include>
                 <include>**/stress/*Test.java</include>
               </includes>
+              <excludes>
+                <exclude>**/CudaFileTest.java</exclude>
+              </excludes>
               <reportNameSuffix>pocl</reportNameSuffix>
               <systemPropertyVariables>
                 <conformance.target>pocl</conformance.target>
@@ -159,6 +162,9 @@
                 <include>**/opencl/*Test.java</include>
                 <include>**/oclgrind/*Test.java</include>
               </includes>
+              <excludes>
+                <exclude>**/CudaFileTest.java</exclude>
+              </excludes>
               <reportNameSuffix>oclgrind</reportNameSuffix>
               <systemPropertyVariables>
                 <conformance.target>oclgrind</conformance.target>

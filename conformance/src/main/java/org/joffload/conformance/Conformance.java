@@ -42,6 +42,7 @@ public abstract class Conformance {
         return List.of(
                 ArgumentTest.class,
                 BufferTest.class,
+                CudaFileTest.class,
                 HandleTest.class,
                 LaunchTest.class,
                 LifetimeTest.class,

@@ -8,11 +8,13 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.tuple;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.joffload.CompileException;
 import org.joffload.KernelImage;
 import org.joffload.conformance.Conformance;
@@ -67,12 +69,17 @@ final class CompilerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"sm_90, barriers.cu", "gfx90a, barriers.cu", "sm_90, language.cu", "gfx90a, language.cu"})
+    @CsvSource({
+        "sm_90, barriers.cu",
+        "gfx90a, barriers.cu",
+        "sm_90, language.cu",
+        "gfx90a, language.cu",
+        "sm_90, warps.cu",
+        "gfx90a, warps.cu",
+        "gfx1100, warps.cu"
+    })
     void theHostsTestKernelsCompile(String target, String file) {
-        ImageInfo built = compile(
-                        KernelImage.resource(CompilerTest.class, "/org/joffload/tests/host/" + file)
-                                .options("-default-device"),
-                        target)
+        ImageInfo built = compile(KernelImage.resource(CompilerTest.class, "/org/joffload/tests/host/" + file), target)
                 .getFirst();
 
         assertThat(built.kernels()).hasSizeGreaterThan(5);
@@ -80,7 +87,7 @@ final class CompilerTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"sm_90", "gfx90a"})
-    void typesComeFromTheCompilerAndOverloadsKeepTheirSizes(String target) {
+    void typesComeFromTheCompilerWhateverAKernelIsCalled(String target) {
         String code = """
                 #include <cuda_fp16.h>
                 enum class Mode : unsigned char { a };
@@ -94,6 +101,7 @@ final class CompilerTest {
                 __global__ void both(float* a) {}
                 __device__ void shadowed(int) {}
                 __global__ void shadowed(long* a) {}
+                namespace inner { extern "C" __global__ void plain(short* a) {} }
                 #define T 3
                 """;
         Map<String, List<ParameterInfo>> kernels = compile(
@@ -107,16 +115,15 @@ final class CompilerTest {
         assertThat(kernels.get("generic<double>"))
                 .extracting(ParameterInfo::scalar, ParameterInfo::readOnly)
                 .containsExactly(tuple(Optional.of(Scalar.DOUBLE), true));
-        assertThat(kernels.get("many<(Mode)0, float4, float4>"))
+        assertThat(kernels.get("many<Mode::a, float4, float4>"))
                 .hasSize(2)
                 .allMatch(parameter -> parameter.pointeeAlignment() == 16);
         assertThat(kernels.get("unnamed"))
                 .extracting(parameter -> parameter.scalar().orElse(null))
                 .containsExactly(Scalar.UINT8, Scalar.BOOL, Scalar.HALF, null, Scalar.FLOAT);
-        assertThat(List.of(
-                        kernels.get("both").getFirst(), kernels.get("shadowed").getFirst()))
-                .allMatch(
-                        parameter -> parameter.size() == 8 && parameter.scalar().isEmpty());
+        assertThat(Stream.of("both(int*)", "both(float*)", "shadowed", "inner::plain")
+                        .map(name -> kernels.get(name).getFirst().scalar().orElseThrow()))
+                .containsExactly(Scalar.INT32, Scalar.FLOAT, Scalar.INT64, Scalar.INT16);
     }
 
     @ParameterizedTest
@@ -133,6 +140,42 @@ final class CompilerTest {
             assertThat(Offline.sizes(Offline.inspect(KernelImage.file(folder.resolve("square.cubin")))
                             .getFirst()))
                     .isEqualTo(Map.of("square", List.of(8)));
+        }
+    }
+
+    @Test
+    void theToolkitsHeadersAreFoundForNvrtcAndElsewhereTheirKernelsAreRefused() {
+        KernelImage source = KernelImage.cuda("""
+ #include <cuda/std/type_traits>
+ #include <mma.h>
+ #include <thrust/device_vector.h>
+ using namespace nvcuda;
+ __global__ void tensor(float* out) { wmma::fragment<wmma::accumulator, 16, 16, 16, float> sum; wmma::fill_fragment(sum, 1); *out = sum.x[0]; }
+ __global__ void library(cuda::std::make_signed_t<unsigned>* out) {}
+ __global__ void plain() {}""");
+
+        List<ImageInfo> built = compile(source, "sm_90", "gfx90a", "host");
+
+        assertThat(signatures(built.getFirst())).containsOnlyKeys("tensor", "library", "plain");
+        assertThat(built.subList(1, 3)).allSatisfy(image -> {
+            assertThat(signatures(image)).containsOnlyKeys("plain");
+            assertThat(image.absentKernels().get("tensor")).contains("wmma (kernel.cu:5)");
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sm_90", "gfx90a", "host"})
+    void aHeaderThatOnlyTheCompilerFindsIsUsedIfKernelsNeedItAndOneThatNobodyFindsIsNamed(String target)
+            throws IOException {
+        Files.writeString(folder.resolve("theirs.h"), "typedef short Theirs;\n");
+        KernelImage source =
+                KernelImage.cuda("#include <theirs.h>\n#include <nobodys.h>\n__global__ void k(Theirs* p) {}");
+
+        assertFails(source, target, "kernel.cu:3", "kernel.cu:1: note: theirs.h was not found");
+        if (!target.startsWith("sm_")) {
+            assertThat(signatures(compile(source.options("-idirafter" + folder), target)
+                            .getFirst()))
+                    .containsOnlyKeys("k");
         }
     }
 

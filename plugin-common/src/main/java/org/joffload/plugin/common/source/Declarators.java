@@ -19,7 +19,7 @@ final class Declarators {
     /** Returns the index after any {@code template <...>} that a declaration starts with. */
     int afterTemplateHeads(Range range) {
         int i = range.from();
-        while (tokens.is(i, "template") && tokens.is(i + 1, "<")) {
+        while (i + 1 < range.to() && tokens.is(i, "template") && tokens.is(i + 1, "<")) {
             i = tokens.afterAngles(i + 1, range.to());
         }
         return i;

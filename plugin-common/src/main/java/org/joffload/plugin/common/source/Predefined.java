@@ -24,6 +24,13 @@ final class Predefined {
             #define __NVCC__ 1
             #define __CUDACC__ 1
             """;
+    // nvcc passes on its host compiler's macros, and files stop with #error if they find none.
+    private static final String OF_HOST_COMPILER = """
+#define __linux__ 1
+#define __unix__ 1
+#define __x86_64__ 1
+#define __GNUC__ 12
+""";
     private static final String WITHOUT_NVRTC = """
             #define __CUDA_ARCH__ 750
             #define __CUDACC_VER_MAJOR__ 12
@@ -84,7 +91,7 @@ final class Predefined {
 
     String directives(Platform platform) {
         String ofCompiler = switch (platform) {
-            case NVIDIA -> NVCC + VERSIONS;
+            case NVIDIA -> NVCC + OF_HOST_COMPILER + VERSIONS;
             case CPU -> NVCC + WITHOUT_NVRTC + VERSIONS;
             case AMD -> isHip() ? "" : NVCC + WITHOUT_NVRTC + VERSIONS;
         };

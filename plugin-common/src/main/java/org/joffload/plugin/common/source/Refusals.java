@@ -17,7 +17,11 @@ final class Refusals {
     private static final Set<Platform> ALL = EnumSet.allOf(Platform.class);
     private static final Set<Platform> NOT_NVIDIA = EnumSet.of(Platform.AMD, Platform.CPU);
     private static final List<Feature> FEATURES = List.of(
-            feature("textures", "(tex|surf)([123]D|Cubemap)\\w*|(cuda|hip)(Texture|Surface)Object_t", NOT_NVIDIA, true),
+            feature(
+                    "textures",
+                    "(tex|surf)([123]D|Cubemap)\\w*|(cuda|hip)(Texture|Surface)Object_t|CU(tex|surf)Object",
+                    NOT_NVIDIA,
+                    true),
             feature("wmma", "wmma", NOT_NVIDIA, false),
             feature("cuRAND", "curand(State\\w*|_\\w+)?", NOT_NVIDIA, false),
             feature("CUB", "cub", NOT_NVIDIA, false),
@@ -27,7 +31,7 @@ final class Refusals {
             feature("8-bit floats", "__nv_fp8\\w*", NOT_NVIDIA, false),
             feature(
                     "dynamic parallelism",
-                    "cuda(Launch\\w+|DeviceSynchronize|GetParameterBuffer\\w*|StreamCreate\\w*|GraphLaunch)",
+                    "cuda(Malloc|Free|Launch\\w+|DeviceSynchronize|GetParameterBuffer\\w*|StreamCreate\\w*|GraphLaunch)",
                     ALL,
                     false));
 

@@ -145,14 +145,17 @@ public final class Lowering {
         StringBuilder code = new StringBuilder();
 
         // Defined outside its namespace, a kernel sees names that code added after it does not.
-        if (site.definitions().size() == 1
+        boolean canRewrite = site.definitions().size() == 1
                 && !tokens.mentions(
-                        site.definitions().getFirst().function().orElseThrow().name(), "::")) {
-            Twins twins = new Twins(site, additions);
-            if (threadLoops && !facts.barriers().isNamedIn(site.pointer()) && twins.addBlockFunction(code)) {
-                fast = "::joffload::runRewrittenBlock<joffload_loops_" + number + ">";
-            }
-            twins.addBound(code);
+                        site.definitions().getFirst().function().orElseThrow().name(), "::")
+                && !facts.barriers().isNamedIn(site.pointer());
+        if (threadLoops && canRewrite && addBlockFunction(site, code, additions)) {
+            fast = "::joffload::runRewrittenBlock<joffload_loops_" + number + ">";
+        }
+        if (site.definitions().stream().anyMatch(each -> boundOf(each).isPresent())) {
+            site.definitions().forEach(each -> additions.put(bodyOf(each).from() - 1, answerWithBound(each)));
+            code.append(exported("const int " + symbolOf(number) + BOUND_SUFFIX + " = ::joffload::askLaunchBound<"
+                    + pointer + ">();"));
         }
         code.append(exported("void " + symbolOf(number)
                 + "(::joffload::Launch* joffload_launch, ::joffload::Worker* joffload_worker) {"
@@ -163,66 +166,48 @@ public final class Lowering {
         additions.put(site.pointer().to() - 1, code.toString());
     }
 
-    /** Functions with a kernel's own parameters and template head. They stand right after it, where names mean the same. */
-    private final class Twins {
-        private final Site site;
-        private final Item definition;
-        private final Signature signature;
-        private final Map<Integer, String> additions;
-        private final String arguments;
-
-        Twins(Site site, Map<Integer, String> additions) {
-            this.site = site;
-            this.additions = additions;
-            definition = site.definitions().getFirst();
-            signature = definition.function().orElseThrow();
-            arguments = inBytes(
-                    site.kernel().instance().map(DeviceCode.Instance::arguments).orElse(""));
+    /** It has the kernel's own template head and parameters, and stands right after it, where names mean the same. */
+    private boolean addBlockFunction(Site site, StringBuilder entry, Map<Integer, String> additions) {
+        Item definition = site.definitions().getFirst();
+        Range parameters = definition.function().orElseThrow().parameters();
+        Optional<String> body = BlockFunction.write(tokens, facts, parameters, bodyOf(definition));
+        if (body.isEmpty()) {
+            return false;
         }
+        int first = definition.range().from();
+        int last = definition.range().to() - 1;
+        Range head =
+                new Range(first, site.kernel().instance().isPresent() ? tokens.afterAngles(first + 1, last) : first);
+        String name = "joffload_block_" + site.kernel().number();
+        String marker = "\n# 1 \"" + loopsFile(site) + "\"\n";
+        additions.merge(
+                last,
+                marker + tokens.code(head) + " static inline void " + name + "(" + tokens.code(parameters) + ") "
+                        + body.get() + tokens.lineMarker(last),
+                String::concat);
+        String arguments = inBytes(
+                site.kernel().instance().map(DeviceCode.Instance::arguments).orElse(""));
+        entry.append(marker + "static constexpr decltype(" + site.kernel().pointer() + ") joffload_loops_"
+                + site.kernel().number() + " = &" + name + arguments + ";"
+                + tokens.lineMarker(site.pointer().to() - 1));
+        return true;
+    }
 
-        boolean addBlockFunction(StringBuilder entry) {
-            Optional<String> body = BlockFunction.write(
-                    tokens, facts, signature.parameters(), signature.body().orElseThrow());
-            if (body.isPresent()) {
-                int number = site.kernel().number();
-                String marker = "\n# 1 \"" + loopsFile(site) + "\"\n";
-                add(
-                        marker,
-                        "void joffload_block_" + number,
-                        body.get() + tokens.lineMarker(definition.range().to() - 1));
-                entry.append(marker + "static constexpr decltype("
-                        + site.kernel().pointer() + ") joffload_loops_" + number + " = &joffload_block_" + number
-                        + arguments + ";" + tokens.lineMarker(site.pointer().to() - 1));
-            }
-            return body.isPresent();
-        }
+    private Optional<String> boundOf(Item definition) {
+        int keyword = tokens.find(headOf(definition), "__launch_bounds__");
+        return tokens.is(keyword, "__launch_bounds__")
+                ? Optional.of(tokens.spelling(
+                        tokens.splitParameters(tokens.inside(keyword + 1)).getFirst()))
+                : Optional.empty();
+    }
 
-        void addBound(StringBuilder entry) {
-            int keyword = tokens.find(headOf(definition), "__launch_bounds__");
-            if (tokens.is(keyword, "__launch_bounds__")) {
-                String name = "joffload_bound_" + site.kernel().number();
-                String threads = tokens.spelling(
-                        tokens.splitParameters(tokens.inside(keyword + 1)).getFirst());
-                add(" ", "::std::integral_constant<int, int(" + threads + ")> " + name, "{ return {}; }");
-                entry.append(exported("constexpr int " + symbolOf(site.kernel().number()) + BOUND_SUFFIX
-                        + " = ::joffload::launchBound(" + site.kernel().pointer() + ", [](auto&... values) { return "
-                        + name + arguments + "(values...); });"));
-            }
-        }
+    private String answerWithBound(Item definition) {
+        return " if (::joffload::launchBoundQuestion) { *::joffload::launchBoundQuestion = "
+                + boundOf(definition).orElse("::joffload::kMaxBlockThreads") + "; return; }";
+    }
 
-        private void add(String before, String resultAndName, String body) {
-            Range range = definition.range();
-            Range head = new Range(
-                    range.from(),
-                    site.kernel().instance().isPresent()
-                            ? tokens.afterAngles(range.from() + 1, range.to())
-                            : range.from());
-            additions.merge(
-                    range.to() - 1,
-                    before + tokens.code(head) + " static inline " + resultAndName + "("
-                            + tokens.code(signature.parameters()) + ") " + body,
-                    String::concat);
-        }
+    private static Range bodyOf(Item definition) {
+        return definition.function().flatMap(Signature::body).orElseThrow();
     }
 
     /** The source is held a byte to a character. */

@@ -68,11 +68,18 @@ static inline void runBlockByThread(const char* arguments) {
     }
 }
 
-// Finds a kernel's __launch_bounds__, which Lowering.java gives as the result of a function with the kernel's
-// parameters.
-template <class... Parameters, class Function>
-constexpr int launchBound(void (*)(Parameters...), Function) {
-    return std::invoke_result_t<Function, Parameters&...>::value;
+// Only the compiler knows which template or specialisation an instance comes from. So a kernel with __launch_bounds__
+// is asked for them once, as the library loads, and Lowering.java has it answer and return.
+static int* launchBoundQuestion;
+
+template <auto Kernel>
+static int askLaunchBound() {
+    alignas(1024) static char noArguments[64 << 10];
+    int bound = kMaxBlockThreads;
+    launchBoundQuestion = &bound;
+    runThread<Kernel>(noArguments);
+    launchBoundQuestion = nullptr;
+    return bound;
 }
 
 // Called on each CPU thread that takes part in a launch. Returns when no block is left to start.

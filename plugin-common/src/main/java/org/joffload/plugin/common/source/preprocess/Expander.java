@@ -59,7 +59,17 @@ final class Expander {
                         .ifPresent(sink);
             } else {
                 sink.accept(token);
+                if (token.is("defined")) {
+                    passOperand(sink);
+                }
             }
+        }
+    }
+
+    /** A macro may expand to {@code defined(OTHER)}, and then OTHER must stay as it is. */
+    private void passOperand(Consumer<Token> sink) {
+        for (int left = nextIsParenthesis() ? 2 : 1; left > 0 && hasMore(); left--) {
+            sink.accept(pending.remove());
         }
     }
 

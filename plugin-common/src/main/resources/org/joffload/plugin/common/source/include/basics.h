@@ -20,6 +20,13 @@
 #define assert(...) ((__VA_ARGS__) ? (void)0 : __builtin_trap())
 #endif
 
+// From cuda.h and cufft.h.
+typedef unsigned long long CUdeviceptr, CUtexObject, CUsurfObject;
+typedef float cufftReal;
+typedef double cufftDoubleReal;
+typedef float2 cufftComplex;
+typedef double2 cufftDoubleComplex;
+
 // So that "using namespace" finds them, even if no kernel uses what is in them.
 namespace joffload_std {}
 namespace nvcuda {

@@ -38,6 +38,13 @@ template <class T> JOFFLOAD_FUNCTION const T& max(const T& a, const T& b) { retu
 template <class T> JOFFLOAD_FUNCTION const T& clamp(const T& x, const T& low, const T& high) { return x < low ? low : high < x ? high : x; }
 template <class T> JOFFLOAD_FUNCTION void swap(T& a, T& b) { T first = move(a); a = move(b); b = move(first); }
 
+struct input_iterator_tag {};
+struct forward_iterator_tag : input_iterator_tag {};
+struct bidirectional_iterator_tag : forward_iterator_tag {};
+struct random_access_iterator_tag : bidirectional_iterator_tag {};
+template <class Category, class T, class = ptrdiff_t, class = T*, class = T&>
+struct iterator { using iterator_category = Category; using value_type = T; };
+
 template <class A, class B> struct pair { A first; B second; };
 template <class A, class B> JOFFLOAD_FUNCTION pair<A, B> make_pair(A a, B b) { return {a, b}; }
 
