@@ -37,8 +37,8 @@ record HiprtcCompiler(Rtc rtc, TargetId target) implements Compiler<Source> {
 
     @Override
     public Image compile(Source source) {
-        // C++17 is what the other back ends compile; hipRTC's own default is older.
-        List<String> options = new ArrayList<>(List.of("-std=c++17"));
+        // C++17 is what the other back ends compile; hipRTC's own default is older. Of narrowing, nvcc only warns.
+        List<String> options = new ArrayList<>(List.of("-std=c++17", "-Wno-narrowing"));
         options.addAll(NvidiaOptions.forOtherCompilers(CudaSource.compilerOptions(source)));
         options.add("--offload-arch=" + target);
         if (target.processor().endsWith("-generic")) {

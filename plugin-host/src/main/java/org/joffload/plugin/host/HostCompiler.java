@@ -46,6 +46,8 @@ final class HostCompiler implements Compiler<Source> {
             "-fPIC",
             "-fvisibility=hidden",
             "-fno-exceptions",
+            // nvcc only warns of {1.0} for an int.
+            "-Wno-narrowing",
             // Kernels reinterpret memory freely, and GPUs have no errno and no floating-point traps.
             "-fno-strict-aliasing",
             "-fno-math-errno",

@@ -51,7 +51,7 @@ __global__ void active(int* values) {
     }
 }
 
-__device__ int countActive() { return __popc(__activemask()); }
+__device__ int countActive() { return __popcll(__ballot(1)); }
 
 __global__ void rejoined(int* values) {
     int total = 0;

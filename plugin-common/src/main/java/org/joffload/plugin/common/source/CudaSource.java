@@ -190,6 +190,7 @@ public final class CudaSource {
     private Set<String> namesOfLibraries(List<Declared> kept) {
         return kept.stream()
                 .flatMapToInt(Declared::ownTokens)
+                .filter(i -> !program.isLocal(i))
                 .mapToObj(tokens::at)
                 .filter(name -> !program.declares(name))
                 .collect(toSet());

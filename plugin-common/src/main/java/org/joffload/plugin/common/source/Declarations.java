@@ -1,5 +1,6 @@
 package org.joffload.plugin.common.source;
 
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -42,6 +43,7 @@ final class Declarations {
 
     private final Tokens tokens;
     private final boolean unmarkedIsDevice;
+    private final BitSet locals;
     private final List<Declared> declarations;
     private final Set<String> namespaces = new HashSet<>();
     private final Set<String> declaredNames = new HashSet<>();
@@ -52,6 +54,7 @@ final class Declarations {
         this.tokens = tokens;
         this.unmarkedIsDevice = unmarkedIsDevice;
         List<Declared> classified = new Classifier(tokens, unmarkedIsDevice).classifyAll();
+        locals = LocalNames.in(tokens, classified);
         classified.forEach(
                 each -> namespaces.addAll(List.of(each.item().namespace().split("::", -1))));
         classified.stream()
@@ -87,6 +90,10 @@ final class Declarations {
         return declaredNames.contains(name);
     }
 
+    boolean isLocal(int token) {
+        return locals.get(token);
+    }
+
     /** Returns a declaration of a name that only host code has. */
     Optional<Declared> hostDeclarationOf(String name) {
         return Optional.ofNullable(hostOnly.get(name));
@@ -98,7 +105,8 @@ final class Declarations {
         roots.forEach(reach::keep);
         do {
             reach.grew = false;
-            declarations.forEach(each -> reach.consider(each, false));
+            // What is used is mostly declared before its use.
+            declarations.reversed().forEach(each -> reach.consider(each, false));
         } while (reach.grew);
         return declarations.stream()
                 .flatMap(Declared::withMembers)
@@ -127,6 +135,11 @@ final class Declarations {
                     .mapToObj(tokens::at)
                     .anyMatch(
                             name -> !namespaces.contains(name) && !DEVICE_NAMESPACES.contains(name) && !declares(name));
+        }
+        // Such as a specialisation of std::hash.
+        if (declared.item().namespace().matches("(std|thrust|boost)::.*")
+                && !tokens.mentionsAny(range, Set.of("__device__", "numeric_limits"))) {
+            return true;
         }
         boolean hasCode = declared.body().isPresent()
                 || declared.item().function().flatMap(Outline.Signature::body).isPresent();
@@ -159,7 +172,11 @@ final class Declarations {
         void keep(Declared declared) {
             grew |= kept.add(declared);
             declared.ownTokens()
-                    .filter(tokens::isName)
+                    .filter(i -> tokens.isName(i)
+                            && !isLocal(i)
+                            && !(declared.role() == Role.ALWAYS
+                                    && declared.body().isEmpty()
+                                    && declared.names().contains(i)))
                     .forEach(i ->
                             (tokens.is(i - 1, ".") || tokens.is(i - 1, "->") ? usedAsMembers : used).add(tokens.at(i)));
         }

@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.joffload.plugin.common.source.tokens.Range;
 import org.joffload.plugin.common.source.tokens.Tokens;
 
@@ -20,7 +19,6 @@ import org.joffload.plugin.common.source.tokens.Tokens;
 final class DeviceVariables {
     private static final String POINTER = "joffload_pointer_to_";
     private static final String MODEL = "joffload_model_of_";
-    private static final Set<String> BEFORE_A_USE = Set.of("return", "else", "do", "case", "sizeof", "delete");
 
     private final Declarations program;
     private final Tokens tokens;
@@ -119,49 +117,10 @@ final class DeviceVariables {
                 }
                 if (isVariable) {
                     tokens.replace(i, isOfClass && !declared.names().contains(i) ? name : MODEL + name);
-                } else if (tokens.is(i - 1, "::") || !((isOfClass && isAlsoMember) || isHidden(i, declared.range()))) {
+                } else if (tokens.is(i - 1, "::") || !((isOfClass && isAlsoMember) || program.isLocal(i))) {
                     tokens.replace(i, POINTER + name + ".place[0]");
                 }
             }
         }
-    }
-
-    /** Returns whether a parameter or a local variable of the same name is in scope at a use. */
-    private boolean isHidden(int use, Range within) {
-        return IntStream.rangeClosed(within.from(), use)
-                .anyMatch(i -> tokens.is(i, tokens.at(use)) && isDeclaredAt(i) && use < endOfScope(i, within));
-    }
-
-    private boolean isDeclaredAt(int name) {
-        int type = name - 1;
-        while (tokens.is(type, "*") || tokens.is(type, "&")) {
-            type--;
-        }
-        if (type == name - 1 || !tokens.isName(type)) {
-            return tokens.isWord(type) && !BEFORE_A_USE.contains(tokens.at(type));
-        }
-        // T* x, and not a * x: a product is neither assigned to nor stands at the start.
-        return tokens.is(name + 1, "=")
-                || Set.of(";", "{", "const").contains(tokens.at(type - 1))
-                || isInParameters(name);
-    }
-
-    private boolean isInParameters(int index) {
-        return kept.stream()
-                .flatMap(each -> each.item().function().stream())
-                .anyMatch(function -> function.parameters().from() <= index
-                        && index < function.parameters().to());
-    }
-
-    private int endOfScope(int declaration, Range within) {
-        int closer = declaration;
-        while (closer < within.to() && tokens.partner(closer) >= closer) {
-            closer = tokens.after(closer);
-        }
-        if (!tokens.is(closer, ")")) {
-            return closer;
-        }
-        Range rest = new Range(closer + 1, within.to());
-        return tokens.after(Math.min(tokens.find(rest, "{"), tokens.find(rest, ";")));
     }
 }

@@ -48,8 +48,18 @@ final class HostCode {
         Optional<Outline.Signature> function = declared.item().function();
         if (function.isPresent()) {
             markForDevice(declared, function.get());
-        } else if (isMember) {
-            HostTypes.replaceInField(program, declared);
+        } else if (declared.body().isEmpty() && (isMember || declared.role() == Role.NAMED)) {
+            HostTypes.replaceIn(program, declared);
+        }
+        declared.ownTokens().forEach(this::mendKeyword);
+    }
+
+    /** C++17 has no {@code register}, and with no host code a managed variable is just a device variable. */
+    private void mendKeyword(int index) {
+        if (tokens.is(index, "register")) {
+            tokens.replace(index, " ");
+        } else if (tokens.is(index, "__managed__")) {
+            tokens.replace(index, "__device__");
         }
     }
 

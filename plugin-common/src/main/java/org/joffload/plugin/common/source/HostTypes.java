@@ -31,11 +31,16 @@ final class HostTypes {
         return SIZES.containsKey(tokens.at(name)) && (!tokens.is(name - 1, "::") || tokens.is(name - 2, "std"));
     }
 
-    /** Gives a field of such a class a type of the same size, so that the others stay where they are. */
-    static void replaceInField(Declarations program, Declared field) {
+    /** Gives a field or an alias of such a type one of the same size, so that other fields stay where they are. */
+    static void replaceIn(Declarations program, Declared field) {
         Tokens tokens = program.tokens();
         Range range = field.range();
-        int first = range.indexes().filter(tokens::isName).findFirst().orElse(range.to());
+        int start = tokens.is(range.from(), "using") ? range.from() + 2 : range.from();
+        int first = new Range(start, range.to())
+                .indexes()
+                .filter(tokens::isName)
+                .findFirst()
+                .orElse(range.to());
         int name = tokens.is(first, "std") ? first + 2 : first;
         if (HANDLE.matcher(tokens.at(name)).matches() && !program.declares(tokens.at(name))) {
             tokens.remove(new Range(first, name));
@@ -57,7 +62,7 @@ final class HostTypes {
 
     private static void removeInitialiser(Tokens tokens, Declared field) {
         Range range = field.range();
-        if (field.names().size() == 1 && tokens.is(range.to() - 1, ";")) {
+        if (field.role() == Role.ALWAYS && field.names().size() == 1 && tokens.is(range.to() - 1, ";")) {
             tokens.remove(new Range(Math.min(tokens.find(range, "="), tokens.find(range, "{")), range.to() - 1));
         }
     }

@@ -61,8 +61,9 @@ final class Libraries {
             "(unistd|omp|mpi|pthread|getopt|[wW]indows|nccl|nv\\w+|npp\\w*|cu(blas|dnn|fft|rand|solver|sparse|til)\\w*|helper_(cuda|functions|timer|string|image|gl|cuda_gl))\\.h|(sys|GL|thrust|nvtx3|opencv2|boost|gtest|torch)/.*");
     private static final Pattern CUDA_WARP =
             Pattern.compile("__(shfl\\w*|ballot|any|all|match_any|match_all|reduce_\\w+)_sync|__syncwarp");
+    private static final Pattern WITHOUT_MASK = Pattern.compile("__(shfl(_up|_down|_xor)?|ballot|any|all|lane_id)");
     private static final Pattern WARP =
-            Pattern.compile(CUDA_WARP + "|__shfl\\w*|__ballot|__any|__all|__activemask|warpSize|cooperative_groups");
+            Pattern.compile(CUDA_WARP + "|" + WITHOUT_MASK + "|__activemask|warpSize|cooperative_groups");
     private static final Pattern OWN_INCLUDE = Pattern.compile("#include \"" + FOLDER + "(.+)\"");
 
     private final Toolchain toolchain;
@@ -116,7 +117,7 @@ final class Libraries {
 
     static int checksum() {
         String all = Stream.concat(
-                        Stream.of("basics.h", "amd_warps.h", "std.h"),
+                        Stream.of("basics.h", "amd_warps.h", "nvidia_warps.h", "std.h"),
                         PORTABLE.stream().map(Portable::ownHeader))
                 .map(Libraries::own)
                 .collect(joining());
@@ -132,6 +133,12 @@ final class Libraries {
         StringBuilder lines = new StringBuilder(basics());
         if (toolchain.platform() == Platform.AMD && uses(WARP) && hasWarpsOf32()) {
             lines.append(own("amd_warps.h"));
+        }
+        if (toolchain.platform() == Platform.NVIDIA && uses(WITHOUT_MASK)) {
+            lines.append(own("nvidia_warps.h"));
+        }
+        if (toolchain.platform() == Platform.CPU && names.contains("new")) {
+            lines.append(include("new"));
         }
         if (names.contains("std")) {
             lines.append(toolchain.platform() == Platform.CPU ? standardHeaders() : own("std.h"));

@@ -91,7 +91,7 @@ final class Refusals {
         if (program.hostDeclarationOf(word).filter(this::isTextureReference).isPresent() && tokens.is(index - 1, "(")) {
             return Optional.of("textures by reference");
         }
-        if (program.declares(word) || tokens.is(index - 1, ".")) {
+        if (program.declares(word) || program.isLocal(index) || tokens.is(index - 1, ".")) {
             return Optional.empty();
         }
         if (word.equals("cuda") && tokens.is(index + 1, "::") && platform != Platform.NVIDIA) {
@@ -99,15 +99,9 @@ final class Refusals {
         }
         return FEATURES.stream()
                 .filter(feature -> feature.lacking().contains(platform) && !(feature.onlyInCuda() && isHipOnAmd))
-                .filter(feature ->
-                        feature.words().matcher(word).matches() && (word.length() > 6 || isUsedAsLibrarys(index)))
+                .filter(feature -> feature.words().matcher(word).matches())
                 .map(Feature::name)
                 .findFirst();
-    }
-
-    /** A short name may well be a local variable's. */
-    private boolean isUsedAsLibrarys(int index) {
-        return Set.of("::", "(", "<").contains(tokens.at(index + 1));
     }
 
     /** An empty statement is a barrier for the compiler, which any of them understands. */

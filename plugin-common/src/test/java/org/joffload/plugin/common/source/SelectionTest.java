@@ -67,10 +67,13 @@ final class SelectionTest {
                 "struct x { std::vector<gone> a = {1}; cublasHandle_t h = gone(); };",
                 "struct Other { gone a; }; __device__ Other operator+(Other a, Other) { return a; }",
                 "using namespace gone; using gone::y; typedef gone z; static_assert(sizeof(z) == 8);",
-                "auto x = [] { gone(); };"
+                "auto x = [] { gone(); };",
+                "namespace std { template <> struct x<gone> {}; }",
+                "typedef std::vector<gone> x;",
+                "using x = std::map<gone, int>;"
             })
     void hostCodeGoesEvenIfAKernelUsesItsName(String host) {
-        assertThat(Recorder.of(host + "\n__global__ void k(int x) { x++; }").words())
+        assertThat(Recorder.of(host + "\n__global__ void k() { x++; }").words())
                 .contains("x ++")
                 .doesNotContain("gone");
     }
@@ -99,6 +102,24 @@ final class SelectionTest {
     void whatAKernelLeadsToStays(String declarations) {
         assertThat(Recorder.of(declarations + "\n__global__ void k() { x; }").words())
                 .contains("stays");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "0 | (int x) { x++; }", "0 | (const T* __restrict__ x) { x[0]; }",
+                        "0 | () { int a = f(1, 2), *x; x++; }", "0 | () { for (T x : all) { x++; } }",
+                "1 | () { { int x; } x++; }", "1 | () { for (int x = 0; x < 3; x++) a += x; return x; }",
+                        "2 | () { f(a * x, b & x); }", "1 | (int x) { ::x = s.x + x; }"
+            })
+    void anInstanceReachesAVariableThroughItsPointerUnlessALocalNameHidesIt(int uses, String kernel) {
+        Source source = Recorder.source("__device__ int x; template <class T> __global__ void k" + kernel);
+
+        Recorder built = Recorder.of(source.forKernel("k<int>"), Platform.CPU);
+
+        assertThat(built.words().split("joffload_pointer_to_x . place", -1)).hasSize(uses + 1);
+        assertThat(built.code().variables()).hasSize(Math.min(uses, 1));
     }
 
     @ParameterizedTest

@@ -9,7 +9,6 @@
 #define __global__ __global__
 #define __device__ __device__
 #define __constant__ __constant__
-#define __managed__ __device__
 #define __shared__ __shared__
 #define __launch_bounds__ __launch_bounds__
 

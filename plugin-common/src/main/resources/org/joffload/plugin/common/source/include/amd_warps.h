@@ -85,6 +85,7 @@ JOFFLOAD_REDUCE(bitXor, 0, a ^ b)
 
 // Macros, because some versions of HIP have functions of these names, for whole wavefronts.
 #define warpSize 32
+#define __lane_id() (::__lane_id() & 31)
 #define __syncwarp ::joffload::warp::sync
 #define __activemask() ::joffload::warp::ballot(1)
 #define __ballot(...) ::joffload::warp::ballot(bool(__VA_ARGS__))

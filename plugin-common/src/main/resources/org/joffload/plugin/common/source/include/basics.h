@@ -27,13 +27,25 @@ typedef double cufftDoubleReal;
 typedef float2 cufftComplex;
 typedef double2 cufftDoubleComplex;
 
+#ifndef __CUDACC_RTC__
+struct cudaPitchedPtr {
+    void* ptr;
+    size_t pitch, xsize, ysize;
+};
+struct cudaExtent {
+    size_t width, height, depth;
+};
+#endif
+
 // So that "using namespace" finds them, even if no kernel uses what is in them.
 namespace joffload_std {}
 namespace nvcuda {
 namespace wmma {}
 }  // namespace nvcuda
 namespace cub {}
-namespace cuda {}
+namespace cuda {
+namespace std {}
+}  // namespace cuda
 
 namespace joffload {
 
