@@ -77,6 +77,7 @@
               <includes>
                 <include>**/system/*Test.java</include>
                 <include>**/images/*Test.java</include>
+                <include>**/programs/CompileTest.java</include>
               </includes>
             </configuration>
           </execution>
@@ -89,6 +90,7 @@
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/host/*Test.java</include>
+                <include>**/programs/RunTest.java</include>
                 <include>**/stress/*Test.java</include>
               </includes>
               <reportNameSuffix>gcc</reportNameSuffix>
@@ -106,6 +108,7 @@
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/host/*Test.java</include>
+                <include>**/programs/RunTest.java</include>
               </includes>
               <reportNameSuffix>clang</reportNameSuffix>
               <systemPropertyVariables>

@@ -1,0 +1,92 @@
+package org.joffload.tests.programs;
+import org.joffload.tests.support.Tools;
+import java.util.Map;
+import org.joffload.spi.PluginProvider;
+import org.junit.jupiter.api.Test;
+import org.joffload.spi.ParameterInfo;
+import java.nio.file.Files;
+import org.joffload.KernelImage;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Path;
+import java.util.TreeMap;
+import org.joffload.spi.CompileTarget;
+import java.util.stream.Stream;
+import org.joffload.loader.Providers;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.List;
+import org.joffload.loader.support.Settings;
+import org.joffload.tests.support.Target;
+import org.joffload.spi.KernelInfo;
+
+
+import static java.util.stream.Collectors.toMap;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.joffload.loader.image.Images;
+
+/** The programs under the vendors' real compilers, with no GPU. */
+final class CompileTest {
+    private final List<PluginProvider> providers = Providers.find();
+
+    @Test
+    void everyProgramIsListed() throws Exception {
+        try (Stream<Path> files = Files.list(Sample.ALL.getFirst().path().getParent())) {
+            assertThat(files.map(file -> file.getFileName().toString()).filter(name -> name.endsWith(".cu")))
+                    .containsExactlyInAnyOrderElementsOf(Sample.ALL.stream().map(Sample::file).toList());
+        }
+    }
+
+    /** With {@code -cuda}, nvcc checks both host and device code and makes PTX. It leaves out the slow host compiler. */
+    @TestFactory
+    Stream<DynamicTest> nvccAcceptsEachProgram(@TempDir Path folder) {
+        Tools.path("cuda13/bin/nvcc");
+        return TwoAtOnce.test(sample -> {
+            Path hip = sample.path().resolveSibling("hip-on-nvcc");
+            Path output = folder.resolve(sample.file() + ".ii");
+
+            Tools.run(folder, "cuda13/bin/nvcc", "-cuda", "-arch=compute_80", "-I", hip, sample.path(), "-o", output);
+
+            assertThat(Files.readString(output).contains("__cudaRegisterFunction"))
+                    .as("nvcc's output registers kernels")
+                    .isTrue();
+        });
+    }
+
+    @TestFactory
+    Stream<DynamicTest> nvrtcAndHipRtcGiveEachProgramTheHostsSignatures() {
+        Target.GCC.assumeInstalled();
+        Map<String, String> values = Tools.realCompilers();
+        // With the same compiler as the runs under GCC, they find these builds in the cache.
+        values.put("OFFLOAD_CXX", Target.GCC.compiler());
+        Settings settings = new Settings(values);
+        return TwoAtOnce.test(sample -> {
+            KernelImage image = KernelImage.file(sample.path());
+            Map<String, List<ParameterInfo>> host = signatures(image, sample.onDemand(), "host", settings);
+
+            assertThat(host).isNotEmpty();
+            for (String gpu : List.of("sm_90", "gfx90a")) {
+                assertThat(signatures(image, sample.onDemand(), gpu, settings)).as(gpu).isEqualTo(host);
+            }
+        });
+    }
+
+    private Map<String, List<ParameterInfo>> signatures(
+            KernelImage image, List<String> onDemand, String targetName, Settings settings) {
+        Images images = new Images(providers, settings);
+        try (CompileTarget target = providers.stream()
+                .flatMap(provider -> provider.target(targetName, settings).stream())
+                .findFirst()
+                .orElseThrow()) {
+            return images.loadProgram(images.candidates(image).getFirst(), target, (whole, late) -> {
+                Map<String, List<ParameterInfo>> found = new TreeMap<>();
+                whole.info().kernels().forEach(kernel -> found.put(kernel.name(), kernel.parameters()));
+                for (String name : onDemand) {
+                    List<KernelInfo> kernels = late.orElseThrow().load(name, built -> built.info().kernels());
+                    assertThat(kernels).as("%s for %s", name, targetName).hasSize(1);
+                    found.put(name, kernels.getFirst().parameters());
+                }
+                return found;
+            });
+        }
+    }
+}
