@@ -1,28 +1,27 @@
 package org.joffload.tests.programs;
-import org.joffload.tests.support.Tools;
-import java.util.Map;
-import org.joffload.spi.PluginProvider;
-import org.junit.jupiter.api.Test;
-import org.joffload.spi.ParameterInfo;
-import java.nio.file.Files;
-import org.joffload.KernelImage;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.TreeMap;
-import org.joffload.spi.CompileTarget;
-import java.util.stream.Stream;
-import org.joffload.loader.Providers;
-import org.junit.jupiter.api.io.TempDir;
 import java.util.List;
-import org.joffload.loader.support.Settings;
-import org.joffload.tests.support.Target;
-import org.joffload.spi.KernelInfo;
-
-
-import static java.util.stream.Collectors.toMap;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.TestFactory;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.joffload.KernelImage;
+import org.joffload.loader.Providers;
 import org.joffload.loader.image.Images;
+import org.joffload.loader.support.Settings;
+import org.joffload.spi.CompileTarget;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.ParameterInfo;
+import org.joffload.spi.PluginProvider;
+import org.joffload.tests.support.Target;
+import org.joffload.tests.support.Tools;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The programs under the vendors' real compilers, with no GPU. */
 final class CompileTest {
@@ -32,7 +31,8 @@ final class CompileTest {
     void everyProgramIsListed() throws Exception {
         try (Stream<Path> files = Files.list(Sample.ALL.getFirst().path().getParent())) {
             assertThat(files.map(file -> file.getFileName().toString()).filter(name -> name.endsWith(".cu")))
-                    .containsExactlyInAnyOrderElementsOf(Sample.ALL.stream().map(Sample::file).toList());
+                    .containsExactlyInAnyOrderElementsOf(
+                            Sample.ALL.stream().map(Sample::file).toList());
         }
     }
 
@@ -65,7 +65,9 @@ final class CompileTest {
 
             assertThat(host).isNotEmpty();
             for (String gpu : List.of("sm_90", "gfx90a")) {
-                assertThat(signatures(image, sample.onDemand(), gpu, settings)).as(gpu).isEqualTo(host);
+                assertThat(signatures(image, sample.onDemand(), gpu, settings))
+                        .as(gpu)
+                        .isEqualTo(host);
             }
         });
     }
@@ -81,7 +83,8 @@ final class CompileTest {
                 Map<String, List<ParameterInfo>> found = new TreeMap<>();
                 whole.info().kernels().forEach(kernel -> found.put(kernel.name(), kernel.parameters()));
                 for (String name : onDemand) {
-                    List<KernelInfo> kernels = late.orElseThrow().load(name, built -> built.info().kernels());
+                    List<KernelInfo> kernels =
+                            late.orElseThrow().load(name, built -> built.info().kernels());
                     assertThat(kernels).as("%s for %s", name, targetName).hasSize(1);
                     found.put(name, kernels.getFirst().parameters());
                 }

@@ -1,10 +1,12 @@
 package org.joffload.tests.programs;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.IntStream;
-import java.lang.foreign.MemorySegment;
-import org.joffload.Argument;
-import java.util.Random;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.joffload.Argument;
 
 /** Seeded inputs, and comparison with references that are worked out in double. */
 final class Data {

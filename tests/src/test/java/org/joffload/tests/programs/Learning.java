@@ -1,11 +1,12 @@
 package org.joffload.tests.programs;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.stream.IntStream;
 import org.joffload.Grid;
 import org.joffload.Program;
-import java.util.Arrays;
-import java.util.Comparator;
-
 
 /** Kernels of machine learning. */
 final class Learning {
@@ -27,7 +28,11 @@ final class Learning {
 
         double[] powers = Arrays.stream(Data.widen(logits)).map(Math::exp).toArray();
         double[] expected = new double[logits.length];
-        Arrays.setAll(expected, i -> powers[i] / Arrays.stream(powers, i - i % columns, i - i % columns + columns).sum());
+        Arrays.setAll(
+                expected,
+                i -> powers[i]
+                        / Arrays.stream(powers, i - i % columns, i - i % columns + columns)
+                                .sum());
         Data.assertClose(plain, expected, 1e-6);
         Data.assertClose(logarithms, Arrays.stream(expected).map(Math::log).toArray(), 1e-5);
     }
@@ -41,13 +46,15 @@ final class Learning {
         float[] y = new float[x.length];
         float[] moments = new float[3 * rows];
 
-        program.kernel("nn::ops::layerNorm").run(Grid.ofBlocks(rows).block(96), x, gamma, beta, y, moments, width, 0.01f);
+        program.kernel("nn::ops::layerNorm")
+                .run(Grid.ofBlocks(rows).block(96), x, gamma, beta, y, moments, width, 0.01f);
 
         double[] expected = new double[x.length];
         for (int r = 0; r < rows; r++) {
             double[] row = Arrays.copyOfRange(Data.widen(x), r * width, (r + 1) * width);
             double mean = Arrays.stream(row).sum() / width;
-            double squares = Arrays.stream(row).map(v -> (v - mean) * (v - mean)).sum();
+            double squares =
+                    Arrays.stream(row).map(v -> (v - mean) * (v - mean)).sum();
             for (int i = 0; i < width; i++) {
                 expected[r * width + i] = (row[i] - mean) / Math.sqrt(squares / width + 0.01) * gamma[i] + beta[i];
             }
@@ -68,13 +75,17 @@ final class Learning {
         Grid grid = Grid.of(n).block(64).sharedBytes(k * (DIMENSIONS + 1) * Float.BYTES);
 
         for (int round = 0; round < 3; round++) {
-            int[] nearest = IntStream.range(0, n).map(i -> nearest(points, i, expected)).toArray();
-            long changes = IntStream.range(0, n).filter(i -> nearest[i] != labels[i]).count();
-            Arrays.setAll(expected, j -> IntStream.range(0, n)
-                    .filter(i -> nearest[i] == j / DIMENSIONS)
-                    .mapToDouble(i -> points[i * DIMENSIONS + j % DIMENSIONS])
-                    .average()
-                    .orElseThrow());
+            int[] nearest =
+                    IntStream.range(0, n).map(i -> nearest(points, i, expected)).toArray();
+            long changes =
+                    IntStream.range(0, n).filter(i -> nearest[i] != labels[i]).count();
+            Arrays.setAll(
+                    expected,
+                    j -> IntStream.range(0, n)
+                            .filter(i -> nearest[i] == j / DIMENSIONS)
+                            .mapToDouble(i -> points[i * DIMENSIONS + j % DIMENSIONS])
+                            .average()
+                            .orElseThrow());
             int[] moved = {0};
 
             program.kernel("assign").run(grid, points, n, centres, k, labels, sums, sizes, moved);
@@ -90,7 +101,8 @@ final class Learning {
         return IntStream.range(0, centres.length / DIMENSIONS)
                 .boxed()
                 .min(Comparator.comparingDouble(centre -> IntStream.range(0, DIMENSIONS)
-                        .mapToDouble(d -> Math.pow(points[point * DIMENSIONS + d] - centres[centre * DIMENSIONS + d], 2))
+                        .mapToDouble(
+                                d -> Math.pow(points[point * DIMENSIONS + d] - centres[centre * DIMENSIONS + d], 2))
                         .sum()))
                 .orElseThrow();
     }

@@ -1,10 +1,11 @@
 package org.joffload.tests.programs;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.joffload.Grid;
 import org.joffload.Program;
-import java.util.Arrays;
-
 
 /** Dense and sparse linear algebra. */
 final class Matrices {
@@ -43,16 +44,19 @@ final class Matrices {
         int[] turnedInts = new int[n];
         float[] floats = new float[n];
         float[] turnedFloats = new float[n];
-        Grid tiles = Grid.ofBlocks(Math.ceilDiv(width, 32), Math.ceilDiv(height, 32)).block(32, 4);
+        Grid tiles =
+                Grid.ofBlocks(Math.ceilDiv(width, 32), Math.ceilDiv(height, 32)).block(32, 4);
 
         program.kernel("fill(int*, int)").run(Grid.ofBlocks(2).block(64), ints, n);
         program.kernel("fill(float*, int)").run(Grid.ofBlocks(2).block(64), floats, n);
         program.kernel("transpose_int").run(tiles, turnedInts, ints, width, height);
         program.kernel("transpose_float").run(tiles, turnedFloats, floats, width, height);
 
-        int[] expected = IntStream.range(0, n).map(i -> i % height * width + i / height).toArray();
+        int[] expected =
+                IntStream.range(0, n).map(i -> i % height * width + i / height).toArray();
         assertThat(turnedInts).isEqualTo(expected);
-        Data.assertClose(turnedFloats, IntStream.of(expected).mapToDouble(i -> i / 2.0).toArray(), 0);
+        Data.assertClose(
+                turnedFloats, IntStream.of(expected).mapToDouble(i -> i / 2.0).toArray(), 0);
     }
 
     static void sparseTimesVector(Program program) {
@@ -68,7 +72,11 @@ final class Matrices {
         program.kernel("spmv_vector").run(Grid.of(rows * 32L).block(128), rows, offsets, columns, values, x, y);
 
         double[] expected = new double[rows];
-        Arrays.setAll(expected, r -> IntStream.range(offsets[r], offsets[r + 1]).mapToDouble(i -> values[i] * x[columns[i]]).sum());
+        Arrays.setAll(
+                expected,
+                r -> IntStream.range(offsets[r], offsets[r + 1])
+                        .mapToDouble(i -> values[i] * x[columns[i]])
+                        .sum());
         Data.assertClose(y, expected, 1e-13);
     }
 }

@@ -1,11 +1,12 @@
 package org.joffload.tests.programs;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.joffload.Grid;
 import org.joffload.Program;
-import java.util.Arrays;
-import java.util.List;
-
 
 /** Programs that bring many values down to a few. */
 final class Reductions {
@@ -52,7 +53,9 @@ final class Reductions {
         assertThat(largest).containsExactly(IntStream.of(values).max().orElseThrow());
         assertThat(sums)
                 .isEqualTo(IntStream.range(0, rows)
-                        .mapToLong(r -> Arrays.stream(values, r * columns, (r + 1) * columns).asLongStream().sum())
+                        .mapToLong(r -> Arrays.stream(values, r * columns, (r + 1) * columns)
+                                .asLongStream()
+                                .sum())
                         .toArray());
     }
 }

@@ -1,10 +1,9 @@
 package org.joffload.tests.programs;
+
+import java.util.stream.Stream;
 import org.joffload.KernelImage;
 import org.joffload.Program;
 import org.joffload.tests.support.DeviceTest;
-import java.util.stream.Stream;
-
-
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 

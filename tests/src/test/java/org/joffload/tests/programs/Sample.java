@@ -1,12 +1,12 @@
 package org.joffload.tests.programs;
-import java.util.function.Consumer;
-import java.nio.file.Path;
-import org.joffload.Program;
-import java.util.List;
 
+import static java.util.Objects.requireNonNull;
 
 import java.net.URISyntaxException;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.joffload.Program;
 
 /**
  * A whole CUDA program.

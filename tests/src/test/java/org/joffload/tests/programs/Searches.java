@@ -1,15 +1,16 @@
 package org.joffload.tests.programs;
-import org.joffload.DeviceBuffer;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.IntStream;
-import java.lang.foreign.MemorySegment;
-import org.joffload.Grid;
-import java.util.ArrayDeque;
+
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import org.joffload.Program;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
-
+import java.util.stream.IntStream;
+import org.joffload.DeviceBuffer;
+import org.joffload.Grid;
+import org.joffload.Program;
 
 /** Programs whose host code launches wave after wave. */
 final class Searches {
@@ -32,7 +33,15 @@ final class Searches {
             int[] next = new int[n];
             queued.copyFrom(MemorySegment.ofArray(new int[1]));
             program.kernel("expand")
-                    .run(Grid.of(frontier.length).block(32), vertices, edges, frontier, frontier.length, next, levels, depth);
+                    .run(
+                            Grid.of(frontier.length).block(32),
+                            vertices,
+                            edges,
+                            frontier,
+                            frontier.length,
+                            next,
+                            levels,
+                            depth);
             frontier = Arrays.copyOf(next, queued.toArray(JAVA_INT)[0]);
         }
 
@@ -61,7 +70,15 @@ final class Searches {
         int down = Math.ceilDiv(a.length, 16);
         for (int diagonal = 0; diagonal < down + Math.ceilDiv(b.length, 16) - 1; diagonal++) {
             program.kernel("fill_tiles")
-                    .run(Grid.ofBlocks(down).block(16), a, a.length, b, b.length, scores, Data.struct(3, -1, gap), diagonal);
+                    .run(
+                            Grid.ofBlocks(down).block(16),
+                            a,
+                            a.length,
+                            b,
+                            b.length,
+                            scores,
+                            Data.struct(3, -1, gap),
+                            diagonal);
         }
 
         for (int i = 1; i <= a.length; i++) {

@@ -1,10 +1,11 @@
 package org.joffload.tests.programs;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.joffload.Grid;
 import org.joffload.Program;
-import java.util.Arrays;
-
 
 /** Programs on 16-bit floating-point numbers, which Java holds in shorts. */
 final class ShortFloats {
@@ -24,7 +25,8 @@ final class ShortFloats {
 
         short[] expected = new short[n];
         for (int i = 0; i < n; i++) {
-            expected[i] = Float.floatToFloat16(Math.max(0, 1.75f * Float.float16ToFloat(x[i]) + Float.float16ToFloat(bias[i])));
+            expected[i] = Float.floatToFloat16(
+                    Math.max(0, 1.75f * Float.float16ToFloat(x[i]) + Float.float16ToFloat(bias[i])));
         }
         double sum = IntStream.range(0, n - 1)
                 .mapToDouble(i -> Float.float16ToFloat(x[i]) * Float.float16ToFloat(bias[i]))
@@ -60,7 +62,8 @@ final class ShortFloats {
         double[] expected = new double[n];
         for (int i = 0; i < n; i++) {
             int start = i - i % width;
-            double squares = Arrays.stream(sums, start, start + width).map(v -> v * v).sum();
+            double squares =
+                    Arrays.stream(sums, start, start + width).map(v -> v * v).sum();
             expected[i] = sums[i] / Math.sqrt(squares / width + 1e-6) * value(weight[i % width]);
         }
         Data.assertClose(values(x), sums, 0);

@@ -1,15 +1,17 @@
 package org.joffload.tests.programs;
-import java.util.stream.LongStream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import java.util.stream.IntStream;
-import java.lang.foreign.MemorySegment;
-import org.joffload.Grid;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import org.joffload.Program;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import org.joffload.Argument;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.lang.foreign.MemorySegment;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.joffload.Argument;
+import org.joffload.Grid;
+import org.joffload.Program;
 
 /** Physics, finance and chance. */
 final class Simulations {
@@ -33,7 +35,8 @@ final class Simulations {
             for (int j = 0; j < p.length; j += 4) {
                 double distance = Math.hypot(Math.hypot(p[j] - p[i], p[j + 1] - p[i + 1]), p[j + 2] - p[i + 2]);
                 for (int d = 0; d < 3; d++) {
-                    expectedVelocities[i + d] += dt * p[j + 3] * (p[j + d] - p[i + d]) / Math.pow(distance * distance + softening, 1.5);
+                    expectedVelocities[i + d] +=
+                            dt * p[j + 3] * (p[j + d] - p[i + d]) / Math.pow(distance * distance + softening, 1.5);
                 }
             }
             for (int d = 0; d < 3; d++) {
@@ -57,7 +60,8 @@ final class Simulations {
         double[] vega = new double[n];
         Argument market = Argument.byValue(MemorySegment.ofArray(new double[] {rate, volatility}));
 
-        program.kernel("priceOptions").run(Grid.ofBlocks(2).block(64), prices, delta, vega, spot, strike, years, market, n);
+        program.kernel("priceOptions")
+                .run(Grid.ofBlocks(2).block(64), prices, delta, vega, spot, strike, years, market, n);
 
         for (int i = 0; i < n; i++) {
             double spread = volatility * Math.sqrt(years[i]);
@@ -106,7 +110,9 @@ final class Simulations {
                     .limit(2L * darts)
                     .map(state -> ((state >>> 32) * (state >>> 32)) >>> 32)
                     .toArray();
-            hits += IntStream.range(0, darts).filter(i -> squares[2 * i] + squares[2 * i + 1] < 1L << 32).count();
+            hits += IntStream.range(0, darts)
+                    .filter(i -> squares[2 * i] + squares[2 * i + 1] < 1L << 32)
+                    .count();
         }
         assertThat(program.global("hits").toArray(JAVA_LONG)).containsExactly(hits);
         assertThat(program.global("blocksDone").toArray(JAVA_INT)).containsExactly(0);

@@ -1,12 +1,13 @@
 package org.joffload.tests.programs;
-import java.util.Comparator;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.stream.IntStream;
 import org.joffload.Grid;
-import org.joffload.Program;
 import org.joffload.Kernel;
-import java.util.Arrays;
-
+import org.joffload.Program;
 
 /** Sorts, and what they are built from. */
 final class Sorts {
@@ -76,6 +77,7 @@ final class Sorts {
                 .run(Grid.ofBlocks(3).block(64), values, values.length, kept, count, Data.struct(19));
 
         assertThat(Arrays.copyOf(kept, count[0]))
-                .containsExactlyInAnyOrder(IntStream.of(values).filter(value -> value % 19 == 0).toArray());
+                .containsExactlyInAnyOrder(
+                        IntStream.of(values).filter(value -> value % 19 == 0).toArray());
     }
 }

@@ -1,11 +1,12 @@
 package org.joffload.tests.programs;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.IntStream;
+
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.joffload.Grid;
 import org.joffload.Program;
-import java.util.Arrays;
-
 
 /** Programs in which an element depends on its neighbours. */
 final class Stencils {
@@ -90,7 +91,9 @@ final class Stencils {
         System.arraycopy(u, 0, padded, 1, n);
         double[] expected = new double[n];
         Arrays.setAll(expected, i -> (padded[i] + padded[i + 2] + 0.01 * f[i]) / 2);
-        double squares = IntStream.range(0, n).mapToDouble(i -> Math.pow(expected[i] - u[i], 2)).sum();
+        double squares = IntStream.range(0, n)
+                .mapToDouble(i -> Math.pow(expected[i] - u[i], 2))
+                .sum();
         Data.assertClose(next, expected, 1e-14);
         Data.assertClose(change, new double[] {squares}, 1e-12);
     }

@@ -1,16 +1,16 @@
 package org.joffload.tests.programs;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
-
 
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 
 /**

@@ -6,8 +6,8 @@
 
 namespace cg = cooperative_groups;
 
-template <unsigned Size>
-__device__ long long tileSum(cg::thread_block_tile<Size> tile, long long value) {
+template <unsigned Size, class Parent>
+__device__ long long tileSum(cg::thread_block_tile<Size, Parent> tile, long long value) {
     for (int offset = tile.size() / 2; offset > 0; offset /= 2) value += tile.shfl_down(value, offset);
     return value;
 }
