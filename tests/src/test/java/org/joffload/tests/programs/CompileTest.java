@@ -56,7 +56,6 @@ final class CompileTest {
     Stream<DynamicTest> nvrtcAndHipRtcGiveEachProgramTheHostsSignatures() {
         Target.GCC.assumeInstalled();
         Map<String, String> values = Tools.realCompilers();
-        // With the same compiler as the runs under GCC, they find these builds in the cache.
         values.put("OFFLOAD_CXX", Target.GCC.compiler());
         Settings settings = new Settings(values);
         return TwoAtOnce.test(sample -> {
