@@ -27,7 +27,8 @@ import org.joffload.spi.Source;
  * as constants (see {@code records.h}). It also tells the symbol of each kernel, which no name would for an overload.
  */
 final class RtcBuild implements Toolchain {
-    private record Output(byte[] binary, List<String> symbols) {}
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+private record Output(byte[] binary, List<String> symbols) {}
 
     private static final String MAIN_FILE = "joffload-source.cu";
     private static final Pattern NVIDIA_LOCATION = Pattern.compile("(?m)^(\\S.*?)\\((\\d+)\\): ");
