@@ -16,21 +16,17 @@ JOFFLOAD_INLINE T atomicUpdate(T* address, Update update) {
 
 }  // namespace joffload
 
-#define JOFFLOAD_ATOMIC(name, T, operation)                                   \
-    JOFFLOAD_INLINE T name(T* address, T value) { return operation; }         \
-    JOFFLOAD_INLINE T name##_block(T* address, T value) { return operation; } \
-    JOFFLOAD_INLINE T name##_system(T* address, T value) { return operation; }
+#define JOFFLOAD_ATOMIC(name, T, operation) \
+    JOFFLOAD_BUILTIN T name(T* address, T value) { return operation; }
 #define JOFFLOAD_FETCH(name, T, builtin) JOFFLOAD_ATOMIC(name, T, builtin(address, value, __ATOMIC_ACQ_REL))
 #define JOFFLOAD_UPDATE(name, T, result) \
     JOFFLOAD_ATOMIC(name, T, joffload::atomicUpdate(address, [value](T old) -> T { return result; }))
 
-#define JOFFLOAD_COMPARE_AND_SWAP(T)                                                                                   \
-    JOFFLOAD_INLINE T atomicCAS(T* address, T expected, T value) {                                                     \
-        __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);             \
-        return expected;                                                                                               \
-    }                                                                                                                  \
-    JOFFLOAD_INLINE T atomicCAS_block(T* address, T expected, T value) { return atomicCAS(address, expected, value); } \
-    JOFFLOAD_INLINE T atomicCAS_system(T* address, T expected, T value) { return atomicCAS(address, expected, value); }
+#define JOFFLOAD_COMPARE_AND_SWAP(T)                                                                       \
+    JOFFLOAD_BUILTIN T atomicCAS(T* address, T expected, T value) {                                        \
+        __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE); \
+        return expected;                                                                                   \
+    }
 
 #define JOFFLOAD_INTEGER_ATOMICS(T)                    \
     JOFFLOAD_FETCH(atomicAdd, T, __atomic_fetch_add)   \
@@ -47,6 +43,9 @@ JOFFLOAD_INTEGER_ATOMICS(int)
 JOFFLOAD_INTEGER_ATOMICS(unsigned)
 JOFFLOAD_INTEGER_ATOMICS(long long)
 JOFFLOAD_INTEGER_ATOMICS(unsigned long long)
+// uint64_t and int64_t are these here, and long long on a GPU.
+JOFFLOAD_INTEGER_ATOMICS(long)
+JOFFLOAD_INTEGER_ATOMICS(unsigned long)
 JOFFLOAD_COMPARE_AND_SWAP(unsigned short)
 JOFFLOAD_UPDATE(atomicAdd, float, old + value)
 JOFFLOAD_UPDATE(atomicAdd, double, old + value)
@@ -59,6 +58,8 @@ JOFFLOAD_UPDATE(atomicDec, unsigned, old == 0 || old > value ? value : old - 1)
 #undef JOFFLOAD_UPDATE
 #undef JOFFLOAD_FETCH
 #undef JOFFLOAD_ATOMIC
+
+#include "joffload/derived_atomics.h"
 
 // One CPU thread runs a whole block, so only the compiler needs holding back.
 JOFFLOAD_INLINE void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }

@@ -1,12 +1,21 @@
 // CUDA's bit and load intrinsics.
 #pragma once
 
+#include "joffload/cache_hints.h"
+#include "joffload/integers.h"
+#include "joffload/packed_integers.h"
+
 JOFFLOAD_INLINE int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
 JOFFLOAD_INLINE unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
 JOFFLOAD_INLINE float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
 JOFFLOAD_INLINE float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
 JOFFLOAD_INLINE long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
 JOFFLOAD_INLINE double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
+JOFFLOAD_INLINE int __double2hiint(double x) { return int(__double_as_longlong(x) >> 32); }
+JOFFLOAD_INLINE int __double2loint(double x) { return int(__double_as_longlong(x)); }
+JOFFLOAD_INLINE double __hiloint2double(int high, int low) {
+    return __longlong_as_double(uint64_t(high) << 32 | unsigned(low));
+}
 
 JOFFLOAD_INLINE int __popc(unsigned x) { return __builtin_popcount(x); }
 JOFFLOAD_INLINE int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
@@ -25,8 +34,6 @@ JOFFLOAD_INLINE unsigned __umul24(unsigned a, unsigned b) { return (a & 0xFFFFFF
 JOFFLOAD_INLINE int __mul24(int a, int b) {
     return unsigned(int(unsigned(a) << 8) >> 8) * unsigned(int(unsigned(b) << 8) >> 8);
 }
-JOFFLOAD_INLINE unsigned umin(unsigned a, unsigned b) { return min(a, b); }
-JOFFLOAD_INLINE unsigned umax(unsigned a, unsigned b) { return max(a, b); }
 
 JOFFLOAD_INLINE unsigned __brev(unsigned x) {
     x = (x & 0x55555555) << 1 | (x >> 1 & 0x55555555);
@@ -44,7 +51,25 @@ JOFFLOAD_INLINE unsigned __byte_perm(unsigned low, unsigned high, unsigned selec
     return result;
 }
 
-template <class T>
-JOFFLOAD_INLINE T __ldg(const T* address) {
-    return *address;
+JOFFLOAD_BUILTIN unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) {
+    return unsigned((uint64_t(high) << 32 | low) << min(shift, 32u) >> 32);
+}
+JOFFLOAD_BUILTIN unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift) {
+    return unsigned((uint64_t(high) << 32 | low) >> min(shift, 32u));
+}
+JOFFLOAD_BUILTIN unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
+    return __funnelshift_lc(low, high, shift & 31);
+}
+JOFFLOAD_BUILTIN unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
+    return __funnelshift_rc(low, high, shift & 31);
+}
+
+// Finds the nth set bit, counting from base itself: upwards, or downwards if nth is negative.
+JOFFLOAD_BUILTIN unsigned __fns(unsigned mask, unsigned base, int nth) {
+    if (nth == 0) return base < 32 && (mask >> base & 1) ? base : ~0u;
+    const int step = nth > 0 ? 1 : -1;
+    for (unsigned place = base; place < 32; place += step) {
+        if ((mask >> place & 1) && (nth -= step) == 0) return place;
+    }
+    return ~0u;
 }

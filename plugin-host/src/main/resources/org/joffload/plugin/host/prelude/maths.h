@@ -1,6 +1,8 @@
 // The maths that CUDA has beyond the C library's, in forms that compilers can vectorise.
 #pragma once
 
+#include "joffload/rounded_arithmetic.h"
+
 // glibc has vector versions of these, but declares them only under -ffast-math.
 #if defined(__x86_64__) && defined(__GLIBC__)
 #define JOFFLOAD_HAS_LIBMVEC 1
@@ -64,11 +66,30 @@ using ::joffload_fminf;
 
 JOFFLOAD_INLINE float rcbrtf(float x) { return 1.0f / cbrtf(x); }
 JOFFLOAD_INLINE double rcbrt(double x) { return 1.0 / cbrt(x); }
-JOFFLOAD_INLINE double normcdf(double x) { return 0.5 * erfc(-x * M_SQRT1_2); }
-JOFFLOAD_INLINE float normcdff(float x) { return float(normcdf(x)); }
+JOFFLOAD_INLINE float normcdff(float x) { return float(0.5 * erfc(-x * M_SQRT1_2)); }
+JOFFLOAD_INLINE double normcdf(double x) {
+    const double t = -x * M_SQRT1_2, nearly = 0.5 * erfc(t);
+    if (!(t > 0.5 && t < 30)) return nearly;
+    // The tail is so steep that the rounding of t, and of the constant, would cost three digits.
+    const double restOfT = fma(-x, M_SQRT1_2, -t) + x * 4.8336466567264567e-17;
+    return nearly - nearly * 2 * t * restOfT;
+}
+JOFFLOAD_BUILTIN double fdivide(double a, double b) { return a / b; }
 JOFFLOAD_INLINE float fdividef(float a, float b) { return a / b; }
 JOFFLOAD_INLINE float __fdividef(float a, float b) { return a / b; }
 JOFFLOAD_INLINE float __saturatef(float x) { return min(max(x, 0.0f), 1.0f); }
+
+// CUDA overloads these for float, and C++ does not.
+JOFFLOAD_BUILTIN float rcbrt(float x) { return rcbrtf(x); }
+JOFFLOAD_BUILTIN float normcdf(float x) { return normcdff(x); }
+JOFFLOAD_BUILTIN float exp10(float x) { return exp10f(x); }
+JOFFLOAD_BUILTIN float j0(float x) { return j0f(x); }
+JOFFLOAD_BUILTIN float j1(float x) { return j1f(x); }
+JOFFLOAD_BUILTIN float jn(int order, float x) { return jnf(order, x); }
+JOFFLOAD_BUILTIN float y0(float x) { return y0f(x); }
+JOFFLOAD_BUILTIN float y1(float x) { return y1f(x); }
+JOFFLOAD_BUILTIN float yn(int order, float x) { return ynf(order, x); }
+JOFFLOAD_BUILTIN void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
 
 // A GPU's fast approximations. Here they are the accurate functions.
 #define __expf expf
@@ -79,7 +100,6 @@ JOFFLOAD_INLINE float __saturatef(float x) { return min(max(x, 0.0f), 1.0f); }
 #define __sinf sinf
 #define __cosf cosf
 #define __tanf tanf
+#define __tanhf tanhf
 #define __sincosf sincosf
 #define __powf powf
-#define __fmaf_rn fmaf
-#define __fsqrt_rn sqrtf
