@@ -30,18 +30,24 @@ final class Libraries {
             new Portable(
                     "cuda_fp16.h",
                     "half.h",
-                    Pattern.compile("(__)?(nv_)?half2?(_raw)?|make_half2|__half\\w+|__\\w+2half\\w*")),
+                    Pattern.compile(
+                            "(__)?(nv_)?half2?(_raw)?|make_half2|__half\\w+|__\\w+(2|_as_)half\\w*|CUDART_\\w+_FP16")),
             new Portable(
                     "cuda_bf16.h",
                     "bfloat16.h",
-                    Pattern.compile("(__)?(nv|hip)_bfloat16\\w*|(make|_)_\\w*bfloat16\\w*")),
+                    Pattern.compile("(__)?(nv|hip)_bfloat16\\w*|(make|_)_\\w*bfloat16\\w*|CUDART_\\w+_BF16")),
             new Portable("cooperative_groups.h", "groups.h", Pattern.compile("cooperative_groups")),
             new Portable(
                     "math_constants.h",
                     "math_constants.h",
-                    Pattern.compile("(CUDART|HIP)_(INF|NAN|PI|L2E|LN2|SQRT|\\w+_F)\\w*")),
+                    Pattern.compile("CUDART_\\w+|HIP_(INF|NAN|PI|L2E|LN2|SQRT)\\w*")),
             new Portable(
-                    "cuComplex.h", "complex.h", Pattern.compile("(make_)?cu(Float|Double)?Complex|cuC(real|imag)f?")));
+                    "cuComplex.h",
+                    "complex.h",
+                    Pattern.compile(
+                            "(make_)?cu(Float|Double)?Complex\\w*|cuC(real|imag|abs|add|sub|mul|div|fma|onj)f?")),
+            new Portable(
+                    "vector_types.h", "wide_vectors.h", Pattern.compile("(make_)?(u?long(long)?|double)4_(16|32)a")));
     private static final List<OfToolkit> OF_TOOLKIT = List.of(
             ofToolkit("cooperative_groups/.*", "cooperative_groups"),
             ofToolkit("cub/.*", "cub"),
