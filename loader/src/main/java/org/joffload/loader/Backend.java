@@ -67,6 +67,13 @@ final class Backend {
         }
     }
 
+    void abandon() {
+        State opened = state;
+        if (opened != null) {
+            opened.plugin().ifPresent(plugin -> Cleanup.attempt("leave the " + name() + " back end", plugin::abandon));
+        }
+    }
+
     private State state() {
         opening.lock();
         try {

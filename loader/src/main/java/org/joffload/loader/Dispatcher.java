@@ -106,8 +106,20 @@ public final class Dispatcher implements OffloadRuntime {
         ExitHook.remove(this);
     }
 
+    BooleanSupplier startTeardownAtExit() {
+        context.gate().noteExit();
+        BooleanSupplier endedInTime = startTeardown();
+        return () -> {
+            boolean ended = endedInTime.getAsBoolean();
+            if (!ended) {
+                backends.forEach(Backend::abandon);
+            }
+            return ended;
+        };
+    }
+
     /** Refuses new calls, and returns what waits for teardown and tells whether it ended within its time. */
-    BooleanSupplier startTeardown() {
+    private BooleanSupplier startTeardown() {
         if (context.gate().close()) {
             // Driver calls can hang, so they run on a thread that can be left behind.
             Thread.ofPlatform().name("joffload-teardown").daemon().start(this::tearDown);

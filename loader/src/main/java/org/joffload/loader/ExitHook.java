@@ -49,7 +49,7 @@ final class ExitHook {
     private static void closeAll() {
         // All start before any is waited for, so that their timeouts do not add up.
         List<BooleanSupplier> teardowns =
-                openRuntimes().stream().map(Dispatcher::startTeardown).toList();
+                openRuntimes().stream().map(Dispatcher::startTeardownAtExit).toList();
         for (BooleanSupplier endedInTime : teardowns) {
             if (!endedInTime.getAsBoolean()) {
                 // The logging system has a hook of its own, and is gone by now.

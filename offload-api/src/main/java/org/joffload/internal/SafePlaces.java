@@ -3,7 +3,6 @@ package org.joffload.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -80,7 +79,10 @@ public final class SafePlaces {
     private static void check(Path place, boolean mayBeShared) throws IOException {
         int owner = (int) Files.getAttribute(place, "unix:uid");
         int mode = (int) Files.getAttribute(place, "unix:mode");
-        if (USER.isPresent() && owner != USER.getAsInt() && owner != ROOT) {
+        boolean isOurs = USER.isPresent()
+                ? owner == USER.getAsInt()
+                : Files.getOwner(place).getName().equals(System.getProperty("user.name"));
+        if (!isOurs && owner != ROOT) {
             throw new IOException(place + " belongs to another user");
         }
         // In a sticky folder such as /tmp, others can add things but cannot touch ours.
@@ -98,11 +100,14 @@ public final class SafePlaces {
     }
 
     private static OptionalInt effectiveUser() {
-        try (Stream<String> status = Files.lines(Path.of("/proc/self/status"), ISO_8859_1)) {
-            return status.filter(line -> line.startsWith("Uid:"))
+        try {
+            // Unlike a stream of lines, this works on a thread that has been interrupted.
+            return Files.readString(Path.of("/proc/self/status"), ISO_8859_1)
+                    .lines()
+                    .filter(line -> line.startsWith("Uid:"))
                     .mapToInt(line -> Integer.parseUnsignedInt(line.split("\\s+", -1)[2]))
                     .findFirst();
-        } catch (IOException | UncheckedIOException notLinux) {
+        } catch (IOException notLinux) {
             return OptionalInt.empty();
         }
     }

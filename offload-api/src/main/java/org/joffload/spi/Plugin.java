@@ -13,4 +13,7 @@ public interface Plugin {
 
     /** Releases the driver, after every device has been closed. */
     default void close() {}
+
+    /** Says that the JVM is exiting while work still runs, so that {@link #close} may never come. It must not wait. */
+    default void abandon() {}
 }

@@ -23,6 +23,7 @@ final class ManagedQueue implements DeviceQueue {
     private final QueueCore core;
     private final PluginQueue plugin;
     private final boolean isDefault;
+    private volatile boolean wasClosed;
     private final Log log;
     private final boolean blocking;
 
@@ -198,14 +199,19 @@ final class ManagedQueue implements DeviceQueue {
 
     @Override
     public void close() {
-        device.gate().runIfOpen(() -> {
+        boolean waited = device.gate().runIfOpen(() -> {
             Fence end = isDefault ? core.fence() : core.stop();
             end.await();
+            wasClosed = !isDefault;
             if (!isDefault) {
                 core.release();
             }
             end.fault().ifPresent(Fault::reportOnce);
         });
+        if (!waited && !wasClosed) {
+            wasClosed = true;
+            device.gate().refuseIfExiting("the queue's work was not waited for");
+        }
     }
 
     /** Ends each call that queues work. Until here, the queue must not be taken for dropped. */

@@ -59,8 +59,11 @@ final class ManagedRegion implements DataRegion {
         closing.lock();
         try {
             List<MapTable.Hold> held = holds;
-            if (held != null) {
-                device.gate().runIfOpen(() -> device.mappings().exit(held, () -> holds = null));
+            if (held != null && !device.gate().runIfOpen(() -> device.mappings().exit(held, () -> holds = null))) {
+                holds = null;
+                if (held.stream().anyMatch(hold -> hold.data().copiesOut())) {
+                    device.gate().refuseIfExiting("the region's data was not copied back");
+                }
             }
         } finally {
             closing.unlock();

@@ -11,6 +11,7 @@ public final class CallGate {
 
     private final AtomicInteger state = new AtomicInteger();
     private final CompletableFuture<@Nullable Void> idle = new CompletableFuture<>();
+    private volatile boolean isExiting;
 
     /** Runs a call, or refuses it if the runtime is closed. */
     public <T> T call(Supplier<T> call) {
@@ -41,6 +42,20 @@ public final class CallGate {
             return true;
         } finally {
             exit();
+        }
+    }
+
+    /** Notes that it is the JVM's exit, and not the application, that closes the runtime. */
+    public void noteExit() {
+        if (state.get() >= 0) {
+            isExiting = true;
+        }
+    }
+
+    /** For a close() that came too late to do its work. The application must hear of that, unless it closed the runtime itself. */
+    public void refuseIfExiting(String consequence) {
+        if (isExiting) {
+            throw new IllegalStateException(consequence + ": the JVM is exiting, and the JOffload runtime is closed");
         }
     }
 

@@ -23,7 +23,8 @@ public final class BundledLibrary {
         if (LOADED.contains(binding)) {
             return;
         }
-        try (ScratchFolder folder = new ScratchFolder()) {
+        ScratchFolder folder = new ScratchFolder();
+        try {
             // On the module path, JCuda cannot see the jar that has its library, but takes a file that is already
             // there.
             Optional.ofNullable(binding.getClassLoader().getResourceAsStream("lib/" + file))
@@ -44,6 +45,9 @@ public final class BundledLibrary {
                     .reduce((_, last) -> last)
                     .orElse(e.toString());
             throw new OffloadException(file + " cannot be loaded: " + reason, e);
+        } finally {
+            // Another thread may have taken the folder for the temporary one.
+            folder.deleteIfOnly(file);
         }
     }
 }

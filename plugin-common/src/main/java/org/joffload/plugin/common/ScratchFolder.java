@@ -50,6 +50,12 @@ public final class ScratchFolder implements AutoCloseable {
         }
     }
 
+    /** Deletes one file, and then the folder unless something else is in it. */
+    void deleteIfOnly(String name) {
+        var _ = path.resolve(name).toFile().delete();
+        var _ = path.toFile().delete();
+    }
+
     @Override
     public void close() {
         try (Stream<Path> files = Files.walk(path)) {

@@ -3,14 +3,18 @@ package org.joffload.plugin.common;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNullElse;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /**
@@ -28,6 +32,8 @@ public final class SignalGuard {
 
     private static final MemorySegment SAVED =
             Arena.ofAuto().allocate((LAST_STANDARD_SIGNAL + 1L) * ACTION_BYTES, Long.BYTES);
+    private static final long HANGUP_INTERRUPT_QUIT_TERMINATE = 1 | 1 << 1 | 1 << 2 | 1 << 14;
+    private static final int BLOCK = 0;
     private static int running;
 
     private SignalGuard() {}
@@ -38,6 +44,40 @@ public final class SignalGuard {
             libraries.stream()
                     .filter(name -> SignalShield.isInstaller(name.substring(name.lastIndexOf('/') + 1)))
                     .forEach(name -> Downcalls.library(List.of(name)));
+        }
+    }
+
+    /**
+     * Runs a call that starts a driver's threads. They, and the programs that they run, then never get the signals that ask
+     * a process to end: Ctrl-C goes to a whole group of processes, and PoCL aborts if its linker dies.
+     */
+    public static void runDeafToTermination(Runnable driverCall) {
+        try {
+            CompletableFuture.runAsync(
+                            () -> {
+                                blockTermination();
+                                driverCall.run();
+                            },
+                            Thread.ofPlatform().name("joffload-driver-start").daemon()::start)
+                    .join();
+        } catch (CompletionException e) {
+            throw Downcalls.unchecked(requireNonNullElse(e.getCause(), e));
+        }
+    }
+
+    private static void blockTermination() {
+        if (System.getProperty("os.name").equals("Linux")) {
+            try (Arena arena = Arena.ofConfined()) {
+                MemorySegment signals = arena.allocate(ACTION_BYTES, Long.BYTES);
+                signals.set(JAVA_LONG, 0, HANGUP_INTERRUPT_QUIT_TERMINATE);
+                var _ = NativeCall.of(
+                                Linker.nativeLinker().defaultLookup(),
+                                "pthread_sigmask",
+                                JAVA_INT,
+                                JAVA_LONG,
+                                JAVA_LONG)
+                        .status(BLOCK, signals.address(), 0);
+            }
         }
     }
 
@@ -78,11 +118,21 @@ public final class SignalGuard {
             MemorySegment current = arena.allocate(ACTION_BYTES, Long.BYTES);
             for (int signal = 1; signal <= LAST_STANDARD_SIGNAL; signal++) {
                 sigaction(signal, MemorySegment.NULL, current);
-                if (current.get(JAVA_LONG, 0) != saved(signal).get(JAVA_LONG, 0)) {
+                long handler = current.get(JAVA_LONG, 0);
+                if (handler != saved(signal).get(JAVA_LONG, 0) && isOfADriver(handler, arena)) {
                     sigaction(signal, saved(signal), MemorySegment.NULL);
                 }
             }
         }
+    }
+
+    /** The application may have installed one meanwhile, through the JVM; and a shield's is in no library. */
+    private static boolean isOfADriver(long handler, Arena arena) {
+        MemorySegment place = arena.allocate(ADDRESS, 4);
+        return Libc.DLADDR.status(handler, place.address()) != 0
+                && Downcalls.text(place.get(ADDRESS, 0))
+                        .filter(file -> file.contains("/libjvm."))
+                        .isEmpty();
     }
 
     private static synchronized void updateShield() {
@@ -115,6 +165,9 @@ public final class SignalGuard {
     }
 
     private static final class Libc {
+        static final NativeCall DLADDR =
+                NativeCall.of(Linker.nativeLinker().defaultLookup(), "dladdr", JAVA_LONG, JAVA_LONG);
+
         // It fails only for signals that cannot be caught, and so cannot have been replaced.
         static final MethodHandle SIGACTION = MethodHandles.dropReturn(
                 Downcalls.libc("sigaction", FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS, ADDRESS)));

@@ -56,10 +56,11 @@ final class HostCompiler implements Compiler<Source> {
             // The fortified longjmp refuses to leave a fibre's stack.
             "-U_FORTIFY_SOURCE");
     // A unique symbol would be shared between loads, and would keep the library from unloading.
+    // GCC 12 loses the rounding of neighbouring casts from double to float when it packs them into one vector.
     private static final List<String> GCC_OPTIONS =
-            List.of("-fno-gnu-unique", "--param=vect-max-version-for-alias-checks=64");
+            List.of("-fno-tree-slp-vectorize", "-fno-gnu-unique", "--param=vect-max-version-for-alias-checks=64");
     private static final List<String> LINK_ARGUMENTS =
-            List.of(OBJECT, "-o", LIBRARY, "-shared", "-Wl,-z,defs", "-Wl,--as-needed", "-lm");
+            List.of(OBJECT, "-o", LIBRARY, "-shared", "-Wl,-z,defs", "-Wl,--as-needed", "-Wl,--wrap=abort", "-lm");
 
     private final Path program;
     private final Machine machine;

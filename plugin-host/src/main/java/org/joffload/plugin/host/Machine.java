@@ -3,13 +3,11 @@ package org.joffload.plugin.host;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * What Linux says about this computer.
@@ -56,9 +54,13 @@ record Machine(String cpuName, String cpuFeatures, long memoryBytes) {
     }
 
     private static List<String> firstParagraph(String file) {
-        try (Stream<String> lines = Files.lines(Path.of(file), ISO_8859_1)) {
-            return lines.takeWhile(line -> !line.isBlank()).toList();
-        } catch (IOException | UncheckedIOException notOnThisSystem) {
+        try {
+            // Unlike a stream of lines, this works on a thread that has been interrupted.
+            return Files.readString(Path.of(file), ISO_8859_1)
+                    .lines()
+                    .takeWhile(line -> !line.isBlank())
+                    .toList();
+        } catch (IOException notOnThisSystem) {
             return List.of();
         }
     }

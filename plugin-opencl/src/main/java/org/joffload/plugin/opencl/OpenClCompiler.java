@@ -104,8 +104,8 @@ final class OpenClCompiler implements Compiler<Source> {
         List<byte[]> reply = children.run(compiler, request);
         if (text(reply.getFirst()).equals(BuildTask.UNUSABLE)) {
             // A card may be set to take one process only.
-            children.giveUp(compiler, "a child JVM cannot open the device: " + text(reply.get(1)));
-            reply = children.run(compiler, request);
+            reply = children.runWithoutChild(
+                    compiler, "a child JVM cannot open the device: " + text(reply.get(1)), request);
         }
         if (text(reply.getFirst()).equals(BuildTask.UNUSABLE)) {
             throw new OffloadException("cannot use " + compiler + ": " + text(reply.get(1)));

@@ -30,6 +30,8 @@ import org.joffload.Program;
 import org.joffload.tests.support.DeviceTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class ExecutionTest extends DeviceTest {
     private static final Grid ONE = Grid.of(1);
@@ -74,7 +76,7 @@ final class ExecutionTest extends DeviceTest {
         DeviceQueue spinning = device.newQueue();
         spinning.launch(compile("spin"), ONE, flag);
         List<Thread> waiters = Stream.generate(() -> Thread.startVirtualThread(spinning::finish))
-                .limit(200)
+                .limit(1000)
                 .toList();
 
         Thread.startVirtualThread(() -> device.queue().fill(flag, 1)).join();
@@ -99,6 +101,15 @@ final class ExecutionTest extends DeviceTest {
         device.queue().finish();
         check.run(FOUR_BLOCKS, -1, data);
         assertThat(data).containsOnly(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"__builtin_trap()", "abort()"})
+    void otherWaysToStopAreFaultsToo(String call) {
+        Kernel kernel = device.load(KernelImage.cuda("__global__ void k() { " + call + "; }"))
+                .kernel("k");
+
+        assertThatExceptionOfType(KernelFaultException.class).isThrownBy(() -> kernel.run(ONE));
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -90,6 +91,20 @@ public enum Target {
             case POCL, OCLGRIND -> Tools.path("vendors/" + name + "/" + name + ".icd");
             case CUDA, CUDA12, HIP6, HIP7 -> Tools.path("simulator/rtc");
         }
+    }
+
+    /** Returns the variables under which a child process has Intel's CPU driver, among those in a folder of vendors. */
+    public static Map<String, String> withIntelsDriver(Path vendors) throws IOException {
+        Files.writeString(
+                vendors.resolve("intel.icd"),
+                Tools.path("intel/lib/intel-ocl-cpu/libintelocl.so").toString());
+        return Map.of(
+                "OCL_ICD_VENDORS",
+                vendors.toString(),
+                "LD_LIBRARY_PATH",
+                Tools.path("intel/lib").toString(),
+                "OFFLOAD_DEVICE",
+                "opencl");
     }
 
     public static boolean isOnPath(String program) {

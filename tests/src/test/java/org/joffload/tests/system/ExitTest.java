@@ -16,12 +16,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.joffload.CompileException;
+import org.joffload.DataRegion;
 import org.joffload.Device;
 import org.joffload.DeviceBuffer;
 import org.joffload.DeviceQueue;
 import org.joffload.Grid;
 import org.joffload.Kernel;
 import org.joffload.KernelImage;
+import org.joffload.Mapping;
 import org.joffload.Offload;
 import org.joffload.tests.support.Child;
 import org.joffload.tests.support.CountingCompiler;
@@ -89,6 +92,26 @@ final class ExitTest {
 
         assertThat(child.succeeded().err()).contains("OFFLOAD_SHUTDOWN_TIMEOUT");
         assertThat(survivors()).isEmpty();
+        assertThat(folder.resolve("tmp")).isEmptyDirectory();
+    }
+
+    @Test
+    void intelsDriverDoesNotWaitForSuchAKernelEither() throws Exception {
+        Child child = run(
+                Target.withIntelsDriver(Files.createDirectory(folder.resolve("vendors"))),
+                "-Doffload.shutdown.timeout=0.2",
+                EndlessKernel.class.getName());
+
+        assertThat(child.succeeded().err()).contains("OFFLOAD_SHUTDOWN_TIMEOUT");
+    }
+
+    @Test
+    void aCloseThatComesTooLateToCopyBackOrWaitSaysSo() throws Exception {
+        Child child = run(Target.GCC.settings(), LateClose.class.getName());
+
+        assertThat(child.succeeded().out())
+                .contains("data was not copied back", "work was not waited for")
+                .hasLineCount(2);
     }
 
     @Test
@@ -139,8 +162,10 @@ final class ExitTest {
                 folder,
                 environment,
                 Stream.concat(options, Stream.of(arguments)).toArray(String[]::new));
-        // A shell that runs the tests in the background has SIGINT ignored, which a JVM would respect.
-        builder.command().addAll(0, List.of("env", "--default-signal=INT", "STARTED_IN=" + folder));
+        // A shell that runs the tests in the background has SIGINT ignored, which a JVM would respect. Signals go to
+        // the
+        // whole group, as from a terminal, so the child gets a group of its own.
+        builder.command().addAll(0, List.of("setsid", "--wait", "env", "--default-signal=INT", "STARTED_IN=" + folder));
         return Child.run(builder);
     }
 
@@ -199,7 +224,7 @@ final class ExitTest {
                     new ProcessBuilder(
                                     "sh",
                                     "-c",
-                                    "kill -s \"$0\" \"$1\"",
+                                    "kill -s \"$0\" -- \"-$1\"",
                                     args[0],
                                     "" + ProcessHandle.current().pid())
                             .start()
@@ -216,8 +241,8 @@ final class ExitTest {
                 while (true) {
                     job.run();
                 }
-            } catch (IllegalStateException runtimeHasClosed) {
-                // The one way in which these calls may fail.
+            } catch (IllegalStateException
+                    | CompileException closedOrKilled) { // A signal to the group ends compilers too.
             }
         }
     }
@@ -226,6 +251,25 @@ final class ExitTest {
         void main() {
             Device device = Offload.device();
             device.queue().launch(device.load(SPIN).kernel("k"), Grid.of(1), device.allocate(JAVA_INT, 1));
+        }
+    }
+
+    static final class LateClose {
+        void main() {
+            Device device = Offload.device();
+            DataRegion owing = device.map(Mapping.toFrom(new int[1]));
+            List<Runnable> closes = List.of(
+                    owing::close, owing::close, device.map(Mapping.to(new int[1]))::close, device.newQueue()::close);
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                Busy.repeat(() -> device.allocate(JAVA_INT, 1).close(), new CountDownLatch(1));
+                for (Runnable close : closes) {
+                    try {
+                        close.run();
+                    } catch (IllegalStateException e) {
+                        System.out.println(e.getMessage());
+                    }
+                }
+            }));
         }
     }
 

@@ -128,6 +128,14 @@ final class NativeLibraryTest {
                 .contains("opencl is unavailable: Old card has OpenCL 1.1, and 1.2 is needed");
     }
 
+    @Test
+    void severalClassLoadersMayOpenOpenClAtOnce() throws Exception {
+        assertThat(Child.run(Child.java(folder, Target.POCL.environment(), Redeploy.class.getName(), "together"))
+                        .succeeded()
+                        .out())
+                .isEqualTo("1 1 1 ");
+    }
+
     private Child java(Target target, Object... arguments) throws Exception {
         ProcessBuilder builder = new ProcessBuilder(
                 Stream.concat(Stream.of(Child.JAVA), Stream.of(arguments).map(Object::toString))

@@ -8,7 +8,12 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.joffload.DeviceBuffer;
 import org.joffload.DeviceQueue;
 import org.joffload.Grid;
@@ -23,6 +28,14 @@ public final class Redeploy {
     private Redeploy() {}
 
     public static void main(String[] args) throws Exception {
+        if (List.of(args).contains("together")) {
+            try (ExecutorService threads = Executors.newCachedThreadPool()) {
+                for (Future<?> each : threads.invokeAll(Collections.<Callable<Object>>nCopies(3, Redeploy::deploy))) {
+                    each.get();
+                }
+            }
+            return;
+        }
         List<WeakReference<ClassLoader>> loaders = List.of(deploy(), deploy());
         if (args.length > 0) {
             System.out.print(

@@ -12,6 +12,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -20,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
@@ -30,9 +33,11 @@ import org.joffload.Kernel;
 import org.joffload.KernelFaultException;
 import org.joffload.KernelImage;
 import org.joffload.Offload;
+import org.joffload.plugin.common.SignalGuard;
 import org.joffload.tests.support.Child;
 import org.joffload.tests.support.Target;
 import org.joffload.tests.support.Tools;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -64,10 +69,7 @@ final class SignalTest {
             Files.copy(Tools.path("vendors/pocl/pocl.icd"), vendors.resolve("pocl.icd"));
         }
         if (drivers.contains("intel")) {
-            Files.writeString(
-                    vendors.resolve("intel.icd"),
-                    Tools.path("intel/lib/intel-ocl-cpu/libintelocl.so").toString());
-            environment.put("LD_LIBRARY_PATH", Tools.path("intel/lib").toString());
+            environment.putAll(Target.withIntelsDriver(vendors));
         }
 
         // Compiled code that has thrown often tests for the cause itself, and no longer needs the signal.
@@ -85,6 +87,38 @@ final class SignalTest {
                         .out())
                 .contains("kernel k faulted", "integer division by zero")
                 .endsWith("[3, 1]");
+    }
+
+    @Test
+    void aHandlerThatTheApplicationInstallsDuringADriversCallStays() throws Exception {
+        assertThat(Child.run(Child.java(folder, Map.of(), OwnHandler.class.getName()))
+                        .succeeded()
+                        .out())
+                .isEqualTo("handled");
+    }
+
+    static final class OwnHandler {
+        void main() throws Exception {
+            // By reflection, since the compiler warns of any mention of these classes.
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handler = Class.forName("sun.misc.SignalHandler");
+            Object user1 = signal.getConstructor(String.class).newInstance("USR1");
+            CompletableFuture<String> handled = new CompletableFuture<>();
+            FutureTask<Object> install = new FutureTask<>(() -> signal.getMethod("handle", signal, handler)
+                    .invoke(
+                            null,
+                            user1,
+                            Proxy.newProxyInstance(
+                                    null, new Class<?>[] {handler}, (_, _, _) -> handled.complete("handled"))));
+
+            SignalGuard.call(() -> {
+                install.run();
+                return install;
+            });
+
+            signal.getMethod("raise", signal).invoke(null, user1);
+            System.out.print(handled.get());
+        }
     }
 
     static final class HostDivision {

@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import org.joffload.CompileException;
 import org.joffload.OffloadException;
@@ -25,10 +26,9 @@ public final class CompilerChildren implements AutoCloseable {
 
     private final UnaryOperator<List<byte[]>> task;
     private final Duration timeout;
-    private final Semaphore permits =
-            new Semaphore(Math.max(2, Runtime.getRuntime().availableProcessors()));
+    private final Semaphore permits = new Semaphore(CompilerProcess.MAX_AT_ONCE);
     private final Deque<Idle> idle = new ConcurrentLinkedDeque<>();
-    private volatile boolean cannotStart;
+    private final AtomicBoolean warned = new AtomicBoolean();
 
     /** The task's class is public, has a public constructor, and uses only the JDK and its own nested classes. */
     public CompilerChildren(UnaryOperator<List<byte[]>> task, Duration timeout) {
@@ -39,22 +39,33 @@ public final class CompilerChildren implements AutoCloseable {
     public List<byte[]> run(String compiler, List<byte[]> request) {
         permits.acquireUninterruptibly();
         try {
-            return (cannotStart ? Optional.<CompilerChild>empty() : takeIdle().or(() -> start(compiler)))
+            return takeIdle()
+                    .or(() -> start(compiler))
                     .map(child -> runAndKeep(child, compiler, request))
-                    .orElseGet(() -> SignalGuard.call(() -> task.apply(request)));
+                    .orElseGet(() -> runHere(request));
         } finally {
             permits.release();
         }
     }
 
-    /** Runs the task in this process from now on. */
-    public void giveUp(String compiler, String reason) {
-        cannotStart = true;
+    /** For a request that a child could not serve. The next gets a new child, since the cause may pass. */
+    public List<byte[]> runWithoutChild(String compiler, String reason, List<byte[]> request) {
         closeIdle();
-        System.getLogger("org.joffload")
-                .log(
-                        System.Logger.Level.WARNING,
-                        compiler + " runs in this process, with no time limit, because " + reason);
+        warn(compiler, reason);
+        return runHere(request);
+    }
+
+    private List<byte[]> runHere(List<byte[]> request) {
+        return SignalGuard.call(() -> task.apply(request));
+    }
+
+    private void warn(String compiler, String reason) {
+        if (!warned.getAndSet(true)) {
+            System.getLogger("org.joffload")
+                    .log(
+                            System.Logger.Level.WARNING,
+                            compiler + " runs in this process, with no time limit, because " + reason);
+        }
     }
 
     /** No compile is running. */
@@ -119,7 +130,7 @@ public final class CompilerChildren implements AutoCloseable {
             if (Thread.currentThread().isInterrupted()) {
                 throw new CompileException(compiler + " was stopped", "");
             }
-            giveUp(compiler, "no child JVM can start: " + e.getMessage());
+            warn(compiler, "no child JVM can start: " + e.getMessage());
             return Optional.empty();
         }
     }

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.joffload.CompileException;
 import org.joffload.plugin.common.ScratchFolder;
@@ -20,12 +21,16 @@ public final class CompilerProcess {
         }
     }
 
+    /** More would only use up memory. It is enough that a compiler that hangs does not hold up the others. */
+    static final int MAX_AT_ONCE = Runtime.getRuntime().availableProcessors() + 4;
+
+    private static final Semaphore TURNS = new Semaphore(MAX_AT_ONCE, true);
     private static final String LOG_FILE = "joffload-compiler.log";
     private static final int MAX_LOG_BYTES = 256 << 10;
 
     private final ScratchFolder folder;
     private final Duration timeout;
-    private final long deadline;
+    private long deadline;
 
     /** The limit covers all runs together. */
     public CompilerProcess(ScratchFolder folder, Duration timeout) {
@@ -35,6 +40,22 @@ public final class CompilerProcess {
     }
 
     public Result run(List<String> command) {
+        long asked = System.nanoTime();
+        try {
+            TURNS.acquire();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CompileException(command.getFirst() + " was stopped", "");
+        }
+        deadline += System.nanoTime() - asked;
+        try {
+            return runNow(command);
+        } finally {
+            TURNS.release();
+        }
+    }
+
+    private Result runNow(List<String> command) {
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.path().toFile())
                 .redirectErrorStream(true)

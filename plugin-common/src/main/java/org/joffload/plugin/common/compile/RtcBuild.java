@@ -28,7 +28,7 @@ import org.joffload.spi.Source;
  */
 final class RtcBuild implements Toolchain {
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-private record Output(byte[] binary, List<String> symbols) {}
+    private record Output(byte[] binary, List<String> symbols) {}
 
     private static final String MAIN_FILE = "joffload-source.cu";
     private static final Pattern NVIDIA_LOCATION = Pattern.compile("(?m)^(\\S.*?)\\((\\d+)\\): ");

@@ -3,7 +3,6 @@ package org.joffload.plugin.common.source;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -39,7 +38,7 @@ final class Refusals {
     private final Tokens tokens;
     private final Platform platform;
     private final boolean isHipOnAmd;
-    private final Map<Declared, Optional<String>> found = new IdentityHashMap<>();
+    private final IdentityHashMap<Declared, Optional<String>> found = new IdentityHashMap<>();
 
     Refusals(Declarations program, Platform platform, boolean isHip) {
         this.program = program;

@@ -58,6 +58,10 @@ final class CompilerChildrenTest {
         String home = System.setProperty("java.home", "/nonexistent");
         try (CompilerChildren children = new CompilerChildren(new Task(), Duration.ofSeconds(3))) {
             assertThat(run(children, "work")).isEqualTo(ProcessHandle.current().pid());
+            System.setProperty("java.home", home);
+            assertThat(run(children, "work"))
+                    .as("once a child can start again")
+                    .isNotEqualTo(ProcessHandle.current().pid());
         } finally {
             System.setProperty("java.home", home);
         }

@@ -3,6 +3,8 @@
 
 #include <setjmp.h>
 
+extern "C" [[noreturn]] void __real_abort();
+
 // One CPU thread runs one block at a time, so what belongs to a block is thread-local. These are static and their
 // addresses never escape, which lets the compiler keep them in registers.
 static __thread uint3 threadIdx;
@@ -52,7 +54,7 @@ static __thread Running running;
 // Keeps the first fault of the launch, stops its other blocks from starting, and leaves this one.
 [[noreturn]] __attribute__((noinline, cold)) static void fault(const char* what, bool knowsThread = true) {
     Launch* launch = running.launch;
-    if (launch == nullptr) abort();  // Not in a kernel, so there is nowhere to return to.
+    if (launch == nullptr) __real_abort();  // Not in a kernel, so there is nowhere to return to.
     if (__atomic_exchange_n(&launch->faulted, 1, __ATOMIC_ACQ_REL) == 0) {
         char thread[64] = "";
         if (knowsThread)
@@ -108,6 +110,11 @@ __attribute__((noinline)) static void claimBlocks(Launch* launch, Thunk runBlock
 }  // namespace joffload
 
 [[noreturn]] static inline void __trap() { joffload::fault("__trap()"); }
+
+#define __builtin_trap() __trap()
+
+// The linker sends calls of abort() here.
+extern "C" void __wrap_abort() { joffload::fault("abort()"); }
 
 // What -fsanitize=return calls. Without it, GCC lets such a function run on into whatever code comes next.
 extern "C" void __ubsan_handle_missing_return(void* place) {

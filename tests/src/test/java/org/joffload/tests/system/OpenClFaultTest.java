@@ -1,0 +1,116 @@
+package org.joffload.tests.system;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.joffload.Device;
+import org.joffload.DeviceBuffer;
+import org.joffload.DeviceQueue;
+import org.joffload.Grid;
+import org.joffload.Kernel;
+import org.joffload.KernelImage;
+import org.joffload.Offload;
+import org.joffload.OffloadException;
+import org.joffload.OffloadRuntime;
+import org.joffload.plugin.common.Downcalls;
+import org.joffload.plugin.common.NativeCall;
+import org.joffload.tests.support.Child;
+import org.joffload.tests.support.Target;
+import org.joffload.tests.support.Tools;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** PoCL behind a library that counts its objects and makes its calls fail. */
+final class OpenClFaultTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void withEachCallFailingInTurnEveryCreateHasItsReleaseAndNoArrayIsHalfOverwritten() throws Exception {
+        Map<String, String> environment = Target.POCL.environment();
+        // Ours takes the real library's name, so a copy of that needs another.
+        Path real = Stream.concat(
+                        Stream.of(System.getenv()
+                                .getOrDefault("LD_LIBRARY_PATH", "")
+                                .split(File.pathSeparator, -1)),
+                        Stream.of("/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib"))
+                .map(place -> Path.of(place, "libOpenCL.so.1"))
+                .filter(Files::exists)
+                .findFirst()
+                .orElseThrow();
+        Files.writeString(
+                folder.resolve("libRealCL.so.1"),
+                Files.readString(real, ISO_8859_1).replace("libOpenCL.so.1", "libRealCL.so.1"),
+                ISO_8859_1);
+        Child.run(new ProcessBuilder(
+                                "g++",
+                                "-shared",
+                                "-fPIC",
+                                "-o",
+                                "libOpenCL.so",
+                                "-Wl,-soname,libOpenCL.so.1,--no-as-needed",
+                                Tools.fixture("counting-opencl.cpp").toString(),
+                                "libRealCL.so.1")
+                        .directory(folder.toFile()))
+                .succeeded();
+        Files.createSymbolicLink(folder.resolve("libOpenCL.so.1"), folder.resolve("libOpenCL.so"));
+        environment.put(
+                "LD_LIBRARY_PATH", folder + File.pathSeparator + System.getenv().getOrDefault("LD_LIBRARY_PATH", ""));
+
+        Child child = Child.run(Child.java(folder, environment, Rounds.class.getName()));
+
+        assertThat(Integer.parseInt(child.succeeded().out()))
+                .as("calls that were made to fail")
+                .isGreaterThan(25);
+    }
+
+    static final class Rounds {
+        private static final KernelImage ADD =
+                KernelImage.openCl("__kernel void add(__global int* p) { p[get_global_id(0)] += 1; }");
+
+        void main() {
+            SymbolLookup library = Downcalls.library(List.of("libOpenCL.so.1")).orElseThrow();
+            NativeCall failAfter = NativeCall.of(library, "failAfter", JAVA_INT);
+            NativeCall liveObjects = NativeCall.of(library, "liveObjects");
+            work();
+            int skip = 0;
+            for (boolean hasFailed = true; hasFailed; skip++) {
+                var _ = failAfter.status(skip);
+                work();
+                hasFailed = failAfter.status(-1) < 0;
+                assertThat(liveObjects.status())
+                        .as("objects left when call %s fails", skip)
+                        .isZero();
+            }
+            System.out.print(skip - 1);
+        }
+
+        private static void work() {
+            int[] data = new int[600_000];
+            try (OffloadRuntime runtime = Offload.open()) {
+                Device device = runtime.device();
+                Kernel add = device.load(ADD).kernel("add");
+                add.run(Grid.of(data.length).block(64), data);
+                DeviceQueue queue = device.newQueue();
+                DeviceBuffer buffer = device.allocate(JAVA_INT, 256);
+                queue.launch(add, Grid.of(64).block(64), buffer.slice(64, 64));
+                queue.copy(buffer, device.allocatePinned(JAVA_INT, 256));
+                device.queue().waitFor(queue.record());
+                device.queue().copy(buffer, device.upload(new int[256]));
+                device.queue().finish();
+            } catch (OffloadException injected) {
+                assertThat(injected).hasMessageContaining("CL_");
+            }
+            assertThat(IntStream.of(data).distinct()).hasSize(1);
+        }
+    }
+}
