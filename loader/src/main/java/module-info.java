@@ -7,6 +7,7 @@ module org.joffload.loader {
     requires org.joffload.formats;
     requires static org.jspecify;
 
+    uses org.joffload.spi.Frontend;
     uses org.joffload.spi.PluginProvider;
 
     provides org.joffload.spi.RuntimeProvider with

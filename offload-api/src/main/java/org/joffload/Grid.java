@@ -6,7 +6,7 @@ import java.util.Optional;
  * The work items of a launch, in one to three dimensions. Immutable.
  *
  * <p>With {@link #block(int)} the grid is rounded up to whole blocks. Without it the runtime picks a block: OpenCL C
- * kernels then run exactly the items asked for, and CUDA kernels run whole blocks. An empty grid does nothing.
+ * and Java kernels then run exactly the items asked for, and CUDA kernels run whole blocks. An empty grid does nothing.
  */
 public sealed interface Grid permits GridValue {
     /** Returns a grid of work items. */

@@ -17,10 +17,16 @@ import org.joffload.spi.ImageFormat;
 final class ImageFiles {
     private static final int MAX_BYTES = 1 << 30;
     private static final Map<String, ImageFormat> LANGUAGES = Map.of(
-            "cu", ImageFormat.CUDA_SOURCE,
-            "cuh", ImageFormat.CUDA_SOURCE,
-            "hip", ImageFormat.CUDA_SOURCE,
-            "cl", ImageFormat.OPENCL_SOURCE);
+            "cu",
+            ImageFormat.CUDA_SOURCE,
+            "cuh",
+            ImageFormat.CUDA_SOURCE,
+            "hip",
+            ImageFormat.CUDA_SOURCE,
+            "cl",
+            ImageFormat.OPENCL_SOURCE,
+            "class",
+            ImageFormat.JAVA_CLASS);
 
     private ImageFiles() {}
 

@@ -46,8 +46,25 @@ public final class KernelImage implements Serializable {
     }
 
     /**
+     * Returns an image of the kernels in a class: its static void methods whose first parameter is a {@link WorkItem}.
+     * They run on every back end, with Java's meaning. One that cannot be translated does not hinder the others: {@link
+     * Program#kernel} throws its {@link CompileException}.
+     *
+     * <p>The class and its helpers are read when the image is loaded. A serialized image holds only the class's name.
+     */
+    public static KernelImage java(Class<?> kernels) {
+        return new KernelImage(ImageFiles.content(
+                kernels.getName(),
+                Optional.of(ImageFormat.JAVA_CLASS),
+                new byte[0],
+                Optional.empty(),
+                Optional.of(kernels)));
+    }
+
+    /**
      * Reads a file of up to 1 GiB. Binaries are told by their content, and sources by their extension: {@code .cu},
-     * {@code .cuh} or {@code .hip}, and {@code .cl}. The file's own folder is searched for headers.
+     * {@code .cuh} or {@code .hip}, {@code .cl}, and {@code .class}. The file's own folder is searched for headers,
+     * and the root of a class's package for other classes.
      *
      * @throws ImageException if it cannot be read
      */
@@ -79,6 +96,7 @@ public final class KernelImage implements Serializable {
      * is used as it is.
      */
     public KernelImage define(String name, Object value) {
+        refuseForJava("macros");
         if (!MACRO_NAME.matcher(name).matches()) {
             throw new IllegalArgumentException("\"" + name + "\" is not a macro name");
         }
@@ -89,6 +107,9 @@ public final class KernelImage implements Serializable {
 
     /** Returns this image with more options for the device's compiler, one word to a string. */
     public KernelImage options(String... compilerOptions) {
+        if (compilerOptions.length > 0) {
+            refuseForJava("compiler options");
+        }
         List<String> options = new ArrayList<>(content.options());
         options.addAll(List.of(compilerOptions));
         return with(content.defines(), options, content.headers(), content.includePaths());
@@ -96,21 +117,45 @@ public final class KernelImage implements Serializable {
 
     /** Returns this image with a header that {@code #include} finds by this name, before any file. */
     public KernelImage header(String name, String text) {
+        refuseForJava("headers");
         Map<String, String> headers = new LinkedHashMap<>(content.headers());
         headers.put(requireNonNull(name, "name"), requireNonNull(text, "text"));
         return with(content.defines(), content.options(), headers, content.includePaths());
     }
 
-    /** Returns this image with one more folder to search for headers. */
+    /** Returns this image with one more folder to search for headers; for a class file, a folder or jar of classes. */
     public KernelImage includePath(Path folder) {
         List<String> folders = new ArrayList<>(content.includePaths());
         folders.add(folder.toAbsolutePath().toString());
         return with(content.defines(), content.options(), content.headers(), folders);
     }
 
+    /**
+     * Returns this image of Java kernels without their index checks. A bad index then corrupts memory, and on a CPU can
+     * end the JVM.
+     *
+     * @throws IllegalArgumentException if it is another kind of image
+     */
+    public KernelImage unchecked() {
+        if (!isJava()) {
+            throw new IllegalArgumentException("only Java kernels have index checks to drop; got " + this);
+        }
+        return with(content.defines(), List.of(ImageContent.UNCHECKED), content.headers(), content.includePaths());
+    }
+
     /** Returns what this image holds. Applications have no need of it. */
     public ImageContent content() {
         return content;
+    }
+
+    private boolean isJava() {
+        return content.language().equals(Optional.of(ImageFormat.JAVA_CLASS));
+    }
+
+    private void refuseForJava(String what) {
+        if (isJava()) {
+            throw new IllegalArgumentException(this + " is a Java class, which takes no " + what);
+        }
     }
 
     private KernelImage with(

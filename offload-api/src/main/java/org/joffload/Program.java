@@ -9,6 +9,7 @@ public interface Program extends AutoCloseable {
      * Finds a kernel by its name in the source, or by its symbol. The namespace may be left out where that is unambiguous.
      *
      * @throws IllegalArgumentException if there is none; the message lists those present
+     * @throws CompileException if it is a Java kernel that cannot be translated
      */
     Kernel kernel(String name);
 

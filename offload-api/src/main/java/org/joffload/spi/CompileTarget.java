@@ -15,6 +15,11 @@ public interface CompileTarget extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Returns what front ends write for this target. Their images fit as an image in that language does. */
+    default Dialect dialect() {
+        return Dialect.GPU;
+    }
+
     /** Returns the LLVM target triple under which its binaries are filed in a container. */
     default String triple() {
         return "unknown-unknown-unknown";

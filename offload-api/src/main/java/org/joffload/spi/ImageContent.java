@@ -13,7 +13,7 @@ import java.util.Optional;
  *
  * @param name what messages call the image
  * @param language the source language, where the factory or the file's extension tells it
- * @param bytes undecoded source, or a binary
+ * @param bytes undecoded source, or a binary; empty for a Java class that is the {@code resourceOwner}
  * @param folder the folder of the file or resource
  * @param resourceOwner for a resource, the class through which its neighbours are found
  * @param defines macro names and their text, in order
@@ -31,6 +31,9 @@ public record ImageContent(
         List<String> options,
         Map<String, String> headers,
         List<String> includePaths) {
+
+    /** The option that {@link org.joffload.KernelImage#unchecked()} adds. */
+    public static final String UNCHECKED = "--unchecked";
 
     /** Copies the collections and makes the bytes read-only. */
     public ImageContent {

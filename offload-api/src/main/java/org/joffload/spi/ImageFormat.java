@@ -12,6 +12,17 @@ public record ImageFormat(String name) {
     /** OpenCL C source. */
     public static final ImageFormat OPENCL_SOURCE = new ImageFormat("OpenCL C source");
 
+    /** A Java class with kernels, which a {@link Frontend} translates. */
+    public static final ImageFormat JAVA_CLASS = new ImageFormat("Java class");
+
+    /**
+     * Translated kernels for this JVM: a ZIP file of classes and resources that need only the JDK. A kernel's symbol is
+     * {@code folder/class.method}. It gets a class loader of its own, which searches that folder and then the root, and
+     * is a {@code Supplier} of a {@code MemorySegment} that spans all native memory. The method is public and static,
+     * and runs one block; it takes {@link LaunchRequest#values()} and the block's three indexes.
+     */
+    public static final ImageFormat JVM_CLASSES = new ImageFormat("JVM classes");
+
     @Override
     public String toString() {
         return name;

@@ -2,6 +2,7 @@ package org.joffload.spi;
 
 import java.util.List;
 import java.util.Optional;
+import org.joffload.CompileException;
 import org.joffload.Extent;
 
 /**
@@ -11,11 +12,22 @@ import org.joffload.Extent;
  * @param symbol its name in the binary
  * @param parameters its parameters
  * @param requiredBlock the only block that it accepts, if the binary names one
+ * @param translated how it is called, if a {@link Frontend} wrote it
  */
-public record KernelInfo(String name, String symbol, List<ParameterInfo> parameters, Optional<Extent> requiredBlock) {
+public record KernelInfo(
+        String name,
+        String symbol,
+        List<ParameterInfo> parameters,
+        Optional<Extent> requiredBlock,
+        Optional<TranslatedKernel> translated) {
     /** Copies the list. */
     public KernelInfo {
         parameters = List.copyOf(parameters);
+    }
+
+    /** Describes a kernel that no front end wrote. */
+    public KernelInfo(String name, String symbol, List<ParameterInfo> parameters, Optional<Extent> requiredBlock) {
+        this(name, symbol, parameters, requiredBlock, Optional.empty());
     }
 
     /** Describes a kernel that takes any block. */
@@ -34,5 +46,20 @@ public record KernelInfo(String name, String symbol, List<ParameterInfo> paramet
         }
         offsets[parameters.size()] = end;
         return offsets;
+    }
+
+    /**
+     * Returns the kernel as its binary has it, which is what a plugin is given: with its hidden parameters, if it was translated.
+     *
+     * @throws CompileException if it could not be translated
+     */
+    public KernelInfo asCompiled() {
+        if (translated.isEmpty()) {
+            return this;
+        }
+        translated.get().refusal().ifPresent(reason -> {
+            throw new CompileException("kernel " + name + " cannot be translated", reason);
+        });
+        return new KernelInfo(name, symbol, TranslatedKernel.withHidden(parameters), requiredBlock);
     }
 }

@@ -19,6 +19,7 @@ import org.joffload.HostBuffer;
 import org.joffload.Mapping;
 import org.joffload.spi.LaunchShape;
 import org.joffload.spi.ParameterInfo;
+import org.joffload.spi.Scalar;
 import org.jspecify.annotations.Nullable;
 
 /** The arguments of one launch, checked against the kernel's signature and packed. Host data is placed afterwards. */
@@ -74,21 +75,39 @@ final class Arguments {
             // Our own allocations are aligned for every type, but wrapped memory starts anywhere.
             checkAlignment(index, span.memory().address().orElse(0) % MAX_ALIGNMENT + span.offset());
         }
+        checkLength(index, span.bytes());
         spans[index] = span;
         OptionalLong address = span.memory().address();
         putBits(index, address.isPresent() ? address.getAsLong() + span.offset() : 0);
     }
 
     void checkAlignment(int index, long offset) {
-        int alignment = Math.max(
-                parameter(index).pointeeAlignment(),
-                kernel.device().info().limits().sliceAlignment());
+        // A translated kernel is given the whole allocation and an offset.
+        int ofSlices = kernel.hidden() == null ? kernel.device().info().limits().sliceAlignment() : 1;
+        int alignment = Math.max(parameter(index).pointeeAlignment(), ofSlices);
         if (offset % alignment != 0) {
             throw refusal(
                     index,
                     "its data starts at byte " + offset + " of a larger buffer or range; on " + kernel.device()
                             + " that needs an alignment of " + alignment
                             + " bytes. Pass the whole and an index instead");
+        }
+    }
+
+    /** A translated kernel counts the elements of its data in an int. */
+    private void checkLength(int index, long bytes) {
+        if (kernel.hidden() == null) {
+            return;
+        }
+        int size = parameter(index).scalar().orElseThrow().size();
+        if (bytes % size != 0) {
+            throw refusal(index, "got " + bytes + " bytes, which are not a whole number of elements");
+        }
+        if (bytes / size > Integer.MAX_VALUE) {
+            throw refusal(
+                    index,
+                    "got " + bytes / size + " elements, and an array has at most " + Integer.MAX_VALUE
+                            + "; pass slices");
         }
     }
 
@@ -126,6 +145,8 @@ final class Arguments {
             acceptBuffer(index, buffer);
         } else if (value != null) {
             acceptHostData(index, value);
+        } else if (kernel.hidden() != null) {
+            throw new ArgumentMismatch(null, "pass an empty array instead");
         }
     }
 
@@ -154,6 +175,9 @@ final class Arguments {
 
     private void acceptHostData(int index, Object value) throws ArgumentMismatch {
         ParameterInfo parameter = parameter(index);
+        if (value instanceof boolean[] && parameter.scalar().equals(Optional.of(Scalar.BOOL))) {
+            throw new ArgumentMismatch(value, "only run() takes it; pass a buffer of bytes");
+        }
         if (!HostRange.isHostData(value instanceof Mapping mapping ? mapping.hostData() : value)) {
             throw wrongData(index, value);
         }
@@ -170,6 +194,7 @@ final class Arguments {
         if (given.isPresent() && wanted.isPresent() && !given.equals(wanted)) {
             throw wrongData(index, value);
         }
+        checkLength(index, data.range().bytes());
         if (data.range().bytes() > 0) {
             hostData.put(index, data);
         }

@@ -23,6 +23,7 @@ final class DeviceCore {
     private final Releases releases;
     private final MemoryPool pool;
     private final Transfers transfers;
+    private final FaultRecords faultRecords;
     private final MapTable mappings = new MapTable(this);
     private final EventMarkers eventMarkers = new EventMarkers();
     private final Set<Resource> resources = ConcurrentHashMap.newKeySet();
@@ -34,6 +35,7 @@ final class DeviceCore {
         this.context = context;
         long cap = context.settings().poolBytes().orElse(Math.min(info.memoryBytes() / 4, MAX_DEFAULT_POOL_BYTES));
         releases = new Releases(info);
+        faultRecords = new FaultRecords(plugin);
         pool = new MemoryPool(plugin::allocate, releases, info, cap);
         transfers = new Transfers(plugin, releases, context.settings().log());
     }
@@ -64,6 +66,10 @@ final class DeviceCore {
 
     Transfers transfers() {
         return transfers;
+    }
+
+    FaultRecords faultRecords() {
+        return faultRecords;
     }
 
     MapTable mappings() {
@@ -144,6 +150,7 @@ final class DeviceCore {
         releases.close();
         eventMarkers.releaseAll();
         transfers.close();
+        faultRecords.close();
         context.queues().all().stream().filter(queue -> equals(queue.device())).forEach(QueueCore::release);
         Cleanup.attempt("close " + this, plugin::close);
         log().info(Log.Topic.LIFECYCLE, () -> "closed " + this);

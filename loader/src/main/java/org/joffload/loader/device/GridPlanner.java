@@ -4,26 +4,47 @@ import java.util.Optional;
 import org.joffload.DeviceInfo;
 import org.joffload.Extent;
 import org.joffload.Grid;
+import org.joffload.spi.KernelInfo;
 import org.joffload.spi.KernelLimits;
 import org.joffload.spi.LaunchShape;
+import org.joffload.spi.TranslatedKernel;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a user's grid into the geometry of a launch, within the limits of one kernel on one device. */
 final class GridPlanner {
     // A row of a picked block is long, for coalesced loads on a GPU and vector instructions on a CPU.
     private static final int ROWS_OF_PICKED_BLOCK = 4;
 
+    // Translated kernels always get a block, also where the driver could pick one.
+    private static final int TRANSLATED_BLOCK_THREADS = 256;
+    private static final int BLOCKS_PER_CPU_THREAD = 8;
+
     private final String kernelName;
     private final DeviceInfo device;
     private final KernelLimits kernel;
+    private final @Nullable TranslatedKernel translated;
 
-    GridPlanner(String kernelName, DeviceInfo device, KernelLimits kernel) {
-        this.kernelName = kernelName;
+    GridPlanner(KernelInfo info, DeviceInfo device, KernelLimits limits) {
+        kernelName = info.name();
         this.device = device;
-        this.kernel = kernel;
+        translated = info.translated().orElse(null);
+        kernel = translated == null ? limits : narrow(limits, translated);
+    }
+
+    private static KernelLimits narrow(KernelLimits limits, TranslatedKernel translated) {
+        return new KernelLimits(
+                Math.min(limits.maxBlockThreads(), translated.maxBlockThreads()),
+                limits.preferredBlockThreads() == 0 ? TRANSLATED_BLOCK_THREADS : limits.preferredBlockThreads(),
+                limits.requiredBlock(),
+                limits.staticSharedBytes() + (limits.takesSharedBytes() ? translated.sharedBytes() : 0),
+                limits.takesSharedBytes());
     }
 
     /** Returns nothing for an empty grid. */
     Optional<LaunchShape> plan(Grid grid, long localBytes) {
+        if (translated != null) {
+            checkTranslated(grid, translated);
+        }
         checkSharedMemory(grid, localBytes);
         if (grid.countsBlocks() && grid.block().isEmpty()) {
             throw refusal("Grid.ofBlocks needs block(...)");
@@ -38,7 +59,30 @@ final class GridPlanner {
             // The driver's block may be as small as one item.
             checkBlocks(items, "items, with no block(...),");
         }
-        return Optional.of(new LaunchShape(grid.dimensions(), items, block, grid.sharedBytes()));
+        int sharedBytes =
+                translated != null && kernel.takesSharedBytes() ? translated.sharedBytes() : grid.sharedBytes();
+        return Optional.of(new LaunchShape(grid.dimensions(), items, block, sharedBytes));
+    }
+
+    private void checkTranslated(Grid grid, TranslatedKernel needs) {
+        if (grid.sharedBytes() > 0) {
+            throw refusal("sharedBytes(...) is for extern __shared__; this kernel sizes its shared arrays itself");
+        }
+        if (needs.needsBlock() && grid.block().isEmpty()) {
+            throw refusal("it has a barrier, so its grid needs block(...)");
+        }
+        Extent size = grid.size();
+        Extent block = grid.block().orElse(new Extent(1, 1, 1));
+        if (!fitsInt(grid, size.x(), block.x())
+                || !fitsInt(grid, size.y(), block.y())
+                || !fitsInt(grid, size.z(), block.z())) {
+            throw refusal("the grid " + grid + " is too large for int indexes: an axis has at most " + Integer.MAX_VALUE
+                    + " items");
+        }
+    }
+
+    private static boolean fitsInt(Grid grid, long size, long block) {
+        return (grid.countsBlocks() ? size : Math.ceilDiv(size, block)) <= Integer.MAX_VALUE / block;
     }
 
     private void checkSharedMemory(Grid grid, long localBytes) {
@@ -81,7 +125,11 @@ final class GridPlanner {
         if (exactItems) {
             return Optional.empty();
         }
-        long threads = Math.min(kernel.preferredBlockThreads(), kernel.maxBlockThreads());
+        // A block is one CPU thread's work: large, but not so large that a small grid leaves threads idle.
+        long preferred = translated != null && translated.blockPerThread()
+                ? Math.ceilDiv(items.volume(), (long) BLOCKS_PER_CPU_THREAD * device.computeUnits())
+                : kernel.preferredBlockThreads();
+        long threads = Math.min(preferred, kernel.maxBlockThreads());
         Extent limit = device.limits().maxBlock();
         long rows = items.y() * items.z() > 1 ? ROWS_OF_PICKED_BLOCK : 1;
         long x = side(items.x(), Math.min(Math.max(threads / rows, 1), limit.x()));

@@ -20,13 +20,15 @@ final class ManagedKernel implements Kernel {
     private final PluginKernel plugin;
     private final int[] offsets;
     private final GridPlanner planner;
+    private final @Nullable HiddenParameters hidden;
 
     ManagedKernel(ManagedProgram program, KernelInfo info, PluginKernel plugin) {
         this.program = program;
         this.info = info;
         this.plugin = plugin;
         offsets = info.parameterOffsets();
-        planner = new GridPlanner(info.name(), program.resource().device().info(), plugin.limits());
+        planner = new GridPlanner(info, program.resource().device().info(), plugin.limits());
+        hidden = info.translated().isPresent() ? new HiddenParameters(info) : null;
     }
 
     Resource program() {
@@ -45,6 +47,12 @@ final class ManagedKernel implements Kernel {
         return plugin;
     }
 
+    /** Returns null unless a front end wrote this kernel. */
+    @Nullable
+    HiddenParameters hidden() {
+        return hidden;
+    }
+
     /** One past the last parameter gives the size of them all. */
     int offsetOf(int parameter) {
         return offsets[parameter];
@@ -53,12 +61,14 @@ final class ManagedKernel implements Kernel {
     @Override
     public void run(Grid grid, @Nullable Object @Nullable ... arguments) {
         device().gate().run(() -> {
-            Arguments checked = check(arguments);
+            BooleanArrays booleans = new BooleanArrays(info, arguments);
+            Arguments checked = check(booleans.asBytes());
             Optional<LaunchShape> shape = planner.plan(grid, checked.localBytes());
             boolean ran;
             do {
                 ran = tryRun(checked, grid, shape);
             } while (!ran);
+            booleans.copyBack();
         });
     }
 
@@ -94,6 +104,9 @@ final class ManagedKernel implements Kernel {
 
     private Arguments check(@Nullable Object @Nullable [] arguments) {
         program().checkOpen();
+        if (hidden != null) {
+            hidden.translated().checkConstants().run();
+        }
         // Java passes a lone null as the array itself.
         return new Arguments(this, arguments == null ? new @Nullable Object[] {null} : arguments);
     }

@@ -75,7 +75,8 @@ final class ManagedProgram implements Program {
     }
 
     private Kernel resolve(KernelInfo wanted) {
-        return resolved.computeIfAbsent(wanted, _ -> new ManagedKernel(this, wanted, module.entry(wanted)));
+        return resolved.computeIfAbsent(
+                wanted, _ -> new ManagedKernel(this, wanted, module.entry(wanted.asCompiled())));
     }
 
     private Kernel compileLate(String kernelName) {

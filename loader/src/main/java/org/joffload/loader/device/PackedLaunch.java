@@ -23,6 +23,9 @@ final class PackedLaunch implements Launch, LaunchRequest {
     // They can close while their memory stays open.
     private final ManagedBuffer[] views;
 
+    // For a translated kernel: the request for the queue that was used last.
+    private volatile @Nullable TranslatedLaunch translated;
+
     PackedLaunch(
             ManagedKernel kernel,
             Grid grid,
@@ -40,6 +43,22 @@ final class PackedLaunch implements Launch, LaunchRequest {
 
     DeviceCore device() {
         return kernel.device();
+    }
+
+    /** Returns what the plugin is given. It allocates nothing while the launch stays with one queue. */
+    @SuppressWarnings("ReferenceEquality")
+    LaunchRequest requestFor(FaultWatch faults) {
+        HiddenParameters hidden = kernel.hidden();
+        if (hidden == null) {
+            return this;
+        }
+        PluginMemory record = faults.watch(hidden);
+        TranslatedLaunch request = translated;
+        if (request == null || request.faultRecord() != record) {
+            request = hidden.complete(this, grid, record);
+            translated = request;
+        }
+        return request;
     }
 
     boolean isEmpty() {

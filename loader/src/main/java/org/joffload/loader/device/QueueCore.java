@@ -18,6 +18,7 @@ final class QueueCore {
     private final PluginQueue plugin;
     private final long bit;
     private final Timeline timeline;
+    private final FaultWatch faults;
     private final AtomicBoolean released = new AtomicBoolean();
     private volatile Reclaimer.@Nullable Watch watch;
 
@@ -33,6 +34,7 @@ final class QueueCore {
         this.plugin = plugin;
         this.bit = bit;
         timeline = new Timeline(plugin);
+        faults = new FaultWatch(device, plugin);
     }
 
     DeviceCore device() {
@@ -87,7 +89,7 @@ final class QueueCore {
         if (!packed.isEmpty()) {
             packed.noteWrites(batch);
             hasWorkAfterLastFence = true;
-            plugin.launch(packed);
+            plugin.launch(packed.requestFor(faults));
         }
     }
 
@@ -209,6 +211,7 @@ final class QueueCore {
         if (!released.getAndSet(true)) {
             keepWhenDropped();
             timeline.close();
+            faults.close();
             Cleanup.attempt("release " + this, plugin::close);
             // Last, because teardown waits only for the queues that it finds.
             device.context().queues().remove(this);
@@ -227,6 +230,7 @@ final class QueueCore {
     }
 
     private Fence mark(Fence.Purpose purpose) {
+        faults.endBatch(batch);
         Fence fence = timeline.mark(purpose, batch);
         batch = new Batch();
         lastFence = fence;

@@ -124,7 +124,9 @@ final class Timeline {
     }
 
     private void pass(Fence fence) {
-        Optional<Fault> own = awaitMarker(fence).or(fence.batch()::inheritedFault);
+        Optional<Fault> ofDriver = awaitMarker(fence);
+        Optional<Fault> ofKernel = fence.batch().reportedFault();
+        Optional<Fault> own = ofDriver.or(() -> ofKernel).or(fence.batch()::inheritedFault);
         own.ifPresent(fence.purpose() == Fence.Purpose.CALL ? Fault::markReported : this::share);
         if (fence.purpose() != Fence.Purpose.EVENT) {
             Cleanup.attempt("release a marker", fence.marker()::release);

@@ -10,8 +10,10 @@ import org.joffload.formats.OffloadBinaryWriter;
 import org.joffload.formats.Payload;
 import org.joffload.loader.support.Settings;
 import org.joffload.spi.CompileTarget;
+import org.joffload.spi.Dialect;
 import org.joffload.spi.Image;
 import org.joffload.spi.PluginProvider;
+import org.joffload.spi.Translation;
 
 /** Inspects and compiles images with no device, for the command line. */
 public final class AheadOfTime {
@@ -27,7 +29,24 @@ public final class AheadOfTime {
 
     /** Returns the binaries in an image, or the source that it is. */
     public List<Candidate> inspect(KernelImage image) {
-        return images.candidates(image);
+        return images.candidates(image).stream()
+                .map(candidate -> candidate instanceof Candidate.Foreign foreign ? withKernels(foreign) : candidate)
+                .toList();
+    }
+
+    private static Candidate withKernels(Candidate.Foreign image) {
+        Translation translation = image.frontend().translate(image.content(), Dialect.GPU);
+        return new Candidate.Foreign(image.content(), image.frontend(), translation.kernels());
+    }
+
+    /** Returns the source that a front end writes for an image. */
+    public String generatedSource(KernelImage image, Dialect dialect) {
+        if (images.candidates(image).getFirst() instanceof Candidate.Foreign foreign
+                && foreign.frontend().translate(foreign.content(), dialect)
+                        instanceof Translation.ToSource translation) {
+            return translation.source().text();
+        }
+        throw new IllegalArgumentException("source is generated only for a class file, which " + image + " is not");
     }
 
     /** Returns an LLVM offload binary with an image for each target. */

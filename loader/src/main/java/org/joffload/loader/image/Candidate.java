@@ -1,9 +1,12 @@
 package org.joffload.loader.image;
 
+import java.util.List;
+import org.joffload.spi.Frontend;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageContent;
 import org.joffload.spi.ImageFormat;
 import org.joffload.spi.ImageInfo;
+import org.joffload.spi.KernelInfo;
 
 /** One thing that could be loaded: a source, or one of the binaries in an image. */
 public sealed interface Candidate {
@@ -21,6 +24,19 @@ public sealed interface Candidate {
         @Override
         public ImageInfo info() {
             return ImageInfo.ofSource(format);
+        }
+    }
+
+    /** An image in a language that no device takes. Its kernels are known only if it has been inspected. */
+    record Foreign(ImageContent content, Frontend frontend, List<KernelInfo> kernels) implements Candidate {
+        @Override
+        public String name() {
+            return content.name();
+        }
+
+        @Override
+        public ImageInfo info() {
+            return new ImageInfo(frontend.language(), "", kernels, List.of());
         }
     }
 

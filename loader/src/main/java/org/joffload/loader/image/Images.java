@@ -2,6 +2,7 @@ package org.joffload.loader.image;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,11 +21,16 @@ import org.joffload.loader.support.Log;
 import org.joffload.loader.support.Settings;
 import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Compiler;
+import org.joffload.spi.Dialect;
+import org.joffload.spi.Frontend;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageContent;
 import org.joffload.spi.ImageFormat;
+import org.joffload.spi.ImageInfo;
+import org.joffload.spi.KernelInfo;
 import org.joffload.spi.PluginProvider;
 import org.joffload.spi.Source;
+import org.joffload.spi.Translation;
 
 /** Takes a user's images to binaries that a plugin can load, reading and compiling each only once. */
 public final class Images {
@@ -58,6 +64,7 @@ public final class Images {
     /** Hands the candidate's binary to {@code loader}, compiling it first if it is source or IR that is not cached. */
     public <T> T load(Candidate candidate, CompileTarget target, Function<Image, T> loader) {
         return switch (candidate) {
+            case Candidate.Foreign foreign -> loadTranslated(foreign, target, loader);
             case Candidate.Binary binary -> loadBinary(binary, target, loader);
             case Candidate.Text text -> loadSource(assemble(text), target.compiler(text.format()), loader);
         };
@@ -86,6 +93,10 @@ public final class Images {
     }
 
     private List<Candidate> candidates(ImageContent content) {
+        Optional<Frontend> frontend = Frontends.of(content);
+        if (frontend.isPresent()) {
+            return List.of(new Candidate.Foreign(content, frontend.get(), List.of()));
+        }
         if (content.language().isPresent()) {
             Optional<String> text = SourceText.decode(content.bytes().toArray(JAVA_BYTE));
             if (text.isPresent()) {
@@ -136,6 +147,23 @@ public final class Images {
         return assembled.cacheable()
                 ? loadCached(CacheKey.of(source, compiler.identity()), build, loader)
                 : loader.apply(compile(build));
+    }
+
+    private <T> T loadTranslated(Candidate.Foreign foreign, CompileTarget target, Function<Image, T> loader) {
+        Dialect dialect = target.dialect();
+        return switch (foreign.frontend().translate(foreign.content(), dialect)) {
+            case Translation.ToBinary(MemorySegment bytes, List<KernelInfo> kernels) -> {
+                log.info(Log.Topic.COMPILE, () -> foreign.name() + ": translated to " + dialect.language());
+                yield loader.apply(new Image(new ImageInfo(dialect.language(), "", kernels, List.of()), bytes));
+            }
+            case Translation.ToSource(Source source, List<KernelInfo> kernels) -> {
+                Compiler<Source> compiler = target.compiler(source.language());
+                yield loadCached(
+                        CacheKey.of(source, compiler.identity()),
+                        new Build(source.name(), () -> compiler.compile(source)),
+                        compiled -> loader.apply(Frontends.withKernels(compiled, kernels)));
+            }
+        };
     }
 
     private <T> T loadCached(String key, Build build, Function<Image, T> loader) {

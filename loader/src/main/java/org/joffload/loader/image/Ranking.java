@@ -24,7 +24,9 @@ public record Ranking(Optional<Candidate> best, List<String> refusals) {
         Fit.Accepted bestFit = null;
         List<String> refusals = new ArrayList<>();
         for (Candidate candidate : candidates) {
-            ImageInfo info = candidate.info();
+            ImageInfo info = candidate instanceof Candidate.Foreign
+                    ? ImageInfo.ofSource(device.dialect().language())
+                    : candidate.info();
             switch (info.obstacle().<Fit>map(Fit.Refused::new).orElseGet(() -> device.fit(info))) {
                 case Fit.Accepted fit -> {
                     if (bestFit == null || BETTER_FIRST.compare(fit, bestFit) < 0) {

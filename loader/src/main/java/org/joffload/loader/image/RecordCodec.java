@@ -21,7 +21,7 @@ import org.joffload.spi.Scalar;
  * needs a new version, and a reader for each earlier one.
  */
 final class RecordCodec {
-    static final int VERSION = 2;
+    static final int VERSION = 3;
 
     private static final int MAX_PARAMETER_BYTES = 1 << 20;
 
@@ -36,6 +36,7 @@ final class RecordCodec {
         out.writeInt(info.kernels().size());
         for (KernelInfo kernel : info.kernels()) {
             writeKernel(out, kernel);
+            TranslatedCodec.write(out, kernel);
         }
         out.writeInt(info.globals().size());
         for (GlobalInfo global : info.globals()) {
@@ -71,21 +72,22 @@ final class RecordCodec {
                     "its version, " + version + ", is not known; this release reads up to version " + VERSION);
         }
         try {
-            ImageInfo info = readFields(in);
+            ImageInfo info = readFields(in, version);
             return version < 2 ? info : info.withAbsentKernels(readTexts(in));
         } catch (IllegalArgumentException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
 
-    private static ImageInfo readFields(DataInputStream in) throws IOException {
+    private static ImageInfo readFields(DataInputStream in, int version) throws IOException {
         ImageFormat format = new ImageFormat(in.readUTF());
         String target = in.readUTF();
         Map<String, String> needs = readTexts(in);
         Optional<String> obstacle = readOptional(in);
         List<KernelInfo> kernels = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
-            kernels.add(readKernel(in));
+            KernelInfo kernel = readKernel(in);
+            kernels.add(version < 3 ? kernel : TranslatedCodec.read(in, kernel));
         }
         List<GlobalInfo> globals = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {

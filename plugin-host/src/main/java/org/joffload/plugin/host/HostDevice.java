@@ -2,6 +2,7 @@ package org.joffload.plugin.host;
 
 import java.util.Optional;
 import org.joffload.spi.Compiler;
+import org.joffload.spi.Dialect;
 import org.joffload.spi.Fit;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageFormat;
@@ -34,8 +35,13 @@ final class HostDevice implements PluginDevice {
     }
 
     @Override
+    public Dialect dialect() {
+        return target.dialect();
+    }
+
+    @Override
     public PluginModule load(Image image) {
-        return HostModule.load(image);
+        return image.info().format().equals(ImageFormat.JVM_CLASSES) ? new JvmModule(image) : HostModule.load(image);
     }
 
     @Override

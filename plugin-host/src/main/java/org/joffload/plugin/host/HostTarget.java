@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import org.joffload.plugin.common.compile.ToolSearch;
 import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Compiler;
+import org.joffload.spi.Dialect;
 import org.joffload.spi.Fit;
 import org.joffload.spi.ImageFormat;
 import org.joffload.spi.ImageInfo;
@@ -39,6 +40,9 @@ final class HostTarget implements CompileTarget {
 
     @Override
     public Fit fit(ImageInfo image) {
+        if (image.format().equals(ImageFormat.JVM_CLASSES)) {
+            return new Fit.Accepted(Fit.Level.SOURCE, 0);
+        }
         if (image.format().equals(ImageFormat.CUDA_SOURCE)) {
             return search.fit(new Fit.Accepted(Fit.Level.SOURCE, 0));
         }
@@ -51,6 +55,11 @@ final class HostTarget implements CompileTarget {
     @Override
     public Compiler<Source> compiler(ImageFormat language) {
         return new HostCompiler(search.require().getFirst(), machine, aheadOfTime, settings.compileTimeout());
+    }
+
+    @Override
+    public Dialect dialect() {
+        return search instanceof ToolSearch.Absent && aheadOfTime.isEmpty() ? Dialect.JVM : Dialect.CPU;
     }
 
     @Override

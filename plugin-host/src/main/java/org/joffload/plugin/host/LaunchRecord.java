@@ -21,7 +21,7 @@ final class LaunchRecord {
     private static final long ARGUMENTS = 1024;
 
     // Enough claims to even out uneven blocks, and few enough that claiming costs nothing.
-    private static final int CLAIMS_PER_THREAD = 32;
+    static final int CLAIMS_PER_THREAD = 32;
 
     private MemorySegment memory = MemorySegment.NULL;
 

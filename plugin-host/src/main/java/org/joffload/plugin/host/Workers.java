@@ -55,23 +55,34 @@ final class Workers {
 
     /** Returns when every block has run. */
     void run(LaunchRequest launch, LaunchRecord record) {
+        if (launch.kernel() instanceof JvmKernel kernel) {
+            JvmKernel.Blocks blocks = kernel.blocksOf(launch, threads);
+            share(blocks.count(), blocks::run);
+            blocks.throwFailure();
+            return;
+        }
         HostKernel kernel = (HostKernel) launch.kernel();
         long blocks = record.prepare(launch, threads);
         MemorySegment memory = record.memory();
+        share(blocks, () -> runNative(kernel, memory));
+        record.fault().ifPresent(fault -> {
+            throw new KernelFaultException("kernel " + kernel.name() + " faulted on host:0 in " + fault);
+        });
+    }
+
+    /** Runs the work, which claims blocks until none is left, on this thread and on helpers. */
+    private void share(long blocks, Runnable work) {
         // It terminates when the last party leaves, and then turns away helpers that come too late.
         Phaser parties = new Phaser(1);
         for (long helper = 1; helper < Math.min(threads, blocks); helper++) {
             helpers.execute(() -> {
                 if (parties.register() == 0) {
-                    takePart(kernel, memory, parties);
+                    takePart(work, parties);
                 }
             });
         }
-        takePart(kernel, memory, parties);
+        takePart(work, parties);
         parties.awaitAdvance(0);
-        record.fault().ifPresent(fault -> {
-            throw new KernelFaultException("kernel " + kernel.name() + " faulted on host:0 in " + fault);
-        });
     }
 
     void close() {
@@ -83,14 +94,21 @@ final class Workers {
         }
     }
 
-    private void takePart(HostKernel kernel, MemorySegment launch, Phaser parties) {
+    private static void takePart(Runnable work, Phaser parties) {
+        try {
+            work.run();
+        } finally {
+            parties.arriveAndDeregister();
+        }
+    }
+
+    private void runNative(HostKernel kernel, MemorySegment launch) {
         MemorySegment state = Objects.requireNonNullElseGet(
                 idleStates.poll(), () -> Arena.ofAuto().allocate(STATE));
         try {
             NativeCalls.runBlocks(kernel, launch, state);
         } finally {
             idleStates.push(state);
-            parties.arriveAndDeregister();
         }
     }
 }

@@ -2,9 +2,11 @@ package org.joffload.plugin.opencl;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jocl.CL;
@@ -14,6 +16,8 @@ import org.joffload.DeviceInfo;
 import org.joffload.DeviceKind;
 import org.joffload.DeviceLimits;
 import org.joffload.Extent;
+import org.joffload.spi.Dialect;
+import org.joffload.spi.ImageFormat;
 
 /**
  * What the driver says about a device, asked once.
@@ -60,6 +64,32 @@ record FoundDevice(cl_platform_id platform, cl_device_id handle, DeviceInfo info
                 device.text(CL.CL_DEVICE_VERSION),
                 device.text(CL.CL_DRIVER_VERSION));
         return new FoundDevice(platform, handle, info, driver, device.number(CL.CL_DEVICE_COMPILER_AVAILABLE) != 0);
+    }
+
+    /** Asks the driver each time: only a front end needs it, once for each load. */
+    Dialect dialect() {
+        InfoReader device = Setup.info(handle);
+        String extensions = device.text(CL.CL_DEVICE_EXTENSIONS);
+        long floats = device.number(CL.CL_DEVICE_SINGLE_FP_CONFIG);
+        Set<Dialect.Feature> lacks = EnumSet.noneOf(Dialect.Feature.class);
+        if (!extensions.contains("cl_khr_fp64")) {
+            lacks.add(Dialect.Feature.DOUBLES);
+        }
+        if (!extensions.contains("cl_khr_int64_base_atomics")) {
+            lacks.add(Dialect.Feature.WIDE_ATOMICS);
+        }
+        if ((floats & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0) {
+            lacks.add(Dialect.Feature.EXACT_FLOAT_DIVISION);
+        }
+        if ((floats & CL.CL_FP_DENORM) == 0 || (floats & CL.CL_FP_INF_NAN) == 0) {
+            lacks.add(Dialect.Feature.ALL_FLOATS);
+        }
+        // Oclgrind 21.10 does not know intrinsics that its own compiler makes of plain code, such as llvm.abs.
+        if (driver.contains("Oclgrind")) {
+            lacks.add(Dialect.Feature.OPTIMISER);
+        }
+        return new Dialect(
+                ImageFormat.OPENCL_SOURCE, false, lacks, info.limits().maxSharedBytes());
     }
 
     String platformVersion() {

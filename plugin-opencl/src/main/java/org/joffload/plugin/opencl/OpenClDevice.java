@@ -12,6 +12,7 @@ import org.jocl.cl_mem;
 import org.joffload.OffloadException;
 import org.joffload.plugin.common.compile.CompilerChildren;
 import org.joffload.spi.Compiler;
+import org.joffload.spi.Dialect;
 import org.joffload.spi.Fit;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageFormat;
@@ -69,6 +70,11 @@ final class OpenClDevice implements PluginDevice {
     @Override
     public Compiler<Source> compiler(ImageFormat language) {
         return new OpenClCompiler(found, compilers);
+    }
+
+    @Override
+    public Dialect dialect() {
+        return found.dialect();
     }
 
     @Override

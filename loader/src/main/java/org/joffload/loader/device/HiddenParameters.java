@@ -1,0 +1,82 @@
+package org.joffload.loader.device;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.joffload.Extent;
+import org.joffload.Grid;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.LaunchRequest;
+import org.joffload.spi.LaunchShape;
+import org.joffload.spi.ParameterInfo;
+import org.joffload.spi.PluginMemory;
+import org.joffload.spi.TranslatedKernel;
+
+/** Fills in the parameters that {@link TranslatedKernel} adds to one kernel. */
+final class HiddenParameters {
+    private static final AtomicInteger NUMBERS = new AtomicInteger();
+    private static final Extent ONE = new Extent(1, 1, 1);
+
+    private final KernelInfo kernel;
+    private final TranslatedKernel translated;
+    private final int[] offsets;
+    // Odd, so never 0.
+    private final int number = NUMBERS.getAndAdd(2) + 1;
+
+    HiddenParameters(KernelInfo kernel) {
+        this.kernel = kernel;
+        translated = kernel.translated().orElseThrow();
+        offsets = kernel.asCompiled().parameterOffsets();
+    }
+
+    String name() {
+        return kernel.name();
+    }
+
+    TranslatedKernel translated() {
+        return translated;
+    }
+
+    /** Returns what stands for the kernel in a fault record. */
+    int number() {
+        return number;
+    }
+
+    TranslatedLaunch complete(LaunchRequest given, Grid grid, PluginMemory faultRecord) {
+        MemorySegment values =
+                MemorySegment.ofArray(new byte[offsets[offsets.length - 1]]).copyFrom(given.values());
+        int next = kernel.parameters().size();
+        for (int index = 0; index < kernel.parameters().size(); index++) {
+            ParameterInfo parameter = kernel.parameters().get(index);
+            if (parameter.kind() == ParameterInfo.Kind.POINTER) {
+                int size = parameter.scalar().orElseThrow().size();
+                long skipped = given.offset(index) - TranslatedLaunch.offsetInPointer(given, index);
+                values.set(JAVA_LONG_UNALIGNED, offsets[next++], skipped / size);
+                values.set(JAVA_INT_UNALIGNED, offsets[next++], (int) (given.byteSize(index) / size));
+            }
+        }
+        LaunchShape shape = given.shape();
+        Extent items = grid.block().isPresent() ? shape.items() : grid.size();
+        Extent block = shape.block().orElseThrow();
+        for (long value : new long[] {items.x(), items.y(), items.z(), block.x(), block.y(), block.z(), number}) {
+            values.set(JAVA_INT_UNALIGNED, offsets[next++], (int) value);
+        }
+        values.set(JAVA_LONG_UNALIGNED, offsets[next], faultRecord.address().orElse(0));
+        return new TranslatedLaunch(
+                given,
+                translated.blockPerThread() ? threadPerBlock(shape) : shape,
+                values.asReadOnly(),
+                next,
+                faultRecord);
+    }
+
+    private static LaunchShape threadPerBlock(LaunchShape shape) {
+        Extent items = shape.items();
+        Extent block = shape.block().orElseThrow();
+        Extent blocks = new Extent(items.x() / block.x(), items.y() / block.y(), items.z() / block.z());
+        return new LaunchShape(shape.dimensions(), blocks, Optional.of(ONE), 0);
+    }
+}

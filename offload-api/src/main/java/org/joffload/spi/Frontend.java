@@ -1,0 +1,15 @@
+package org.joffload.spi;
+
+/** Translates a language that no device takes. It is found through {@link java.util.ServiceLoader}, and is cheap to make. */
+public interface Frontend {
+    /** Returns the language that it reads. */
+    ImageFormat language();
+
+    /**
+     * Translates every kernel that it can, on the thread that loads the image. The others have a {@link
+     * TranslatedKernel#refusal}.
+     *
+     * @throws org.joffload.ImageException if the image cannot be read, or has no kernel
+     */
+    Translation translate(ImageContent image, Dialect dialect);
+}
