@@ -17,6 +17,7 @@
     <module>plugin-opencl</module>
     <module>plugin-cuda</module>
     <module>plugin-amdgpu</module>
+    <module>java-kernels</module>
     <module>bundle</module>
     <module>conformance</module>
     <module>examples</module>

@@ -42,6 +42,11 @@
       <artifactId>offload-plugin-amdgpu</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.joffload</groupId>
+      <artifactId>offload-java-kernels</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

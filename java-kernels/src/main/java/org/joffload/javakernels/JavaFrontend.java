@@ -1,0 +1,99 @@
+package org.joffload.javakernels;
+
+import java.lang.classfile.MethodModel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.joffload.ImageException;
+import org.joffload.javakernels.analysis.ArrayFlow;
+import org.joffload.javakernels.analysis.Barriers;
+import org.joffload.javakernels.analysis.DeviceNeeds;
+import org.joffload.javakernels.bytecode.Classes;
+import org.joffload.javakernels.bytecode.KernelReader;
+import org.joffload.javakernels.csource.SourceFile;
+import org.joffload.javakernels.ir.Output;
+import org.joffload.javakernels.ir.Refusal;
+import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Storage;
+import org.joffload.javakernels.jvm.ClassArchive;
+import org.joffload.javakernels.lowering.ItemLoops;
+import org.joffload.javakernels.lowering.SingleBarrier;
+import org.joffload.spi.Dialect;
+import org.joffload.spi.Frontend;
+import org.joffload.spi.ImageContent;
+import org.joffload.spi.ImageFormat;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.TranslatedKernel;
+import org.joffload.spi.Translation;
+
+/**
+ * Translates the kernels of a Java class.
+ *
+ * <p>Each is read from bytecode into a {@link Routine}, checked, lowered for the kind of device, and written as C or as
+ * bytecode again.
+ */
+public final class JavaFrontend implements Frontend {
+    @Override
+    public ImageFormat language() {
+        return ImageFormat.JAVA_CLASS;
+    }
+
+    @Override
+    public Translation translate(ImageContent image, Dialect dialect) {
+        boolean onJvm = dialect.language().equals(ImageFormat.JVM_CLASSES);
+        // The JVM's checks cost little, and it is where a kernel is debugged.
+        boolean checksIndexes = onJvm || !image.options().contains(ImageContent.UNCHECKED);
+        Output output = onJvm ? new ClassArchive() : new SourceFile(dialect);
+        try (Classes classes = Classes.of(image)) {
+            List<KernelInfo> kernels = new ArrayList<>();
+            for (MethodModel method : classes.main().methods()) {
+                if (KernelReader.looksLikeKernel(method)) {
+                    kernels.add(translate(
+                            new KernelReader(classes, method, checksIndexes), method, dialect, output, kernels.size()));
+                }
+            }
+            if (kernels.isEmpty()) {
+                throw new ImageException(
+                        image.name() + " has no kernel: a static void method whose first parameter is a WorkItem");
+            }
+            return output.finish(classes.mainName(), kernels);
+        } catch (ImageException e) {
+            throw e;
+        } catch (RuntimeException | LinkageError e) {
+            // The class-file API reads lazily, and nothing has verified the bytecode of a file.
+            throw new ImageException("cannot read the bytecode of " + image.name() + ": " + e, e);
+        }
+    }
+
+    private static KernelInfo translate(
+            KernelReader reader, MethodModel method, Dialect dialect, Output output, int number) {
+        String name = method.methodName().stringValue();
+        try {
+            Routine routine = reader.read();
+            ArrayFlow.trace(routine);
+            Barriers.checkReachedByAll(routine);
+            boolean hasBarrier = Barriers.anyIn(routine);
+            if (hasBarrier && !dialect.blockPerThread() && !routine.faults().isEmpty()) {
+                SingleBarrier.lower(routine);
+            }
+            DeviceNeeds.check(routine, dialect);
+            if (dialect.blockPerThread()) {
+                ItemLoops.lower(routine, !dialect.language().equals(ImageFormat.JVM_CLASSES));
+            }
+            TranslatedKernel translated = new TranslatedKernel(
+                    Optional.empty(),
+                    hasBarrier,
+                    dialect.blockPerThread(),
+                    DeviceNeeds.maxBlockThreads(routine),
+                    (int) routine.bytesIn(Storage.Space.SHARED),
+                    routine.faults(),
+                    reader.constantsCheck());
+            return new KernelInfo(
+                    name, output.add(routine, number), routine.signature(), Optional.empty(), Optional.of(translated));
+        } catch (Refusal refusal) {
+            TranslatedKernel refused = TranslatedKernel.refused(String.valueOf(refusal.getMessage()));
+            return new KernelInfo(
+                    name, "refused" + number + "_" + name, List.of(), Optional.empty(), Optional.of(refused));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package org.joffload.javakernels.bytecode;
+
+import static java.lang.constant.ConstantDescs.CD_String;
+
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.util.ArrayList;
+import java.util.List;
+import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Operand;
+import org.joffload.javakernels.ir.Operations;
+import org.joffload.javakernels.ir.Place;
+import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Scalars;
+import org.joffload.javakernels.ir.Statement.Check;
+import org.joffload.spi.FaultSite;
+import org.joffload.spi.Scalar;
+
+/** A string, a string builder or an exception on its way to a {@code throw}. */
+final class Message implements Operand {
+    private static final int MAX_LENGTH = 1000;
+
+    private final ClassDesc type;
+    private final StringBuilder text = new StringBuilder();
+    private final List<Expr> values = new ArrayList<>();
+    private final List<Scalar> valueTypes = new ArrayList<>();
+
+    Message(ClassDesc type) {
+        this.type = type;
+    }
+
+    static Message of(String text) {
+        return new Message(CD_String).append(text);
+    }
+
+    Message append(String more) {
+        text.append(more.replace(FaultSite.VALUE, '?'));
+        return this;
+    }
+
+    /** Appends another message, or a number that is only known when the kernel runs. */
+    void append(Operand part, TypeKind partType, Builder builder) {
+        if (part instanceof Message other) {
+            String[] pieces = other.text.toString().split(String.valueOf(FaultSite.VALUE), -1);
+            append(pieces[0]);
+            for (int index = 1; index < pieces.length; index++) {
+                appendValue(other.values.get(index - 1), other.valueTypes.get(index - 1));
+                append(pieces[index]);
+            }
+        } else if (part instanceof Expr value && partType != TypeKind.REFERENCE) {
+            appendValue(builder.temporary(Operations.bitsOf(value)), Scalars.of(partType));
+        } else {
+            append("?");
+        }
+    }
+
+    /** Returns a check that always fails, with the text that the exception would print. */
+    Check thrownAt(Place place, Routine routine) {
+        // The limit cannot cut off a value's mark without the value, or the two would disagree.
+        String shown = text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) : text.toString();
+        int count =
+                (int) shown.chars().filter(letter -> letter == FaultSite.VALUE).count();
+        String message = Classes.nameOf(type) + (shown.isEmpty() ? "" : ": " + shown);
+        return new Check(
+                Constant.ONE,
+                routine.faultAt(place, message, valueTypes.subList(0, count)),
+                List.copyOf(values.subList(0, count)));
+    }
+
+    private void appendValue(Expr bits, Scalar valueType) {
+        if (values.size() == FaultSite.MAX_VALUES) {
+            append("?");
+            return;
+        }
+        text.append(FaultSite.VALUE);
+        values.add(bits);
+        valueTypes.add(valueType);
+    }
+}

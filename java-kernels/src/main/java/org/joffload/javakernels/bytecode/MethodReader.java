@@ -1,0 +1,207 @@
+package org.joffload.javakernels.bytecode;
+
+import static java.lang.constant.ConstantDescs.CD_Throwable;
+import static java.util.Objects.requireNonNull;
+
+import java.lang.classfile.Instruction;
+import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.lang.classfile.instruction.BranchInstruction;
+import java.lang.classfile.instruction.LookupSwitchInstruction;
+import java.lang.classfile.instruction.ReturnInstruction;
+import java.lang.classfile.instruction.SwitchCase;
+import java.lang.classfile.instruction.TableSwitchInstruction;
+import java.lang.classfile.instruction.ThrowInstruction;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Frame;
+import org.joffload.javakernels.ir.Operand;
+import org.joffload.javakernels.ir.Operation.Relation;
+import org.joffload.javakernels.ir.Place;
+import org.joffload.javakernels.ir.Refusal;
+import org.joffload.javakernels.ir.Statement.Assign;
+import org.joffload.javakernels.ir.Variable;
+
+/** Inlines one call: follows the method's jumps, and leaves its other instructions to {@link Instructions}. */
+final class MethodReader {
+    /** A jump, and the stack that it carries. */
+    private record Arrival(Block from, List<Operand> stack) {}
+
+    private final KernelReader kernel;
+    private final Builder builder;
+    private final MethodCode code;
+    private final Frame frame;
+    private final Locals locals;
+    private final Block after;
+    private final Map<Integer, Block> blocks = new HashMap<>();
+    private final Map<Integer, List<Arrival>> arrivals = new HashMap<>();
+    private final Map<Integer, List<Operand>> stacksOfReadRuns = new HashMap<>();
+    private final List<Arrival> returns = new ArrayList<>();
+
+    /** The method's returns jump to {@code after}. */
+    MethodReader(KernelReader kernel, MethodCode code, Frame frame, Block after) {
+        this.kernel = kernel;
+        this.code = code;
+        this.frame = frame;
+        this.after = after;
+        builder = kernel.builder();
+        locals = new Locals(builder, code);
+    }
+
+    /** Continues from the builder's block, and returns the result if there is one. */
+    Optional<Operand> read(List<Operand> arguments) {
+        code.firstGuarded().ifPresent(index -> {
+            throw new Refusal(placeOf(index), "try, catch, finally and synchronized are not supported");
+        });
+        Block entry = new Block(frame);
+        builder.block().jump(entry);
+        // On no line, so that a debugger stops only when the parameters are set.
+        builder.continueIn(entry, new Place(frame, -1));
+        locals.setParameters(arguments);
+        entry.jump(arrive(0, List.of()));
+        for (MethodCode.Run run : code.runsInOrder()) {
+            // A constant condition leaves some runs with no way in.
+            if (arrivals.containsKey(run.start())) {
+                read(run);
+            }
+        }
+        return result();
+    }
+
+    private void read(MethodCode.Run run) {
+        builder.continueIn(requireNonNull(blocks.get(run.start())), placeOf(run.start()));
+        List<Operand> entries = merge(requireNonNull(arrivals.get(run.start())));
+        stacksOfReadRuns.put(run.start(), entries);
+        OperandStack stack = new OperandStack(builder, entries);
+        Instructions instructions = new Instructions(kernel, stack, locals);
+        for (int index = run.start(); index < run.end(); index++) {
+            builder.moveTo(placeOf(index));
+            if (readJump(code.at(index), run.end(), stack)) {
+                return;
+            }
+            instructions.read(code.at(index), index);
+        }
+        jump(run.end(), stack.settle());
+    }
+
+    private boolean readJump(Instruction instruction, int next, OperandStack stack) {
+        switch (instruction) {
+            case BranchInstruction branch -> readBranch(branch, next, stack);
+            case TableSwitchInstruction table -> readSwitch(table.cases(), table.defaultTarget(), stack);
+            case LookupSwitchInstruction lookup -> readSwitch(lookup.cases(), lookup.defaultTarget(), stack);
+            case ReturnInstruction end -> {
+                returns.add(new Arrival(builder.block(), stack.pop(end.typeKind() == TypeKind.VOID ? 0 : 1)));
+                builder.block().jump(after);
+            }
+            case ThrowInstruction _ ->
+                builder.add(((Message) stack.pop()).thrownAt(builder.place(), builder.routine()));
+            default -> {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void readBranch(BranchInstruction branch, int next, OperandStack stack) {
+        int target = code.indexOf(branch.target());
+        String name = branch.opcode().name();
+        if (name.startsWith("GOTO")) {
+            jump(target, stack.settle());
+            return;
+        }
+        if (name.startsWith("IF_ACMP") || name.endsWith("NULL")) {
+            throw builder.refusal("a comparison of references is not supported; arrays in a kernel are never null");
+        }
+        Relation taken = Relation.valueOf(name.substring(name.length() - 2));
+        Expr right = name.startsWith("IF_ICMP") ? stack.popValue() : Constant.ZERO;
+        Expr left = stack.popValue();
+        List<Operand> rest = stack.settle();
+        if (left instanceof Constant(Integer first) && right instanceof Constant(Integer second)) {
+            jump(taken.holds(first, second) ? target : next, rest);
+        } else {
+            builder.block().branch(taken.negated().of(left, right), arrive(next, rest), arrive(target, rest));
+        }
+    }
+
+    /** Compilers make a table of the comparisons again. */
+    private void readSwitch(List<SwitchCase> cases, Label otherwise, OperandStack stack) {
+        Expr value = builder.temporary(stack.popValue());
+        List<Operand> rest = stack.settle();
+        for (SwitchCase each : cases) {
+            Block next = new Block(frame);
+            builder.block()
+                    .branch(
+                            Relation.EQ.of(value, new Constant(each.caseValue())),
+                            arrive(code.indexOf(each.target()), rest),
+                            next);
+            builder.continueIn(next, builder.place());
+        }
+        jump(code.indexOf(otherwise), rest);
+    }
+
+    private void jump(int target, List<Operand> stack) {
+        builder.block().jump(arrive(target, stack));
+    }
+
+    private Block arrive(int target, List<Operand> stack) {
+        if (!stacksOfReadRuns.getOrDefault(target, stack).equals(stack)) {
+            throw builder.refusal("a loop that changes the operand stack is not supported");
+        }
+        arrivals.computeIfAbsent(target, _ -> new ArrayList<>()).add(new Arrival(builder.block(), stack));
+        return blocks.computeIfAbsent(target, _ -> new Block(frame));
+    }
+
+    /** Where the jumps bring different values, each puts its own in one new variable. */
+    private List<Operand> merge(List<Arrival> jumps) {
+        List<Operand> merged = new ArrayList<>(jumps.getFirst().stack());
+        for (int depth = 0; depth < merged.size(); depth++) {
+            int at = depth;
+            if (jumps.stream().anyMatch(jump -> !jump.stack().get(at).equals(merged.get(at)))) {
+                merged.set(depth, assignOnEach(jumps, depth));
+            }
+        }
+        return merged;
+    }
+
+    private Variable assignOnEach(List<Arrival> jumps, int depth) {
+        if (!jumps.stream().allMatch(jump -> jump.stack().get(depth) instanceof Expr)) {
+            throw Locals.choiceOfObjects(builder);
+        }
+        Variable variable =
+                builder.newTemporary(((Expr) jumps.getFirst().stack().get(depth)).kind());
+        jumps.forEach(jump ->
+                jump.from().add(new Assign(variable, (Expr) jump.stack().get(depth))));
+        return variable;
+    }
+
+    private Optional<Operand> result() {
+        TypeKind type = TypeKind.from(code.method().methodTypeSymbol().returnType());
+        if (type == TypeKind.VOID) {
+            return Optional.empty();
+        }
+        if (returns.isEmpty()) {
+            // It always throws, so what uses the result never runs.
+            return Optional.of(type == TypeKind.REFERENCE ? new Message(CD_Throwable) : builder.newTemporary(type));
+        }
+        Operand first = returns.getFirst().stack().getFirst();
+        if (returns.size() == 1 && (first instanceof Constant || !(first instanceof Expr))) {
+            return Optional.of(first);
+        }
+        Variable result = assignOnEach(returns, 0);
+        if (returns.size() == 1) {
+            builder.copyLength((Expr) first, result);
+        }
+        frame.returnsIn(result);
+        return Optional.of(result);
+    }
+
+    private Place placeOf(int index) {
+        return new Place(frame, code.lineOf(index));
+    }
+}

@@ -1,0 +1,10 @@
+package org.joffload.javakernels.bytecode;
+
+import org.joffload.javakernels.ir.Operand;
+
+/** The objects that a kernel may pass around. They leave no trace in its code. */
+enum Token implements Operand {
+    WORK_ITEM,
+    /** The array in which a class that JaCoCo has rewritten notes what has run. */
+    COVERAGE_PROBES
+}

@@ -1,0 +1,169 @@
+package org.joffload.javakernels.csource;
+
+import static java.util.stream.Collectors.joining;
+
+import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.joffload.javakernels.analysis.DeviceNeeds;
+import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Expr.Apply;
+import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Operation.Bytecode;
+import org.joffload.javakernels.ir.Operation.Library;
+import org.joffload.javakernels.ir.Operation.Relation;
+import org.joffload.javakernels.ir.Operation.Special;
+import org.joffload.javakernels.ir.Scalars;
+import org.joffload.javakernels.ir.Variable;
+import org.joffload.spi.Dialect;
+
+/** Spells types, variables and values in C. */
+final class Expressions {
+    private static final Map<String, String> INFIX =
+            Map.of("ADD", "+", "SUB", "-", "MUL", "*", "DIV", "/", "AND", "&", "OR", "|", "XOR", "^");
+    private static final Set<String> OWN_FUNCTIONS =
+            Set.of("abs", "min", "max", "pow", "fma", "bitCount", "numberOfLeadingZeros");
+
+    private final boolean dividesInDoubles;
+
+    Expressions(Dialect dialect) {
+        dividesInDoubles = dialect.lacks().contains(Dialect.Feature.EXACT_FLOAT_DIVISION);
+    }
+
+    static String type(TypeKind type) {
+        return switch (type) {
+            case BOOLEAN -> "unsigned char";
+            case BYTE -> "jbyte";
+            case CHAR -> "unsigned short";
+            case LONG -> "jlong";
+            default -> Scalars.javaName(type);
+        };
+    }
+
+    /** The number keeps it apart from other variables, and from C's own names. */
+    static String name(Variable variable) {
+        return "v" + variable.number()
+                + variable.name().map(name -> "_" + plain(name)).orElse("");
+    }
+
+    static String length(Variable array) {
+        return name(array) + "_length";
+    }
+
+    /** Returns text that is safe in an identifier. */
+    static String plain(String name) {
+        return name.replaceAll("[^A-Za-z0-9]+", "_");
+    }
+
+    /** Returns the letter that starts the names of a type's functions. */
+    static String letter(TypeKind type) {
+        return type.name().substring(0, 1).toLowerCase(Locale.ROOT);
+    }
+
+    static String literal(Number number) {
+        return switch (number) {
+            case Integer value when value == Integer.MIN_VALUE -> "(-2147483647 - 1)";
+            case Long value when value == Long.MIN_VALUE -> "((jlong)(-9223372036854775807L - 1))";
+            case Long value -> "((jlong)" + value + "L)";
+            case Float value
+            when !Float.isFinite(value) -> "J_FROM_BITS32(" + literal(Float.floatToRawIntBits(value)) + ")";
+            case Double value
+            when !Double.isFinite(value) -> "J_FROM_BITS64(" + literal(Double.doubleToRawLongBits(value)) + ")";
+            default -> {
+                String text = number + (number instanceof Float ? "f" : "");
+                yield text.startsWith("-") ? "(" + text + ")" : text;
+            }
+        };
+    }
+
+    /** Returns the value with no brackets around the whole. */
+    String bare(Expr value) {
+        return switch (value) {
+            case Constant constant -> literal(constant.value());
+            case Variable variable -> name(variable);
+            case Apply apply
+            when dividesInDoubles && DeviceNeeds.needsExactFloatDivision(apply) ->
+                apply.is(Opcode.FDIV)
+                        ? "(float)((double)" + of(apply.operand(0)) + " / (double)" + of(apply.operand(1)) + ")"
+                        : "(float)sqrt((double)" + of(apply.operand(0)) + ")";
+            case Apply apply ->
+                switch (apply.operation()) {
+                    case Bytecode bytecode -> bytecode(bytecode, apply);
+                    case Library function -> call(functionName(function), apply);
+                    case Relation relation -> comparison(relation, apply.operand(0), apply.operand(1));
+                    case Special special -> special(special, apply);
+                };
+        };
+    }
+
+    /** Returns the value in a form that can be an operand. */
+    String of(Expr value) {
+        String text = bare(value);
+        boolean isCall = value instanceof Apply apply
+                && (apply.operation() instanceof Library
+                        || (apply.operation() instanceof Bytecode bytecode
+                                && infix(bytecode).isEmpty()));
+        return value instanceof Apply && !isCall ? "(" + text + ")" : text;
+    }
+
+    /** C's integer arithmetic does not wrap, so of integer operators only the bitwise ones are used as they are. */
+    private static Optional<String> infix(Bytecode bytecode) {
+        String name = bytecode.opcode().name().substring(1);
+        boolean isInteger = bytecode.kind() == TypeKind.INT || bytecode.kind() == TypeKind.LONG;
+        return Optional.ofNullable(INFIX.get(name)).filter(symbol -> !isInteger || "&|^".contains(symbol));
+    }
+
+    private String bytecode(Bytecode bytecode, Apply apply) {
+        return infix(bytecode)
+                .map(symbol -> of(apply.operand(0)) + " " + symbol + " " + of(apply.operand(1)))
+                .orElseGet(() -> call("j_" + bytecode.opcode().name().toLowerCase(Locale.ROOT), apply));
+    }
+
+    private static String functionName(Library function) {
+        return switch (function.name()) {
+            case "floatToRawIntBits" -> "J_BITS32";
+            case "doubleToRawLongBits" -> "J_BITS64";
+            case "intBitsToFloat" -> "J_FROM_BITS32";
+            case "longBitsToDouble" -> "J_FROM_BITS64";
+            case "IEEEremainder" -> "remainder";
+            default ->
+                OWN_FUNCTIONS.contains(function.name())
+                        ? "j_" + letter(TypeKind.from(function.type().parameterType(0))) + function.name()
+                        : function.name();
+        };
+    }
+
+    private String call(String function, Apply apply) {
+        return apply.operands().stream().map(this::bare).collect(joining(", ", function + "(", ")"));
+    }
+
+    /** Bytecode compares longs and floats by comparing a three-way result with zero. */
+    private String comparison(Relation relation, Expr left, Expr right) {
+        if (!(left instanceof Apply(Bytecode threeWay, List<Expr> operands))
+                || !threeWay.opcode().name().contains("CMP")
+                || !right.equals(Constant.ZERO)) {
+            return of(left) + " " + relation.symbol() + " " + of(right);
+        }
+        Opcode opcode = threeWay.opcode();
+        boolean holdsForNaN =
+                opcode != Opcode.LCMP && relation.holds(opcode.name().endsWith("G") ? 1 : -1, 0);
+        String symbol = holdsForNaN ? relation.negated().symbol() : relation.symbol();
+        String test = of(operands.getFirst()) + " " + symbol + " " + of(operands.getLast());
+        return holdsForNaN ? "!(" + test + ")" : test;
+    }
+
+    private String special(Special special, Apply apply) {
+        Expr first = apply.operand(0);
+        return switch (special) {
+            case LENGTH -> length((Variable) first);
+            case OUTSIDE -> "(juint)" + of(first) + " >= (juint)" + of(apply.operand(1));
+            case SELECT -> of(first) + " ? " + of(apply.operand(1)) + " : " + of(apply.operand(2));
+            case SUM -> of(first) + " + " + of(apply.operand(1));
+            case ALONG_ROW -> "(jlong)" + call("j_isub", apply) + " + " + of(apply.operand(1));
+        };
+    }
+}

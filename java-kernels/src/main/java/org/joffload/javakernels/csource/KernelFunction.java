@@ -1,0 +1,248 @@
+package org.joffload.javakernels.csource;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import java.lang.classfile.TypeKind;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.joffload.javakernels.analysis.Barriers;
+import org.joffload.javakernels.analysis.DeviceNeeds;
+import org.joffload.javakernels.ir.Ids;
+import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Storage;
+import org.joffload.javakernels.ir.Variable;
+import org.joffload.spi.Dialect;
+import org.joffload.spi.TranslatedKernel;
+
+/** Writes one kernel as a C function with the parameters that {@link TranslatedKernel} lays down. */
+public final class KernelFunction {
+    private static final int NUMBERS_PER_LINE = 16;
+
+    private record Parameter(String type, String name) {}
+
+    private final Routine routine;
+    private final String symbol;
+    private final Flavour flavour;
+    private final Ids ids;
+    private final List<Variable> saved;
+    private final Set<Storage> perItem;
+    private final Body body;
+    private final StringBuilder text = new StringBuilder();
+
+    private KernelFunction(Routine routine, String symbol, Dialect dialect) {
+        this.routine = routine;
+        this.symbol = symbol;
+        flavour = Flavour.of(dialect);
+        ids = routine.ids();
+        saved = routine.savedVariables();
+        perItem =
+                saved.stream().flatMap(variable -> variable.origins().stream()).collect(toSet());
+        body = new Body(routine, dialect, perItem);
+    }
+
+    public static String write(Routine routine, String symbol, Dialect dialect) {
+        KernelFunction function = new KernelFunction(routine, symbol, dialect);
+        routine.storages(Storage.Space.TABLE).forEach(function::table);
+        function.function();
+        return function.text.toString();
+    }
+
+    static String itemInBlock(Ids ids) {
+        return "(" + name(ids.local(2)) + " * " + name(ids.blockSize(1)) + " + " + name(ids.local(1)) + ") * "
+                + name(ids.blockSize(0)) + " + " + name(ids.local(0));
+    }
+
+    private static String name(Variable variable) {
+        return Expressions.name(variable);
+    }
+
+    private void function() {
+        List<Parameter> parameters = parameters();
+        String declared = parameters.stream()
+                .map(each -> each.type() + " " + each.name())
+                .collect(joining(",\n        ", "(\n        ", ")"));
+        // The host's compiler would otherwise build the body once for each way that it has of running a kernel.
+        text.append(
+                flavour == Flavour.CPU
+                        ? "static __device__ __attribute__((noinline)) void block_" + symbol
+                        : "J_KERNEL void " + symbol);
+        text.append(declared).append(" {\n");
+        declare();
+        findItem();
+        text.append(body.write()).append("}\n");
+        if (flavour == Flavour.CPU) {
+            String passed = parameters.stream().map(Parameter::name).collect(joining(", "));
+            text.append("\nJ_KERNEL void " + symbol + declared + " {\n    block_" + symbol + "(" + passed + ");\n}\n");
+        }
+    }
+
+    private List<Parameter> parameters() {
+        List<Parameter> parameters = new ArrayList<>();
+        for (Routine.Parameter parameter : routine.parameters()) {
+            Variable variable = parameter.variable();
+            parameters.add(new Parameter(
+                    variable.isArray() ? typeOf(variable) : Expressions.type(parameter.type()), name(variable)));
+        }
+        for (Storage array : routine.storages(Storage.Space.GLOBAL)) {
+            parameters.add(new Parameter("jlong", name(array.variable()) + "_offset"));
+            parameters.add(new Parameter("int", Expressions.length(array.variable())));
+        }
+        IntStream.range(0, Ids.AXES.size())
+                .forEach(axis -> parameters.add(new Parameter("int", name(ids.globalSize(axis)))));
+        IntStream.range(0, Ids.AXES.size())
+                .forEach(axis -> parameters.add(new Parameter("int", name(ids.blockSize(axis)))));
+        parameters.add(new Parameter("int", "kernelNumber"));
+        parameters.add(new Parameter("J_GLOBAL int*", "faultRecord"));
+        return parameters;
+    }
+
+    private String typeOf(Variable variable) {
+        if (!variable.isArray()) {
+            return Expressions.type(variable.kind());
+        }
+        boolean isConst = variable.space() == Storage.Space.GLOBAL
+                && !variable.origins().stream().allMatch(Storage::isWritten);
+        return flavour.qualifier(variable.space()) + (isConst ? "const " : "") + Expressions.type(variable.element())
+                + "*";
+    }
+
+    /** Everything is declared first, because C++ lets no jump pass an initialiser. */
+    private void declare() {
+        routine.storages(Storage.Space.GLOBAL)
+                .forEach(array -> line(name(array.variable()) + " += " + name(array.variable()) + "_offset;"));
+        routine.storages(Storage.Space.TABLE).forEach(table -> pointAt(table, tableName(table)));
+        declareShared();
+        for (Storage local : routine.storages(Storage.Space.LOCAL)) {
+            line(storageOf(local, perItem.contains(local) ? "[" + DeviceNeeds.maxBlockThreads(routine) + "]" : "")
+                    + ";");
+        }
+        body.written().filter(variable -> !ids.ofItem().contains(variable)).forEach(variable -> declare(variable, ""));
+        saved.forEach(variable -> declare(variable, "_saved[" + DeviceNeeds.maxBlockThreads(routine) + "]"));
+        if (!routine.faults().isEmpty()) {
+            line("int faultSite = 0;");
+            line("jlong faultValue0 = 0, faultValue1 = 0;");
+        }
+    }
+
+    private void declare(Variable variable, String suffix) {
+        line(typeOf(variable) + " " + name(variable) + suffix + ";");
+        if (variable.isArray()) {
+            line("int " + Expressions.length(variable) + suffix + ";");
+        }
+    }
+
+    private void declareShared() {
+        long offset = 0;
+        for (Storage shared : routine.storages(Storage.Space.SHARED)) {
+            if (flavour == Flavour.CUDA) {
+                // Only this kind can be larger than 48 KB.
+                if (offset == 0) {
+                    line("extern __shared__ jlong sharedMemory[];");
+                }
+                pointAt(shared, "(sharedMemory + " + offset / Long.BYTES + ")");
+                offset += shared.paddedBytes();
+            } else {
+                line(flavour.qualifier(Storage.Space.SHARED)
+                        + storageOf(shared, "")
+                        + (flavour == Flavour.CPU ? " = {};" : ";"));
+                pointAt(shared, name(shared.variable()) + "_storage");
+            }
+        }
+    }
+
+    private static String storageOf(Storage storage, String rows) {
+        return Expressions.type(storage.element()) + " " + name(storage.variable()) + "_storage" + rows + "["
+                + Math.max(1, storage.length()) + "]";
+    }
+
+    private void pointAt(Storage storage, String memory) {
+        Variable variable = storage.variable();
+        line(typeOf(variable) + " " + name(variable) + " = (" + typeOf(variable) + ")" + memory + ";");
+        line("int " + Expressions.length(variable) + " = " + storage.length() + ";");
+    }
+
+    private void findItem() {
+        for (int axis = 0; axis < Ids.AXES.size(); axis++) {
+            line("int " + name(ids.block(axis)) + " = (int)" + flavour.blockIndex(axis) + ";");
+            if (flavour == Flavour.CPU) {
+                line("int " + name(ids.local(axis)) + ", " + name(ids.global(axis)) + ";");
+            } else {
+                line("int " + name(ids.local(axis)) + " = (int)" + flavour.indexInBlock(axis) + ";");
+                line("int " + name(ids.global(axis)) + " = j_iadd(j_imul(" + name(ids.block(axis)) + ", "
+                        + name(ids.blockSize(axis)) + "), " + name(ids.local(axis)) + ");");
+            }
+        }
+        if (flavour == Flavour.CPU) {
+            if (!routine.faults().isEmpty()) {
+                line("if (__atomic_load_n(faultRecord, __ATOMIC_RELAXED) != 0) return;");
+            }
+            return;
+        }
+        zeroShared();
+        // With a barrier, the grid is whole blocks.
+        if (!Barriers.anyIn(routine)) {
+            for (int axis = 0; axis < Ids.AXES.size(); axis++) {
+                line("if ((juint)" + name(ids.global(axis)) + " >= (juint)" + name(ids.globalSize(axis)) + ") return;");
+            }
+        }
+    }
+
+    private void zeroShared() {
+        List<Storage> arrays = routine.storages(Storage.Space.SHARED);
+        String items = IntStream.range(0, Ids.AXES.size())
+                .mapToObj(axis -> name(ids.blockSize(axis)))
+                .collect(joining(" * "));
+        for (Storage shared : arrays) {
+            line("for (int at = " + itemInBlock(ids) + "; at < " + shared.length() + "; at += " + items + ") "
+                    + name(shared.variable()) + "[at] = 0;");
+        }
+        if (!arrays.isEmpty()) {
+            line("J_BARRIER();");
+        }
+    }
+
+    /** Written as bits, because C has no literal for NaN or infinity. */
+    private void table(Storage table) {
+        int size = Storage.sizeOf(table.element());
+        List<TypeKind> bySize = List.of(TypeKind.BYTE, TypeKind.SHORT, TypeKind.INT, TypeKind.LONG);
+        text.append(
+                flavour == Flavour.OPENCL
+                        ? "__constant "
+                        : flavour == Flavour.CPU ? "static const " : "static __device__ const ");
+        text.append(
+                Expressions.type(bySize.get(Integer.numberOfTrailingZeros(size))) + " " + tableName(table) + "[] = {");
+        for (int index = 0; index < table.length(); index++) {
+            text.append(index % NUMBERS_PER_LINE == 0 ? "\n    " : " ")
+                    .append(Expressions.literal(bitsAt(table.content(), size, index)))
+                    .append(',');
+        }
+        text.append(table.length() == 0 ? "0};\n\n" : "\n};\n\n");
+    }
+
+    private static Number bitsAt(MemorySegment content, int size, int index) {
+        if (size == Long.BYTES) {
+            return content.getAtIndex(JAVA_LONG, index);
+        }
+        return switch (size) {
+            case Byte.BYTES -> (int) content.getAtIndex(JAVA_BYTE, index);
+            case Short.BYTES -> (int) content.getAtIndex(JAVA_SHORT, index);
+            default -> content.getAtIndex(JAVA_INT, index);
+        };
+    }
+
+    private String tableName(Storage table) {
+        return "table_" + symbol + "_" + name(table.variable());
+    }
+
+    private void line(String code) {
+        text.append("    ").append(code).append('\n');
+    }
+}

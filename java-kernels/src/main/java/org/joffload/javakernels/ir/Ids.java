@@ -1,0 +1,55 @@
+package org.joffload.javakernels.ir;
+
+import java.lang.classfile.TypeKind;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.joffload.WorkItem;
+
+/** The variables behind {@link WorkItem}'s questions. They are set before an item starts. */
+public final class Ids {
+    /** The axes' names, as the methods end. */
+    public static final List<String> AXES = List.of("X", "Y", "Z");
+
+    private final Map<String, Variable> byMethod = new LinkedHashMap<>();
+
+    Ids(Routine routine) {
+        for (String question : List.of("globalSize", "blockSize", "block", "local", "global")) {
+            AXES.forEach(axis -> byMethod.put(question + axis, routine.variable(TypeKind.INT, question + axis)));
+        }
+    }
+
+    public Optional<Variable> named(String method) {
+        return Optional.ofNullable(byMethod.get(method));
+    }
+
+    public Variable global(int axis) {
+        return of("global", axis);
+    }
+
+    public Variable local(int axis) {
+        return of("local", axis);
+    }
+
+    public Variable block(int axis) {
+        return of("block", axis);
+    }
+
+    public Variable blockSize(int axis) {
+        return of("blockSize", axis);
+    }
+
+    public Variable globalSize(int axis) {
+        return of("globalSize", axis);
+    }
+
+    /** Returns those that differ between the items of a block. */
+    public List<Variable> ofItem() {
+        return List.of(local(0), local(1), local(2), global(0), global(1), global(2));
+    }
+
+    private Variable of(String question, int axis) {
+        return named(question + AXES.get(axis)).orElseThrow();
+    }
+}

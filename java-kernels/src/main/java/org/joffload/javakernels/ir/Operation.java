@@ -1,0 +1,103 @@
+package org.joffload.javakernels.ir;
+
+import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.List;
+import java.util.Set;
+
+/** What an {@link Expr.Apply} computes. */
+public sealed interface Operation {
+    /** Returns the kind of its result. */
+    TypeKind kind();
+
+    default Expr.Apply of(Expr... operands) {
+        return new Expr.Apply(this, List.of(operands));
+    }
+
+    /** An arithmetic, conversion or three-way comparison instruction. A divisor has been checked. */
+    record Bytecode(Opcode opcode, TypeKind kind) implements Operation {}
+
+    /** A static method of the JDK for which devices have a function of their own. */
+    record Library(ClassDesc owner, String name, MethodTypeDesc type) implements Operation {
+        @Override
+        public TypeKind kind() {
+            return TypeKind.from(type.returnType());
+        }
+
+        /** Returns whether rounding its double result to a float gives just what C's float function gives. */
+        public boolean isSameInFloats() {
+            return Set.of("sqrt", "floor", "ceil", "rint").contains(name);
+        }
+
+        /** Returns whether this is such a float function, which the JDK lacks. */
+        public boolean hasOnlyDoubleForm() {
+            return kind() == TypeKind.FLOAT && isSameInFloats();
+        }
+    }
+
+    /** A comparison of two ints, which gives 1 or 0. */
+    enum Relation implements Operation {
+        EQ("=="),
+        NE("!="),
+        LT("<"),
+        GE(">="),
+        GT(">"),
+        LE("<=");
+
+        private final String symbol;
+
+        Relation(String symbol) {
+            this.symbol = symbol;
+        }
+
+        public String symbol() {
+            return symbol;
+        }
+
+        public Relation negated() {
+            return switch (this) {
+                case EQ -> NE;
+                case NE -> EQ;
+                case LT -> GE;
+                case GE -> LT;
+                case GT -> LE;
+                case LE -> GT;
+            };
+        }
+
+        public boolean holds(int left, int right) {
+            return switch (this) {
+                case EQ -> left == right;
+                case LT -> left < right;
+                case GT -> left > right;
+                case NE, GE, LE -> !negated().holds(left, right);
+            };
+        }
+
+        @Override
+        public TypeKind kind() {
+            return TypeKind.INT;
+        }
+    }
+
+    /** What bytecode has no single instruction for. */
+    enum Special implements Operation {
+        /** The length of an array. */
+        LENGTH,
+        /** Whether an index lies outside a length. */
+        OUTSIDE,
+        /** The second operand if the first, a {@link Relation}, holds, and otherwise the third. */
+        SELECT,
+        /** The sum of two ints that cannot overflow. */
+        SUM,
+        /** The first operand, a valid index, widened so that a C compiler sees that it grows by one with the second. */
+        ALONG_ROW;
+
+        @Override
+        public TypeKind kind() {
+            return this == ALONG_ROW ? TypeKind.LONG : TypeKind.INT;
+        }
+    }
+}

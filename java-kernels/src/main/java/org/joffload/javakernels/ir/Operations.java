@@ -1,0 +1,96 @@
+package org.joffload.javakernels.ir;
+
+import static java.lang.constant.ConstantDescs.CD_Double;
+import static java.lang.constant.ConstantDescs.CD_Float;
+import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_float;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
+
+import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.joffload.javakernels.ir.Expr.Apply;
+import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Operation.Bytecode;
+import org.joffload.javakernels.ir.Operation.Library;
+import org.joffload.javakernels.ir.Operation.Relation;
+
+/** Builds expressions, and works out those of int constants. */
+public final class Operations {
+    private static final ClassDesc MATH = ClassDesc.of("java.lang.Math");
+
+    private Operations() {}
+
+    public static Expr bytecode(Opcode opcode, TypeKind result, Expr... operands) {
+        if (operands.length == 2
+                && operands[0] instanceof Constant(Integer left)
+                && operands[1] instanceof Constant(Integer right)) {
+            Optional<Integer> folded = fold(opcode, left, right);
+            if (folded.isPresent()) {
+                return new Constant(folded.get());
+            }
+        }
+        return new Bytecode(opcode, result.asLoadable()).of(operands);
+    }
+
+    /** Returns an instruction by its name without the letter of its type, such as {@code ADD}. */
+    public static Expr arithmetic(String name, Expr left, Expr right) {
+        return bytecode(Opcode.valueOf(left.kind().name().charAt(0) + name), left.kind(), left, right);
+    }
+
+    /** Returns a call of a method of {@link Math} whose operands and result have one type. */
+    public static Expr math(String name, Expr... operands) {
+        ClassDesc type = operands[0].kind().upperBound();
+        return new Library(MATH, name, MethodTypeDesc.of(type, Collections.nCopies(operands.length, type)))
+                .of(operands);
+    }
+
+    /** Compares two ints or two longs. */
+    public static Expr equal(Expr left, Expr right) {
+        return left.kind() == TypeKind.INT
+                ? Relation.EQ.of(left, right)
+                : Relation.EQ.of(bytecode(Opcode.LCMP, TypeKind.INT, left, right), Constant.ZERO);
+    }
+
+    /** Returns an int or a long with the value's bits. */
+    public static Expr bitsOf(Expr value) {
+        return switch (value.kind()) {
+            case FLOAT -> new Library(CD_Float, "floatToRawIntBits", MethodTypeDesc.of(CD_int, CD_float)).of(value);
+            case DOUBLE ->
+                new Library(CD_Double, "doubleToRawLongBits", MethodTypeDesc.of(CD_long, CD_double)).of(value);
+            default -> value;
+        };
+    }
+
+    /** Returns whether it has an integer division that needs a check before it. */
+    public static boolean dividesByVariable(Expr value) {
+        return value.parts()
+                .anyMatch(part -> part instanceof Apply apply
+                        && Stream.of(Opcode.IDIV, Opcode.IREM, Opcode.LDIV, Opcode.LREM)
+                                .anyMatch(apply::is)
+                        && !(apply.operand(1) instanceof Constant));
+    }
+
+    private static Optional<Integer> fold(Opcode opcode, int left, int right) {
+        return Optional.ofNullable(
+                switch (opcode) {
+                    case IADD -> left + right;
+                    case ISUB -> left - right;
+                    case IMUL -> left * right;
+                    case IDIV -> right == 0 ? null : left / right;
+                    case IREM -> right == 0 ? null : left % right;
+                    case ISHL -> left << right;
+                    case ISHR -> left >> right;
+                    case IUSHR -> left >>> right;
+                    case IAND -> left & right;
+                    case IOR -> left | right;
+                    case IXOR -> left ^ right;
+                    default -> null;
+                });
+    }
+}

@@ -1,0 +1,18 @@
+package org.joffload.javakernels.ir;
+
+import java.util.List;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.Translation;
+
+/** Collects the kernels of a class in one target language. */
+public interface Output {
+    /**
+     * Adds a kernel, and returns its symbol.
+     *
+     * @param number differs from that of every other kernel
+     * @throws Refusal if the language cannot hold it
+     */
+    String add(Routine routine, int number);
+
+    Translation finish(String className, List<KernelInfo> kernels);
+}

@@ -1,0 +1,27 @@
+package org.joffload.javakernels.ir;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A line within one call.
+ *
+ * @param line negative if the class file has no lines
+ */
+public record Place(Frame frame, int line) {
+    /** Returns this place, and then the calls that led to it. */
+    public Stream<Place> chain() {
+        return Stream.concat(Stream.of(this), frame.chain().flatMap(each -> each.caller().stream()));
+    }
+
+    /** Returns the user's own part of the stack. */
+    public List<StackTraceElement> trace() {
+        return chain().filter(place -> !place.frame.inJdk())
+                .map(place -> new StackTraceElement(
+                        place.frame.className(),
+                        place.frame.method(),
+                        place.frame.file().orElse(null),
+                        place.line))
+                .toList();
+    }
+}

@@ -1,0 +1,180 @@
+package org.joffload.javakernels.ir;
+
+import java.lang.classfile.TypeKind;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.joffload.WorkItem;
+import org.joffload.javakernels.ir.Statement.Check;
+import org.joffload.javakernels.ir.Statement.Line;
+import org.joffload.javakernels.ir.Statement.Save;
+import org.joffload.spi.FaultSite;
+import org.joffload.spi.ParameterInfo;
+import org.joffload.spi.Scalar;
+
+/** One kernel with all of its calls inlined: a graph of blocks, and what they refer to. */
+public final class Routine {
+    /**
+     * A parameter after the {@link WorkItem}.
+     *
+     * @param type its own type, or its elements'
+     */
+    public record Parameter(Variable variable, TypeKind type) {}
+
+    private final List<Variable> variables = new ArrayList<>();
+    private final List<Parameter> parameters = new ArrayList<>();
+    private final List<Storage> storages = new ArrayList<>();
+    private final List<FaultSite> faults = new ArrayList<>();
+    private final Place start;
+    private final Block exit;
+    private final Ids ids;
+    private Block entry;
+    private Block afterFault;
+
+    public Routine(Place start) {
+        this.start = start;
+        entry = new Block(start.frame());
+        exit = new Block(start.frame());
+        afterFault = exit;
+        ids = new Ids(this);
+    }
+
+    /** Returns the kernel's first line. */
+    public Place start() {
+        return start;
+    }
+
+    public Block entry() {
+        return entry;
+    }
+
+    /** Replaces the code with other code that has the same exit. */
+    public void enterAt(Block block) {
+        entry = block;
+    }
+
+    public Block exit() {
+        return exit;
+    }
+
+    /** Returns where an item goes once it has reported a failed check. */
+    public Block afterFault() {
+        return afterFault;
+    }
+
+    public void afterFaultGoTo(Block block) {
+        afterFault = block;
+    }
+
+    public List<Block> blocks() {
+        return entry.reachable(_ -> false);
+    }
+
+    public Stream<Statement> statements() {
+        return blocks().stream().flatMap(block -> block.statements().stream());
+    }
+
+    /** Returns a new block of the kernel's own frame. */
+    public Block block(Statement... statements) {
+        Block block = new Block(start.frame());
+        block.statements().addAll(List.of(statements));
+        return block;
+    }
+
+    public Ids ids() {
+        return ids;
+    }
+
+    public List<Variable> variables() {
+        return variables;
+    }
+
+    public List<Parameter> parameters() {
+        return parameters;
+    }
+
+    /** Returns the parameters as the runtime checks them. An array that is never written is {@code const}. */
+    public List<ParameterInfo> signature() {
+        return parameters.stream().map(Routine::describe).toList();
+    }
+
+    private static ParameterInfo describe(Parameter parameter) {
+        Variable variable = parameter.variable();
+        Scalar type = Scalars.of(parameter.type());
+        String declaration = Scalars.javaName(parameter.type())
+                + (variable.isArray() ? "[]" : "")
+                + variable.name().map(name -> " " + name).orElse("");
+        return variable.isArray()
+                ? ParameterInfo.pointer(
+                        declaration,
+                        Optional.of(type),
+                        type.size(),
+                        !variable.origins().getFirst().isWritten())
+                : ParameterInfo.scalar(declaration, type);
+    }
+
+    /** Returns the variables that have a value for each item of a block. */
+    public List<Variable> savedVariables() {
+        return statements()
+                .flatMap(statement -> statement instanceof Save save ? Stream.of(save.variable()) : Stream.empty())
+                .distinct()
+                .toList();
+    }
+
+    public List<FaultSite> faults() {
+        return faults;
+    }
+
+    public List<Storage> storages(Storage.Space space) {
+        return storages.stream().filter(storage -> storage.space() == space).toList();
+    }
+
+    public long bytesIn(Storage.Space space) {
+        return storages(space).stream().mapToLong(Storage::paddedBytes).sum();
+    }
+
+    public Variable variable(TypeKind kind) {
+        return variable(kind, Optional.empty());
+    }
+
+    public Variable variable(TypeKind kind, String name) {
+        return variable(kind, Optional.of(name));
+    }
+
+    public Variable variable(TypeKind kind, Optional<String> name) {
+        Variable variable = new Variable(variables.size(), kind.asLoadable(), name);
+        variables.add(variable);
+        return variable;
+    }
+
+    public Storage storage(
+            Storage.Space space, TypeKind element, int length, Optional<String> name, MemorySegment content) {
+        Storage storage = new Storage(space, element, length, variable(TypeKind.REFERENCE, name), content);
+        storage.variable().origins().add(storage);
+        storages.add(storage);
+        return storage;
+    }
+
+    /** Adds a fault site, and returns its index. */
+    public int faultAt(Place place, String message, List<Scalar> values) {
+        faults.add(new FaultSite(message, values, place.trace()));
+        return faults.size() - 1;
+    }
+
+    /** Visits each statement with its line. A branch is visited as a check of its condition. */
+    public void forEachStatement(BiConsumer<Statement, Place> visitor) {
+        for (Block block : blocks()) {
+            Place place = start;
+            for (Statement statement : block.statements()) {
+                place = statement instanceof Line line ? line.place() : place;
+                visitor.accept(statement, place);
+            }
+            if (block.condition().isPresent()) {
+                visitor.accept(new Check(block.condition().get(), -1, List.of()), place);
+            }
+        }
+    }
+}

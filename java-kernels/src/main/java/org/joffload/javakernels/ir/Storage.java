@@ -1,0 +1,84 @@
+package org.joffload.javakernels.ir;
+
+import java.lang.classfile.TypeKind;
+import java.lang.foreign.MemorySegment;
+
+/** The memory of one array. */
+public final class Storage {
+    /** Where an array lies. OpenCL C needs to know that of every pointer. */
+    public enum Space {
+        GLOBAL("an argument"),
+        SHARED("a shared array"),
+        LOCAL("a local array"),
+        TABLE("a constant table");
+
+        private final String description;
+
+        Space(String description) {
+            this.description = description;
+        }
+
+        public String description() {
+            return description;
+        }
+    }
+
+    private final Space space;
+    private final TypeKind element;
+    private final int length;
+    private final Variable variable;
+    private final MemorySegment content;
+    private boolean written;
+
+    /** An argument's length is not known, and only a table has content. */
+    Storage(Space space, TypeKind element, int length, Variable variable, MemorySegment content) {
+        this.space = space;
+        this.element = element;
+        this.length = length;
+        this.variable = variable;
+        this.content = content;
+    }
+
+    public static int sizeOf(TypeKind element) {
+        return switch (element) {
+            case BOOLEAN, BYTE -> Byte.BYTES;
+            case CHAR, SHORT -> Short.BYTES;
+            case INT, FLOAT -> Integer.BYTES;
+            default -> Long.BYTES;
+        };
+    }
+
+    public Space space() {
+        return space;
+    }
+
+    public TypeKind element() {
+        return element;
+    }
+
+    public int length() {
+        return length;
+    }
+
+    /** Returns its size, rounded up so that the next array is aligned. */
+    public long paddedBytes() {
+        return Math.ceilDiv(Math.max(1L, length) * sizeOf(element), Long.BYTES) * Long.BYTES;
+    }
+
+    /** Returns the variable that refers to it first. Except for a local array, that is set before the kernel starts. */
+    public Variable variable() {
+        return variable;
+    }
+
+    public MemorySegment content() {
+        return content;
+    }
+
+    public boolean isWritten() {
+        return written;
+    }
+
+    public void markWritten() {
+        written = true;
+    }
+}

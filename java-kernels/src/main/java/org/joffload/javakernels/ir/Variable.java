@@ -1,0 +1,52 @@
+package org.joffload.javakernels.ir;
+
+import java.lang.classfile.TypeKind;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.SequencedSet;
+
+/** A parameter, local or temporary. It may be assigned many times. */
+public final class Variable implements Expr {
+    private final int number;
+    private final TypeKind kind;
+    private final Optional<String> name;
+    private final SequencedSet<Storage> origins = new LinkedHashSet<>();
+
+    Variable(int number, TypeKind kind, Optional<String> name) {
+        this.number = number;
+        this.kind = kind;
+        this.name = name;
+    }
+
+    /** Returns its index among the variables of its kernel. */
+    public int number() {
+        return number;
+    }
+
+    @Override
+    public TypeKind kind() {
+        return kind;
+    }
+
+    /** Returns its name in the source, if the class file has that. */
+    public Optional<String> name() {
+        return name;
+    }
+
+    public boolean isArray() {
+        return kind == TypeKind.REFERENCE;
+    }
+
+    /** Returns the arrays that it may refer to. They have one space and one type of element. */
+    public SequencedSet<Storage> origins() {
+        return origins;
+    }
+
+    public Storage.Space space() {
+        return origins.getFirst().space();
+    }
+
+    public TypeKind element() {
+        return origins.getFirst().element();
+    }
+}

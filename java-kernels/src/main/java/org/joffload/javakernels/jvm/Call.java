@@ -1,0 +1,59 @@
+package org.joffload.javakernels.jvm;
+
+import static java.lang.constant.ConstantDescs.CD_void;
+import static java.util.stream.Collectors.toSet;
+
+import java.lang.constant.MethodTypeDesc;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Frame;
+import org.joffload.javakernels.ir.Variable;
+
+/**
+ * A helper's call, as a method of its own again.
+ *
+ * @param frame the helper
+ * @param entry its first block
+ * @param inputs what it reads of its caller's
+ * @param after where the caller goes on, unless it never returns
+ */
+record Call(Frame frame, Block entry, List<Variable> inputs, Optional<Block> after) {
+    static Call at(Block entry) {
+        Frame frame = entry.frame();
+        List<Block> blocks = entry.reachable(block -> !isWithin(block, frame));
+        Set<Variable> own = blocks.stream().flatMap(Block::written).collect(toSet());
+        return new Call(
+                frame,
+                entry,
+                blocks.stream()
+                        .flatMap(Block::reads)
+                        .filter(read -> !own.contains(read))
+                        .distinct()
+                        .toList(),
+                blocks.stream()
+                        .flatMap(block -> block.successors().stream())
+                        .filter(next -> !isWithin(next, frame))
+                        .findFirst());
+    }
+
+    static boolean isWithin(Block block, Frame frame) {
+        return block.frame().chain().anyMatch(frame::equals);
+    }
+
+    Optional<Variable> result() {
+        return frame.result().filter(_ -> after.isPresent());
+    }
+
+    MethodTypeDesc type() {
+        return MethodTypeDesc.of(
+                result().map(Values::typeOf).orElse(CD_void),
+                inputs.stream().map(Values::typeOf).toList());
+    }
+
+    /** The JDK's code goes with the user's method that called it. */
+    Frame owner() {
+        return frame.chain().filter(each -> !each.inJdk()).findFirst().orElseThrow();
+    }
+}

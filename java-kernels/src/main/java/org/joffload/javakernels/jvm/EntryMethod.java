@@ -1,0 +1,170 @@
+package org.joffload.javakernels.jvm;
+
+import static java.lang.constant.ConstantDescs.CD_Double;
+import static java.lang.constant.ConstantDescs.CD_Float;
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_String;
+import static java.lang.constant.ConstantDescs.CD_boolean;
+import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_float;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
+import static java.lang.constant.ConstantDescs.CD_void;
+
+import java.lang.classfile.ClassBuilder;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Ids;
+import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Storage;
+import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.jvm.support.Inputs;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.TranslatedKernel;
+
+/** Writes the method that runs a block: it unpacks the arguments, makes the block's arrays, and reports a fault. */
+final class EntryMethod {
+    private static final ClassDesc SEGMENT = ClassDesc.of(MemorySegment.class.getName());
+    private static final ClassDesc LAYOUT = ClassDesc.of(ValueLayout.class.getName());
+    private static final ClassDesc INPUTS = ClassDesc.of(Inputs.class.getName());
+
+    static final MethodTypeDesc TYPE = MethodTypeDesc.of(CD_void, SEGMENT, CD_int, CD_int, CD_int);
+
+    private final Routine routine;
+    private final Ids ids;
+    private final CodeBuilder code;
+    private final Values values;
+    private final Map<Block, KernelClasses.Target> targets;
+    private final int[] offsets;
+    private final Map<Variable, Integer> savedSlots = new HashMap<>();
+
+    EntryMethod(Routine routine, CodeBuilder code, Map<Block, KernelClasses.Target> targets) {
+        this.routine = routine;
+        this.code = code;
+        this.targets = targets;
+        ids = routine.ids();
+        values = new Values(code);
+        offsets = new KernelInfo("", "", TranslatedKernel.withHidden(routine.signature())).parameterOffsets();
+    }
+
+    /** Returns the name of a table's field, and of its resource. */
+    static String fieldOf(Storage table) {
+        return "table" + table.variable().number();
+    }
+
+    static void writeTables(ClassBuilder type, Routine routine) {
+        List<Storage> tables = routine.storages(Storage.Space.TABLE);
+        tables.forEach(table -> type.withField(
+                fieldOf(table), Values.typeOf(table.variable()), ClassFile.ACC_STATIC | ClassFile.ACC_FINAL));
+        type.withMethodBody(ConstantDescs.CLASS_INIT_NAME, ConstantDescs.MTD_void, ClassFile.ACC_STATIC, code -> {
+            for (Storage table : tables) {
+                TypeKind element = Values.heapElement(table.element());
+                code.loadConstant(table.length())
+                        .newarray(element)
+                        .dup()
+                        .putstatic(ownerOf(routine), fieldOf(table), Values.typeOf(table.variable()))
+                        .loadConstant(fieldOf(table))
+                        .getstatic(LAYOUT, "JAVA_" + element.name(), LAYOUT.nested("Of" + Values.capitalised(element)))
+                        .invokestatic(INPUTS, "table", MethodTypeDesc.of(CD_void, CD_Object, CD_String, LAYOUT));
+            }
+            code.return_();
+        });
+    }
+
+    private static ClassDesc ownerOf(Routine routine) {
+        return ClassDesc.of(routine.start().frame().className());
+    }
+
+    void write() {
+        int faultRecord = offsets.length - 2;
+        Label proceed = code.newLabel();
+        argument(faultRecord, TypeKind.LONG);
+        code.invokestatic(Values.FAULT, "isReported", MethodTypeDesc.of(CD_boolean, CD_long));
+        code.ifeq(proceed).return_().labelBinding(proceed);
+        unpack();
+        makeArrays();
+
+        Label start = code.newBoundLabel();
+        List<Variable> shown =
+                routine.parameters().stream().map(Routine.Parameter::variable).toList();
+        new MethodBody(code, values, routine.start().frame(), targets, savedSlots)
+                .write(routine.entry(), Optional.empty(), shown);
+        Label handler = code.newBoundLabel();
+        code.exceptionCatch(start, handler, handler, Values.FAULT);
+        argument(faultRecord, TypeKind.LONG);
+        argument(faultRecord - 1, TypeKind.INT);
+        IntStream.range(0, Ids.AXES.size()).forEach(axis -> values.push(ids.global(axis)));
+        code.invokevirtual(Values.FAULT, "report", MethodTypeDesc.of(CD_void, CD_long, CD_int, CD_int, CD_int, CD_int));
+        code.return_();
+    }
+
+    private void unpack() {
+        int hidden = routine.parameters().size();
+        for (int index = 0; index < routine.parameters().size(); index++) {
+            Routine.Parameter parameter = routine.parameters().get(index);
+            if (parameter.variable().isArray()) {
+                // The host has addresses, so the offset that comes before the length is 0.
+                code.aload(0).loadConstant(offsets[index]).loadConstant(offsets[hidden + 1]);
+                code.invokestatic(INPUTS, "array", MethodTypeDesc.of(Values.NATIVE_ARRAY, SEGMENT, CD_int, CD_int));
+                hidden += 2;
+            } else {
+                argument(index, parameter.type());
+            }
+            values.popInto(parameter.variable());
+        }
+        for (int axis = 0; axis < Ids.AXES.size(); axis++) {
+            values.bind(ids.block(axis), code.parameterSlot(1 + axis));
+            argument(hidden + axis, TypeKind.INT);
+            values.popInto(ids.globalSize(axis));
+            argument(hidden + Ids.AXES.size() + axis, TypeKind.INT);
+            values.popInto(ids.blockSize(axis));
+            code.iconst_0();
+            values.popInto(ids.global(axis));
+        }
+    }
+
+    private void argument(int index, TypeKind type) {
+        code.aload(0).loadConstant(offsets[index]).loadConstant(Storage.sizeOf(type));
+        code.invokestatic(INPUTS, "bits", MethodTypeDesc.of(CD_long, SEGMENT, CD_int, CD_int));
+        switch (type) {
+            case LONG -> {}
+            case DOUBLE -> code.invokestatic(CD_Double, "longBitsToDouble", MethodTypeDesc.of(CD_double, CD_long));
+            case FLOAT -> code.l2i().invokestatic(CD_Float, "intBitsToFloat", MethodTypeDesc.of(CD_float, CD_int));
+            case CHAR -> code.l2i().i2c();
+            default -> code.l2i();
+        }
+    }
+
+    private void makeArrays() {
+        for (Storage table : routine.storages(Storage.Space.TABLE)) {
+            code.getstatic(ownerOf(routine), fieldOf(table), Values.typeOf(table.variable()));
+            values.popInto(table.variable());
+        }
+        routine.storages(Storage.Space.SHARED).forEach(values::allocate);
+        for (Variable variable : routine.savedVariables()) {
+            IntStream.range(0, Ids.AXES.size()).forEach(axis -> values.push(ids.blockSize(axis)));
+            code.imul().imul();
+            if (variable.isArray()) {
+                code.anewarray(Values.typeOf(variable));
+            } else {
+                code.newarray(variable.kind());
+            }
+            int slot = code.allocateLocal(TypeKind.REFERENCE);
+            code.astore(slot);
+            savedSlots.put(variable, slot);
+        }
+    }
+}

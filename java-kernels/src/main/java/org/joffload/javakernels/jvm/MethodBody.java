@@ -1,0 +1,273 @@
+package org.joffload.javakernels.jvm;
+
+import static java.lang.constant.ConstantDescs.CD_boolean;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
+import static java.lang.constant.ConstantDescs.CD_void;
+import static java.util.Objects.requireNonNull;
+
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Expr.Apply;
+import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Frame;
+import org.joffload.javakernels.ir.Operation.Special;
+import org.joffload.javakernels.ir.Order;
+import org.joffload.javakernels.ir.Place;
+import org.joffload.javakernels.ir.Statement;
+import org.joffload.javakernels.ir.Statement.Allocate;
+import org.joffload.javakernels.ir.Statement.Assign;
+import org.joffload.javakernels.ir.Statement.Atomic;
+import org.joffload.javakernels.ir.Statement.Barrier;
+import org.joffload.javakernels.ir.Statement.Check;
+import org.joffload.javakernels.ir.Statement.Line;
+import org.joffload.javakernels.ir.Statement.Load;
+import org.joffload.javakernels.ir.Statement.Restore;
+import org.joffload.javakernels.ir.Statement.Save;
+import org.joffload.javakernels.ir.Statement.Store;
+import org.joffload.javakernels.ir.Storage;
+import org.joffload.javakernels.ir.Variable;
+import org.joffload.spi.FaultSite;
+
+/** Writes the blocks of one frame as bytecode. A helper that has no barrier is called, as in the user's code. */
+final class MethodBody {
+    private final CodeBuilder code;
+    private final Values values;
+    private final Frame frame;
+    private final Map<Block, KernelClasses.Target> targets;
+    private final Map<Variable, Integer> savedSlots;
+    private final Map<Block, Label> labels = new HashMap<>();
+    private int nextLine = -1;
+    private int lastLine = -1;
+
+    MethodBody(
+            CodeBuilder code,
+            Values values,
+            Frame frame,
+            Map<Block, KernelClasses.Target> targets,
+            Map<Variable, Integer> savedSlots) {
+        this.code = code;
+        this.values = values;
+        this.frame = frame;
+        this.targets = targets;
+        this.savedSlots = savedSlots;
+    }
+
+    /** A debugger is shown the given variables, and the named ones that the blocks assign. */
+    void write(Block entry, Optional<Variable> result, List<Variable> shownInputs) {
+        List<Block> blocks = Order.reversePostOrder(entry, this::successors);
+        List<Variable> named = blocks.stream()
+                .filter(this::isOwn)
+                .flatMap(Block::written)
+                .filter(variable -> variable.name().isPresent())
+                .distinct()
+                .toList();
+        named.forEach(values::clear);
+        Label start = code.newBoundLabel();
+        for (int index = 0; index < blocks.size(); index++) {
+            Block block = blocks.get(index);
+            code.labelBinding(labelOf(block));
+            if (isOwn(block)) {
+                writeOwn(block);
+            } else if (isCall(block)) {
+                call(requireNonNull(targets.get(block)));
+            } else {
+                result.ifPresent(values::push);
+                code.return_(result.map(Variable::kind).orElse(TypeKind.VOID));
+            }
+            List<Block> next = successors(block);
+            if (!next.isEmpty()
+                    && (index + 1 == blocks.size() || !blocks.get(index + 1).equals(next.getFirst()))) {
+                code.goto_(labelOf(next.getFirst()));
+            }
+        }
+        describe(Stream.concat(shownInputs.stream(), named.stream()).toList(), start, code.newBoundLabel());
+    }
+
+    private boolean isCall(Block block) {
+        return targets.containsKey(block) && !block.frame().equals(frame);
+    }
+
+    /** What is neither this nor a call is the caller's block that follows. */
+    private boolean isOwn(Block block) {
+        return frame.isPlainCall()
+                ? block.frame().equals(frame)
+                : !block.frame().isPlainCall();
+    }
+
+    private List<Block> successors(Block block) {
+        if (isCall(block)) {
+            return requireNonNull(targets.get(block)).call().after().stream().toList();
+        }
+        return isOwn(block) ? block.successors() : List.of();
+    }
+
+    private Label labelOf(Block block) {
+        return labels.computeIfAbsent(block, _ -> code.newLabel());
+    }
+
+    private void writeOwn(Block block) {
+        for (Statement statement : block.statements()) {
+            if (statement instanceof Line(Place place)) {
+                nextLine = lineInThisClass(place);
+            } else {
+                startLine();
+                statement(statement);
+            }
+        }
+        if (block.condition().isPresent()) {
+            startLine();
+            values.jumpUnless(
+                    block.condition().get(), labelOf(block.successors().getLast()));
+        } else if (block.successors().isEmpty() && block.statements().isEmpty()) {
+            code.return_();
+        }
+    }
+
+    private int lineInThisClass(Place place) {
+        return place.chain()
+                .filter(each ->
+                        !each.frame().inJdk() && each.frame().className().equals(frame.className()))
+                .findFirst()
+                .map(Place::line)
+                .orElse(-1);
+    }
+
+    /** A line starts only where it has code, so that a breakpoint lands inside the loop over the items. */
+    private void startLine() {
+        if (nextLine >= 0 && nextLine != lastLine) {
+            code.lineNumber(nextLine);
+            lastLine = nextLine;
+        }
+    }
+
+    private void describe(List<Variable> variables, Label start, Label end) {
+        Map<String, Integer> counts = new HashMap<>();
+        for (Variable variable : variables) {
+            variable.name().ifPresent(name -> {
+                int count = counts.merge(name, 1, Integer::sum);
+                code.localVariable(
+                        values.slotOf(variable),
+                        count == 1 ? name : name + "$" + count,
+                        Values.typeOf(variable),
+                        start,
+                        end);
+            });
+        }
+    }
+
+    private void call(KernelClasses.Target target) {
+        startLine();
+        target.call().inputs().forEach(values::push);
+        code.invokestatic(target.owner(), target.name(), target.call().type());
+        target.call().result().ifPresent(values::popInto);
+        if (target.call().after().isEmpty()) {
+            // The verifier does not know that the helper never returns.
+            code.aconst_null().athrow();
+        }
+    }
+
+    private void statement(Statement statement) {
+        switch (statement) {
+            case Assign(Variable target, Expr value) -> {
+                values.push(value);
+                values.popInto(target);
+            }
+            case Load(Variable target, Variable array, Expr index) -> load(target, array, index);
+            case Store(Variable array, Expr index, Expr value) -> store(array, index, value);
+            case Atomic atomic -> atomic(atomic);
+            case Allocate(Storage storage) -> values.allocate(storage);
+            case Check check -> check(check);
+            case Save(Variable variable, Expr item) -> {
+                pushSaved(variable, item);
+                values.push(variable);
+                code.arrayStore(variable.kind());
+            }
+            case Restore(Variable variable, Expr item) -> {
+                pushSaved(variable, item);
+                code.arrayLoad(variable.kind());
+                values.popInto(variable);
+            }
+            case Line _, Barrier _ -> throw new IllegalStateException(statement + " has no code");
+        }
+    }
+
+    private void pushSaved(Variable variable, Expr item) {
+        code.aload(requireNonNull(savedSlots.get(variable)));
+        values.push(item);
+    }
+
+    private void load(Variable target, Variable array, Expr index) {
+        Stream.of(array, index).forEach(values::push);
+        if (Values.isNative(array)) {
+            invoke("get", array, MethodTypeDesc.of(array.element().upperBound(), CD_int));
+        } else {
+            code.arrayLoad(array.element());
+        }
+        values.popInto(target);
+    }
+
+    private void store(Variable array, Expr index, Expr value) {
+        Stream.of(array, index, value).forEach(values::push);
+        if (Values.isNative(array)) {
+            invoke("set", array, MethodTypeDesc.of(CD_void, CD_int, value.kind().upperBound()));
+        } else {
+            code.arrayStore(array.element());
+        }
+    }
+
+    /** Only an argument can be seen by another thread. */
+    private void atomic(Atomic atomic) {
+        Label retry = code.newBoundLabel();
+        load(atomic.target(), atomic.array(), atomic.index());
+        if (!Values.isNative(atomic.array())) {
+            store(atomic.array(), atomic.index(), atomic.updated());
+            return;
+        }
+        ClassDesc type = atomic.target().kind().upperBound();
+        Stream.of(atomic.array(), atomic.index(), atomic.target(), atomic.updated())
+                .forEach(values::push);
+        invoke("replace", atomic.array(), MethodTypeDesc.of(CD_boolean, CD_int, type, type));
+        code.ifeq(retry);
+    }
+
+    private void invoke(String verb, Variable array, MethodTypeDesc type) {
+        code.invokevirtual(Values.NATIVE_ARRAY, verb + Values.capitalised(array.element()), type);
+    }
+
+    private void check(Check check) {
+        if (check.fails() instanceof Apply test && test.operation() == Special.OUTSIDE) {
+            test.operands().forEach(values::push);
+            code.loadConstant(check.site())
+                    .invokestatic(Values.FAULT, "checkIndex", MethodTypeDesc.of(CD_void, CD_int, CD_int, CD_int));
+        } else if (check.fails() instanceof Constant) {
+            raise(check);
+        } else {
+            Label passed = code.newLabel();
+            values.jumpUnless(check.fails(), passed);
+            raise(check);
+            code.labelBinding(passed);
+        }
+    }
+
+    private void raise(Check check) {
+        code.loadConstant(check.site());
+        for (int index = 0; index < FaultSite.MAX_VALUES; index++) {
+            Expr value = index < check.values().size() ? check.values().get(index) : Constant.ZERO;
+            values.push(value);
+            code.conversion(value.kind(), TypeKind.LONG);
+        }
+        code.invokestatic(Values.FAULT, "at", MethodTypeDesc.of(Values.FAULT, CD_int, CD_long, CD_long))
+                .athrow();
+    }
+}

@@ -1,0 +1,153 @@
+package org.joffload.javakernels.jvm;
+
+import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_int;
+
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
+import java.lang.classfile.instruction.ConvertInstruction;
+import java.lang.classfile.instruction.OperatorInstruction;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Expr.Apply;
+import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Operation.Bytecode;
+import org.joffload.javakernels.ir.Operation.Library;
+import org.joffload.javakernels.ir.Operation.Relation;
+import org.joffload.javakernels.ir.Operation.Special;
+import org.joffload.javakernels.ir.Scalars;
+import org.joffload.javakernels.ir.Storage;
+import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.jvm.support.Fault;
+import org.joffload.javakernels.jvm.support.NativeArray;
+
+/** Writes the bytecode for one method's variables and expressions. An array is on the heap unless it is an argument. */
+final class Values {
+    static final ClassDesc NATIVE_ARRAY = ClassDesc.of(NativeArray.class.getName());
+    static final ClassDesc FAULT = ClassDesc.of(Fault.class.getName());
+
+    private final CodeBuilder code;
+    private final Map<Variable, Integer> slots = new HashMap<>();
+
+    Values(CodeBuilder code) {
+        this.code = code;
+    }
+
+    static ClassDesc typeOf(Variable variable) {
+        if (!variable.isArray()) {
+            return variable.kind().upperBound();
+        }
+        return isNative(variable)
+                ? NATIVE_ARRAY
+                : heapElement(variable.element()).upperBound().arrayType();
+    }
+
+    static boolean isNative(Variable array) {
+        return array.space() == Storage.Space.GLOBAL;
+    }
+
+    /** Booleans cannot be copied in bulk, and bytecode treats their arrays as it does those of bytes. */
+    static TypeKind heapElement(TypeKind element) {
+        return element == TypeKind.BOOLEAN ? TypeKind.BYTE : element;
+    }
+
+    static String capitalised(TypeKind type) {
+        return type.name().charAt(0) + Scalars.javaName(type).substring(1);
+    }
+
+    void bind(Variable variable, int slot) {
+        slots.put(variable, slot);
+    }
+
+    int slotOf(Variable variable) {
+        return slots.computeIfAbsent(variable, _ -> code.allocateLocal(variable.kind()));
+    }
+
+    void popInto(Variable variable) {
+        code.storeLocal(variable.kind(), slotOf(variable));
+    }
+
+    void allocate(Storage storage) {
+        code.loadConstant(storage.length()).newarray(heapElement(storage.element()));
+        popInto(storage.variable());
+    }
+
+    /** Sets a variable to zero or null. */
+    void clear(Variable variable) {
+        if (variable.isArray()) {
+            code.aconst_null();
+        } else {
+            code.iconst_0().conversion(TypeKind.INT, variable.kind());
+        }
+        popInto(variable);
+    }
+
+    void push(Expr value) {
+        switch (value) {
+            case Constant constant -> code.loadConstant((ConstantDesc) constant.value());
+            case Variable variable -> code.loadLocal(variable.kind(), slotOf(variable));
+            case Apply(Special special, List<Expr> operands) when special == Special.SELECT -> select(operands);
+            case Apply apply -> {
+                apply.operands().forEach(this::push);
+                operate(apply);
+            }
+        }
+    }
+
+    /** Takes a {@link Relation}. */
+    void jumpUnless(Expr condition, Label target) {
+        Apply test = (Apply) condition;
+        String relation = ((Relation) test.operation()).negated().name();
+        push(test.operand(0));
+        if (test.operand(1).equals(Constant.ZERO)) {
+            code.branch(Opcode.valueOf("IF" + relation), target);
+        } else {
+            push(test.operand(1));
+            code.branch(Opcode.valueOf("IF_ICMP" + relation), target);
+        }
+    }
+
+    private void select(List<Expr> operands) {
+        Label otherwise = code.newLabel();
+        Label end = code.newLabel();
+        jumpUnless(operands.get(0), otherwise);
+        push(operands.get(1));
+        code.goto_(end).labelBinding(otherwise);
+        push(operands.get(2));
+        code.labelBinding(end);
+    }
+
+    private void operate(Apply apply) {
+        switch (apply.operation()) {
+            case Bytecode(Opcode opcode, TypeKind _) ->
+                code.with(
+                        opcode.kind() == Opcode.Kind.CONVERT
+                                ? ConvertInstruction.of(opcode)
+                                : OperatorInstruction.of(opcode));
+            case Library function
+            when function.hasOnlyDoubleForm() ->
+                code.f2d()
+                        .invokestatic(function.owner(), function.name(), MethodTypeDesc.of(CD_double, CD_double))
+                        .d2f();
+            case Library function -> code.invokestatic(function.owner(), function.name(), function.type());
+            case Special.SUM -> code.iadd();
+            case Special.LENGTH -> length((Variable) apply.operand(0));
+            default -> throw new IllegalStateException(apply.operation() + " is only written for a C compiler");
+        }
+    }
+
+    private void length(Variable array) {
+        if (isNative(array)) {
+            code.invokevirtual(NATIVE_ARRAY, "length", MethodTypeDesc.of(CD_int));
+        } else {
+            code.arraylength();
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package org.joffload.javakernels.jvm.support;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.function.Supplier;
+
+/**
+ * An array argument on the JVM. Like its neighbours, this class is copied to each kernel's class loader, so it must
+ * need only the JDK and have no nested classes.
+ *
+ * @param address where the elements start
+ * @param length their number
+ */
+public record NativeArray(long address, int length) {
+    // One constant segment, so that the JIT compiler drops its checks. The kernel has checked the index.
+    static final MemorySegment MEMORY = (MemorySegment) ((Supplier<?>) NativeArray.class.getClassLoader()).get();
+
+    private static final VarHandle INT = JAVA_INT.varHandle();
+    private static final VarHandle LONG = JAVA_LONG.varHandle();
+    private static final VarHandle FLOAT = JAVA_FLOAT.varHandle();
+    private static final VarHandle DOUBLE = JAVA_DOUBLE.varHandle();
+
+    public boolean getBoolean(int index) {
+        return getByte(index) != 0;
+    }
+
+    public byte getByte(int index) {
+        return MEMORY.get(JAVA_BYTE, address + index);
+    }
+
+    public short getShort(int index) {
+        return MEMORY.get(JAVA_SHORT_UNALIGNED, at(index, Short.BYTES));
+    }
+
+    public char getChar(int index) {
+        return (char) getShort(index);
+    }
+
+    public int getInt(int index) {
+        return MEMORY.get(JAVA_INT_UNALIGNED, at(index, Integer.BYTES));
+    }
+
+    public long getLong(int index) {
+        return MEMORY.get(JAVA_LONG_UNALIGNED, at(index, Long.BYTES));
+    }
+
+    public float getFloat(int index) {
+        return MEMORY.get(JAVA_FLOAT_UNALIGNED, at(index, Float.BYTES));
+    }
+
+    public double getDouble(int index) {
+        return MEMORY.get(JAVA_DOUBLE_UNALIGNED, at(index, Double.BYTES));
+    }
+
+    public void setBoolean(int index, int value) {
+        setByte(index, value);
+    }
+
+    public void setByte(int index, int value) {
+        MEMORY.set(JAVA_BYTE, address + index, (byte) value);
+    }
+
+    public void setShort(int index, int value) {
+        MEMORY.set(JAVA_SHORT_UNALIGNED, at(index, Short.BYTES), (short) value);
+    }
+
+    public void setChar(int index, int value) {
+        setShort(index, value);
+    }
+
+    public void setInt(int index, int value) {
+        MEMORY.set(JAVA_INT_UNALIGNED, at(index, Integer.BYTES), value);
+    }
+
+    public void setLong(int index, long value) {
+        MEMORY.set(JAVA_LONG_UNALIGNED, at(index, Long.BYTES), value);
+    }
+
+    public void setFloat(int index, float value) {
+        MEMORY.set(JAVA_FLOAT_UNALIGNED, at(index, Float.BYTES), value);
+    }
+
+    public void setDouble(int index, double value) {
+        MEMORY.set(JAVA_DOUBLE_UNALIGNED, at(index, Double.BYTES), value);
+    }
+
+    public boolean replaceInt(int index, int expected, int value) {
+        return INT.compareAndSet(MEMORY, at(index, Integer.BYTES), expected, value);
+    }
+
+    public boolean replaceLong(int index, long expected, long value) {
+        return LONG.compareAndSet(MEMORY, at(index, Long.BYTES), expected, value);
+    }
+
+    public boolean replaceFloat(int index, float expected, float value) {
+        return FLOAT.compareAndSet(MEMORY, at(index, Float.BYTES), expected, value);
+    }
+
+    public boolean replaceDouble(int index, double expected, double value) {
+        return DOUBLE.compareAndSet(MEMORY, at(index, Double.BYTES), expected, value);
+    }
+
+    private long at(int index, long size) {
+        return address + index * size;
+    }
+}

@@ -1,0 +1,97 @@
+package org.joffload.javakernels.lowering;
+
+import java.lang.classfile.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Ids;
+import org.joffload.javakernels.ir.Operation.Relation;
+import org.joffload.javakernels.ir.Operation.Special;
+import org.joffload.javakernels.ir.Operations;
+import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Statement.Assign;
+import org.joffload.javakernels.ir.Variable;
+
+/** Builds the loops over a block's items. The innermost runs along a row, where a compiler can vectorise it. */
+final class LoopNest {
+    private final Routine routine;
+    private final Ids ids;
+    private final List<Variable> firsts = new ArrayList<>();
+    private final List<Variable> counts = new ArrayList<>();
+    private final Variable rowStart;
+    private final Variable item;
+
+    LoopNest(Routine routine) {
+        this.routine = routine;
+        ids = routine.ids();
+        for (String axis : Ids.AXES) {
+            firsts.add(routine.variable(TypeKind.INT, "first" + axis));
+            counts.add(routine.variable(TypeKind.INT, "count" + axis));
+        }
+        rowStart = routine.variable(TypeKind.INT, "rowStart");
+        item = routine.variable(TypeKind.INT, "itemInBlock");
+    }
+
+    /** Returns the current item's number in its block. */
+    Variable item() {
+        return item;
+    }
+
+    /** Returns a block that works out which items this block has: the last along an axis may have fewer. */
+    Block setUp() {
+        Block block = routine.block();
+        for (int axis = 0; axis < Ids.AXES.size(); axis++) {
+            Variable first = firsts.get(axis);
+            block.add(new Assign(first, Operations.arithmetic("MUL", ids.block(axis), ids.blockSize(axis))));
+            Expr left = Operations.arithmetic("SUB", ids.globalSize(axis), first);
+            block.add(new Assign(counts.get(axis), Operations.math("min", ids.blockSize(axis), left)));
+            block.add(new Assign(ids.global(axis), first));
+        }
+        return block;
+    }
+
+    /** The function is given where to go after a row, and returns the row's code. */
+    Block overRows(UnaryOperator<Block> row, Block after) {
+        Block start = routine.block(new Assign(rowStart, Constant.ZERO));
+        start.jump(along(
+                2,
+                nextPlane -> along(
+                        1,
+                        nextRow -> {
+                            Block endOfRow =
+                                    routine.block(new Assign(rowStart, Special.SUM.of(rowStart, counts.getFirst())));
+                            endOfRow.jump(nextRow);
+                            return row.apply(endOfRow);
+                        },
+                        nextPlane),
+                after));
+        return start;
+    }
+
+    /** The function is given where to go after an item, and returns the item's code. */
+    Block alongRow(UnaryOperator<Block> body, Block after) {
+        return along(
+                0,
+                nextItem -> {
+                    Block head = routine.block(new Assign(item, Special.SUM.of(rowStart, ids.local(0))));
+                    head.jump(body.apply(nextItem));
+                    return head;
+                },
+                after);
+    }
+
+    /** There is always at least one round. */
+    private Block along(int axis, UnaryOperator<Block> body, Block after) {
+        Variable local = ids.local(axis);
+        Block start = routine.block(new Assign(local, Constant.ZERO));
+        Block head = routine.block(new Assign(ids.global(axis), Special.SUM.of(firsts.get(axis), local)));
+        Block step = routine.block(new Assign(local, Special.SUM.of(local, Constant.ONE)));
+        start.jump(head);
+        head.jump(body.apply(step));
+        step.branch(Relation.GE.of(local, counts.get(axis)), after, head);
+        return start;
+    }
+}

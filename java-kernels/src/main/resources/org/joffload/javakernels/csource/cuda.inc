@@ -1,0 +1,28 @@
+#define jbyte signed char
+#define jlong long long
+#define juint unsigned int
+#define julong unsigned long long
+#define J_KERNEL extern "C" __global__
+#define J_FUNCTION static __device__ inline
+#define J_GLOBAL
+#define J_BARRIER() __syncthreads()
+#define J_BITS32 __float_as_int
+#define J_BITS64 __double_as_longlong
+#define J_FROM_BITS32 __int_as_float
+#define J_FROM_BITS64 __longlong_as_double
+#define J_FMA32 fmaf
+#define J_FMA64 fma
+#define J_ONES32(a) __popc((juint)(a))
+#define J_ONES64(a) __popcll((julong)(a))
+#define J_ZEROS32 __clz
+#define J_ZEROS64 __clzll
+#define J_Add32 atomicAdd
+#define J_Min32 atomicMin
+#define J_Max32 atomicMax
+#define J_And32 atomicAnd
+#define J_Or32 atomicOr
+#define J_Xor32 atomicXor
+#define J_Exchange32 atomicExch
+#define J_CompareAndExchange32 atomicCAS
+#define J_Add64(at, a) (jlong)atomicAdd((julong*)(at), (julong)(a))
+#define J_CompareAndExchange64(at, a, b) (jlong)atomicCAS((julong*)(at), (julong)(a), (julong)(b))

@@ -1,0 +1,35 @@
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+#define jbyte char
+#define jlong long
+#define juint uint
+#define julong ulong
+#define J_KERNEL __kernel
+#define J_FUNCTION static inline
+#define J_GLOBAL __global
+#define J_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define J_BITS32 as_int
+#define J_BITS64 as_long
+#define J_FROM_BITS32 as_float
+#define J_FROM_BITS64 as_double
+#define J_FMA32 fma
+#define J_FMA64 fma
+#define J_ONES32 popcount
+#define J_ONES64 popcount
+#define J_ZEROS32 clz
+#define J_ZEROS64 clz
+#define J_Add32 atomic_add
+#define J_Min32 atomic_min
+#define J_Max32 atomic_max
+#define J_And32 atomic_and
+#define J_Or32 atomic_or
+#define J_Xor32 atomic_xor
+#define J_Exchange32 atomic_xchg
+#define J_CompareAndExchange32 atomic_cmpxchg
+#define J_Add64 atom_add
+#define J_CompareAndExchange64 atom_cmpxchg
