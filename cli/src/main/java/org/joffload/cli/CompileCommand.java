@@ -11,12 +11,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import org.joffload.CompileException;
 import org.joffload.KernelImage;
 import org.joffload.loader.Providers;
 import org.joffload.loader.image.AheadOfTime;
 import org.joffload.loader.image.Candidate;
 import org.joffload.loader.support.Settings;
+import org.joffload.spi.KernelInfo;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -24,7 +27,7 @@ import picocli.CommandLine.Parameters;
         name = "compile",
         description = "Builds one file that runs on each target with no compiler present. Needs no GPU.")
 final class CompileCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "SOURCE", description = "CUDA C++, HIP or LLVM IR.")
+    @Parameters(paramLabel = "SOURCE", description = "A class file with Java kernels, CUDA C++, HIP or LLVM IR.")
     Path source = Path.of("");
 
     @Option(
@@ -55,6 +58,9 @@ final class CompileCommand implements Callable<Integer> {
             description = "Passes an option to each compiler, as in --option=--use_fast_math.")
     List<String> options = new ArrayList<>();
 
+    @Mixin
+    ClassOptions classOptions = new ClassOptions();
+
     @Override
     public Integer call() throws IOException {
         KernelImage image = image();
@@ -68,6 +74,8 @@ final class CompileCommand implements Callable<Integer> {
         }
         AheadOfTime compiler = new AheadOfTime(Providers.find(), new Settings(Map.of()));
         byte[] binary = compiler.compile(image, names);
+        checkTranslated(
+                compiler.inspect(KernelImage.bytes(binary)).getFirst().info().kernels());
         write(binary);
         System.out.println("wrote " + output);
         for (Candidate built : compiler.inspect(KernelImage.bytes(binary))) {
@@ -89,7 +97,21 @@ final class CompileCommand implements Callable<Integer> {
         for (Path folder : includePaths) {
             image = image.includePath(folder);
         }
-        return image;
+        return classOptions.applyTo(image);
+    }
+
+    /** A kernel that cannot be translated does not hinder the others. */
+    private void checkTranslated(List<KernelInfo> kernels) {
+        List<String> refusals = kernels.stream()
+                .flatMap(kernel ->
+                        InspectCommand.refusalOf(kernel)
+                                .map(reason -> "kernel " + kernel.name() + ": " + reason)
+                                .stream())
+                .toList();
+        if (!refusals.isEmpty() && refusals.size() == kernels.size()) {
+            throw new CompileException("no kernel of " + source + " can be translated", String.join("\n", refusals));
+        }
+        refusals.forEach(refusal -> System.err.println("joffload: left out " + refusal));
     }
 
     private void checkOutput() throws IOException {

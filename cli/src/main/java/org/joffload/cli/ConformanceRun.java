@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.joffload.Device;
+import org.joffload.DeviceKind;
 import org.joffload.ImageException;
 import org.joffload.KernelImage;
 import org.joffload.OffloadException;
@@ -38,14 +39,19 @@ final class ConformanceRun implements TestExecutionListener {
 
     static ConformanceRun on(Device device, String partners) {
         ConformanceRun run = new ConformanceRun(device.info().id());
+        List<Class<?>> suite = Conformance.suite();
         try {
             // While this holds the device open, each check's own runtime opens it quickly.
             var _ = device.queue();
             device.load(KernelImage.cuda(""), KernelImage.openCl("")).close();
         } catch (ImageException e) {
-            run.hasCompiler = false;
-            note(run.skips, e, "every check, for lack of a compiler");
-            return run;
+            if (device.info().kind() != DeviceKind.HOST) {
+                run.hasCompiler = false;
+                note(run.skips, e, "every check, for lack of a compiler");
+                return run;
+            }
+            note(run.skips, e, "all but the checks of Java kernels, for lack of a compiler");
+            suite = Conformance.javaSuite();
         } catch (OffloadException e) {
             note(run.failures, e, "opening the device");
             return run;
@@ -55,7 +61,7 @@ final class ConformanceRun implements TestExecutionListener {
         LauncherFactory.create()
                 .execute(
                         LauncherDiscoveryRequestBuilder.request()
-                                .selectors(Conformance.suite().stream()
+                                .selectors(suite.stream()
                                         .map(DiscoverySelectors::selectClass)
                                         .toList())
                                 .enableImplicitConfigurationParameters(false)

@@ -42,6 +42,9 @@ final class DemoCommand implements Callable<Integer> {
     @Nullable
     Path output;
 
+    @Option(names = "--source", description = "Runs the kernels' CUDA C++ or OpenCL C form instead of the Java one.")
+    boolean fromSource;
+
     @Override
     public Integer call() throws IOException {
         if (output != null) {
@@ -67,7 +70,8 @@ final class DemoCommand implements Callable<Integer> {
                 picture.rgb().length / 1e6);
         print("Picture", (input == null ? "generated" : input) + ", " + size);
         long start = System.nanoTime();
-        try (EdgeDetector detector = new EdgeDetector(runtime)) {
+        try (EdgeDetector detector =
+                new EdgeDetector(runtime, fromSource ? EdgeDetector.Kernels.SOURCE : EdgeDetector.Kernels.JAVA)) {
             Duration loading = Duration.ofNanos(System.nanoTime() - start);
             DeviceInfo device = detector.device().info();
             print(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.joffload.loader.image.Candidate;
 import org.joffload.spi.ImageInfo;
 import org.joffload.spi.ParameterInfo;
@@ -29,6 +30,10 @@ final class ImageJson {
         Json.writeObjects(out, "kernels", info.kernels(), kernel -> {
             out.writeStringField("name", kernel.name());
             out.writeStringField("symbol", kernel.symbol());
+            Optional<String> refusal = InspectCommand.refusalOf(kernel);
+            if (refusal.isPresent()) {
+                out.writeStringField("refusal", refusal.get());
+            }
             Json.writeObjects(out, "parameters", kernel.parameters(), parameter -> writeParameter(out, parameter));
         });
         Json.writeTexts(out, "absentKernels", info.absentKernels());

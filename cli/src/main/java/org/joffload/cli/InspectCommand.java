@@ -6,17 +6,23 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.joffload.KernelImage;
 import org.joffload.loader.Providers;
 import org.joffload.loader.image.AheadOfTime;
 import org.joffload.loader.image.Candidate;
 import org.joffload.loader.support.Settings;
+import org.joffload.spi.Dialect;
 import org.joffload.spi.ImageInfo;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.ParameterInfo;
+import org.joffload.spi.TranslatedKernel;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -25,16 +31,31 @@ final class InspectCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "FILE",
             description =
-                    "PTX, a cubin, fatbin, code object, offload binary or bundle, LLVM IR, or a host file with one of them.")
+                    "A class file, PTX, a cubin, fatbin, code object, offload binary or bundle, LLVM IR, or a host file with one of them.")
     Path file = Path.of("");
 
     @Option(names = "--json", description = "Prints JSON.")
     boolean json;
 
+    @Option(
+            names = "--source",
+            paramLabel = "cuda|opencl|host",
+            description = "Prints the source that is generated for a class file.")
+    @Nullable
+    String source;
+
+    @Mixin
+    ClassOptions classOptions = new ClassOptions();
+
     @Override
     public Integer call() throws IOException {
-        List<Candidate> images =
-                new AheadOfTime(Providers.find(), new Settings(Map.of())).inspect(KernelImage.file(file));
+        AheadOfTime tool = new AheadOfTime(Providers.find(), new Settings(Map.of()));
+        KernelImage image = classOptions.applyTo(KernelImage.file(file));
+        if (source != null) {
+            System.out.print(tool.generatedSource(image, dialectOf(source)));
+            return 0;
+        }
+        List<Candidate> images = tool.inspect(image);
         if (json) {
             Json.print(out -> ImageJson.write(out, file, images));
         } else {
@@ -42,6 +63,19 @@ final class InspectCommand implements Callable<Integer> {
             images.forEach(InspectCommand::print);
         }
         return 0;
+    }
+
+    private static Dialect dialectOf(String name) {
+        return switch (name.toLowerCase(Locale.ROOT)) {
+            case "cuda", "hip", "amdgpu" -> Dialect.GPU;
+            case "opencl" -> Dialect.OPENCL;
+            case "host" -> Dialect.CPU;
+            default -> throw new IllegalArgumentException("--source takes cuda, opencl or host; got " + name);
+        };
+    }
+
+    static Optional<String> refusalOf(KernelInfo kernel) {
+        return kernel.translated().flatMap(TranslatedKernel::refusal);
     }
 
     static String summary(Candidate image) {
@@ -58,7 +92,13 @@ final class InspectCommand implements Callable<Integer> {
         List<String> lines = new ArrayList<>();
         info.obstacle().ifPresent(obstacle -> lines.add("cannot run: " + obstacle));
         info.needs().forEach((what, value) -> lines.add(what + ": " + (value.isEmpty() ? "none" : value)));
-        info.kernels().forEach(kernel -> lines.add("kernel " + describe(kernel, info)));
+        info.kernels()
+                .forEach(kernel -> refusalOf(kernel)
+                        .ifPresentOrElse(
+                                reason -> ("kernel " + kernel.name() + " cannot be translated: " + reason)
+                                        .lines()
+                                        .forEach(lines::add),
+                                () -> lines.add("kernel " + describe(kernel, info))));
         info.absentKernels().forEach((name, reason) -> lines.add("no kernel " + name + ": " + reason));
         info.globals()
                 .forEach(global -> lines.add(

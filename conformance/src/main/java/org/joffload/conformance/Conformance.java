@@ -44,6 +44,8 @@ public abstract class Conformance {
                 BufferTest.class,
                 CudaFileTest.class,
                 HandleTest.class,
+                JavaLanguageTest.class,
+                JavaLaunchTest.class,
                 LaunchTest.class,
                 LifetimeTest.class,
                 MappingModelTest.class,
@@ -51,6 +53,11 @@ public abstract class Conformance {
                 ProgramTest.class,
                 QueueTest.class,
                 SourceTest.class);
+    }
+
+    /** Returns the part of the suite that a device with no compiler may be able to run. */
+    public static List<Class<?>> javaSuite() {
+        return suite().stream().filter(JavaConformance.class::isAssignableFrom).toList();
     }
 
     @BeforeEach

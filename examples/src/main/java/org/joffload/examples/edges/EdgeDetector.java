@@ -29,6 +29,14 @@ public final class EdgeDetector implements AutoCloseable {
     @SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.
     public record Result(byte[] edges, SequencedMap<String, Duration> times) {}
 
+    /** The same kernels are written three times. */
+    public enum Kernels {
+        /** {@code EdgeKernels.java}, which needs nothing but a JDK. */
+        JAVA,
+        /** {@code edges.cu} or {@code edges.cl}, whichever the device takes. */
+        SOURCE
+    }
+
     private static final int RIM = 4;
     private static final int LEVELS = 256;
     private static final int PIXELS_PER_COUNTING_THREAD = 64;
@@ -39,14 +47,16 @@ public final class EdgeDetector implements AutoCloseable {
     private final int blockThreads;
 
     /** Loads the kernels on the first device that the runtime selects and that can run them. */
-    public EdgeDetector(OffloadRuntime runtime) {
+    public EdgeDetector(OffloadRuntime runtime, Kernels kernels) {
         DeviceInfo device = runtime.device().info();
         int maxThreads = device.limits().maxBlockThreads();
         // A CPU likes long rows for its vector instructions, and a GPU many small blocks.
         tileWidth = device.kind() != DeviceKind.GPU && maxThreads >= 1024 ? 64 : 16;
         tileHeight = Math.min(16, maxThreads / tileWidth);
         blockThreads = Math.min(256, maxThreads);
-        program = runtime.load(image("edges.cu"), image("edges.cl"));
+        program = kernels == Kernels.JAVA
+                ? runtime.load(KernelImage.java(EdgeKernels.class))
+                : runtime.load(image("edges.cu"), image("edges.cl"));
     }
 
     private KernelImage image(String name) {

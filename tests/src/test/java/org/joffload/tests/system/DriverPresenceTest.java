@@ -73,7 +73,7 @@ final class DriverPresenceTest {
     }
 
     @Test
-    void aSelftestThatFailsOrHasNoCompilerSaysWhyAndExitsWith1() throws Exception {
+    void aSelftestSaysWhatFailedAndWhatItLeftOutForLackOfACompiler() throws Exception {
         Map<String, String> environment = Target.CUDA.environment();
         // The simulated driver cannot run what was compiled behind its back.
         environment.putAll(Map.of(
@@ -90,7 +90,7 @@ final class DriverPresenceTest {
         assertThat(selftest.out())
                 .containsPattern("cuda:0 +FAILED")
                 .containsPattern(" and \\d+ more:")
-                .containsPattern("host:0 +not run")
+                .containsPattern("host:0 +ok +\\d\\d +0 +1 ")
                 .containsOnlyOnce("OFFLOAD_CXX is none");
     }
 }

@@ -11,14 +11,23 @@ import org.joffload.examples.edges.Picture;
 import org.joffload.examples.edges.PlainEdges;
 import org.joffload.tests.support.Target;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 final class EdgeDetectorTest {
     @ParameterizedTest
-    @EnumSource(names = {"GCC", "CLANG", "POCL", "DEFERRED"})
-    void matchesPlainJavaAtEverySize(Target target) {
+    @CsvSource({
+        "GCC, SOURCE",
+        "CLANG, SOURCE",
+        "POCL, SOURCE",
+        "DEFERRED, SOURCE",
+        "GCC, JAVA",
+        "CLANG, JAVA",
+        "POCL, JAVA",
+        "JVM, JAVA"
+    })
+    void matchesPlainJavaAtEverySize(Target target, EdgeDetector.Kernels kernels) {
         try (OffloadRuntime runtime = Offload.open(target.settings());
-                EdgeDetector detector = new EdgeDetector(runtime)) {
+                EdgeDetector detector = new EdgeDetector(runtime, kernels)) {
             for (int[] size : new int[][] {{1, 1}, {2, 300}, {300, 3}, {60, 12}, {61, 13}, {517, 263}}) {
                 Picture picture = new Picture(
                         size[0],

@@ -1,0 +1,46 @@
+package org.joffload.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.util.Arrays;
+import org.joffload.CompileException;
+import org.joffload.Grid;
+import org.joffload.Kernel;
+import org.joffload.KernelImage;
+import org.joffload.Program;
+import org.jspecify.annotations.Nullable;
+
+/** The base of the checks of Java kernels, which need no C++ compiler. */
+abstract class JavaConformance extends Conformance {
+    private @Nullable Program javaProgram;
+
+    /** Skips the check if the kernel needs what OpenCL leaves optional, and the device lacks it. */
+    final Kernel java(String name) {
+        if (javaProgram == null) {
+            javaProgram = device.load(KernelImage.java(JavaKernels.class));
+        }
+        try {
+            return javaProgram.kernel(name);
+        } catch (CompileException e) {
+            assumeTrue(
+                    !e.log().startsWith("this device"),
+                    e.log().lines().findFirst().orElse(""));
+            throw e;
+        }
+    }
+
+    /** Runs the kernel on the device, and on copies as a plain method. */
+    final void assertAsOnTheJvm(String name, Grid grid, Object... arguments) {
+        Object[] before = PlainRun.copies(arguments);
+        Object[] expected = PlainRun.copies(arguments);
+        assertThat(PlainRun.of(JavaKernels.class, name, grid, expected)).isEmpty();
+        assertThat(Arrays.deepEquals(expected, before))
+                .as("the kernel changes nothing")
+                .isFalse();
+
+        java(name).run(grid, arguments);
+
+        PlainRun.assertSame(arguments, expected);
+    }
+}
