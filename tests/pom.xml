@@ -34,6 +34,19 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.core</artifactId>
+      <version>0.8.14</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.agent</artifactId>
+      <version>0.8.14</version>
+      <classifier>runtime</classifier>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -114,6 +127,26 @@
               <systemPropertyVariables>
                 <conformance.target>clang</conformance.target>
               </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>jvm</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/conformance/Java*Test.java</include>
+                <include>**/javakernels/*Test.java</include>
+              </includes>
+              <reportNameSuffix>jvm</reportNameSuffix>
+              <systemPropertyVariables>
+                <conformance.target>jvm</conformance.target>
+              </systemPropertyVariables>
+              <environmentVariables>
+                <!-- PoCL would build each random kernel a second time, for its size of block. -->
+                <POCL_WORK_GROUP_SPECIALIZATION>0</POCL_WORK_GROUP_SPECIALIZATION>
+              </environmentVariables>
             </configuration>
           </execution>
           <execution>

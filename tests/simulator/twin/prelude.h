@@ -53,6 +53,7 @@ template <unsigned N> struct SimVector<char, N> : SimVector<signed char, N> {};
 SIM_MATH1(sqrt) SIM_MATH1(cbrt) SIM_MATH1(exp) SIM_MATH1(exp2) SIM_MATH1(log) SIM_MATH1(log2) SIM_MATH1(log10)
 SIM_MATH1(sin) SIM_MATH1(cos) SIM_MATH1(tan) SIM_MATH1(asin) SIM_MATH1(acos) SIM_MATH1(atan) SIM_MATH1(tanh)
 SIM_MATH1(fabs) SIM_MATH1(floor) SIM_MATH1(ceil) SIM_MATH1(round) SIM_MATH1(rint) SIM_MATH1(trunc) SIM_MATH1(erf)
+SIM_MATH1(sinh) SIM_MATH1(cosh) SIM_MATH1(expm1) SIM_MATH1(log1p) SIM_MATH2(remainder)
 SIM_MATH2(pow) SIM_MATH2(fmin) SIM_MATH2(fmax) SIM_MATH2(fmod) SIM_MATH2(atan2) SIM_MATH2(hypot)
 
 // JOffload's stand-in for the standard library names these. No test calls them, so they need only exist.
@@ -66,12 +67,17 @@ SIM_UNUSED(memcpy) SIM_UNUSED(memset) SIM_UNUSED(printf) SIM_UNUSED(malloc) SIM_
 
 inline float rsqrtf(float a) { return 1 / sqrtf(a); }
 inline float fmaf(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+inline double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
 template <class A, class B> auto min(A a, B b) -> decltype(a + b) { return b < a ? b : a; }
 template <class A, class B> auto max(A a, B b) -> decltype(a + b) { return a < b ? b : a; }
 template <class T> T abs(T a) { return a < 0 ? -a : a; }
 template <class T> bool isnan(T a) { return a != a; }
 template <class T> bool isinf(T a) { return __builtin_isinf(a); }
 inline int __popc(unsigned a) { return __builtin_popcount(a); }
+inline int __popcll(unsigned long long a) { return __builtin_popcountll(a); }
+inline int __clz(int a) { return a == 0 ? 32 : __builtin_clz(a); }
+inline int __clzll(long long a) { return a == 0 ? 64 : __builtin_clzll(a); }
+inline long long __double_as_longlong(double a) { return __builtin_bit_cast(long long, a); }
 inline float __int_as_float(int a) { return __builtin_bit_cast(float, a); }
 inline float __uint_as_float(unsigned a) { return __builtin_bit_cast(float, a); }
 inline int __float_as_int(float a) { return __builtin_bit_cast(int, a); }

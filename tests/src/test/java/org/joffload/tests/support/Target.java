@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 public enum Target {
     GCC("host:0"),
     CLANG("host:0"),
+    /** The host with no C++ compiler, which runs only Java kernels. */
+    JVM("host:0"),
     DEFERRED("deferred:0"),
     POCL("opencl:0"),
     OCLGRIND("opencl:0"),
@@ -49,7 +51,7 @@ public enum Target {
     }
 
     public String compiler() {
-        return this == CLANG ? Tools.path("clang++").toString() : "g++";
+        return this == CLANG ? Tools.path("clang++").toString() : this == JVM ? "none" : "g++";
     }
 
     /** Skips the test if this target's tools are missing, and otherwise returns the settings that select it. */
@@ -87,6 +89,7 @@ public enum Target {
         String name = name().toLowerCase(Locale.ROOT);
         switch (this) {
             case GCC, DEFERRED -> assumeTrue(isOnPath("g++"), "g++ is not installed");
+            case JVM -> {}
             case CLANG -> Tools.path("clang++");
             case POCL, OCLGRIND -> Tools.path("vendors/" + name + "/" + name + ".icd");
             case CUDA, CUDA12, HIP6, HIP7 -> Tools.path("simulator/rtc");

@@ -1,0 +1,203 @@
+package org.joffload.tests.javakernels;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import java.lang.reflect.Field;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.joffload.CompileException;
+import org.joffload.Grid;
+import org.joffload.ImageException;
+import org.joffload.Kernel;
+import org.joffload.KernelImage;
+import org.joffload.Offload;
+import org.joffload.OffloadRuntime;
+import org.joffload.Program;
+import org.joffload.conformance.PlainRun;
+import org.joffload.javakernels.JavaFrontend;
+import org.joffload.spi.Dialect;
+import org.joffload.spi.ImageFormat;
+import org.joffload.spi.KernelInfo;
+import org.joffload.tests.support.Javac;
+import org.joffload.tests.support.Target;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What is outside the subset is named, with its method and line. The JVM path stands for all: they share the front end. */
+final class RefusalTest {
+    private static final String SOURCE = """
+            import org.joffload.WorkItem;
+            class Bad {
+                static int counter; static final int[] TABLE = {1, 2}; static final int[][] NESTED = {{1}};
+                static int fact(int n) { return n < 2 ? 1 : n * fact(n - 1); }
+                static native int outside(); static synchronized int locked() { return 1; }
+                static void sync(WorkItem item) { item.barrier(); }
+                static void kernel(WorkItem item, int n, int[] out) { int i = item.globalX();
+                    %s
+                }
+            }
+            """;
+
+    @TempDir
+    Path folder;
+
+    private final OffloadRuntime runtime = Offload.open(Target.JVM.settings());
+
+    @AfterEach
+    void closeRuntime() {
+        runtime.close();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
+            out[0] = new Object().hashCode();                             # a new object (java.lang.Object)
+            Integer boxed = n; out[0] = boxed;                            # boxing makes an object
+            out[0] = "text".length();                                     # the virtual call of String.length
+            out[0] = out.clone()[0];                                      # the virtual call of int[].clone
+            out[0] = item.hashCode();                                     # the virtual call of
+            System.out.println(n);                                        # System.out is an object
+            out[0] = fact(n);                                             # the recursion through Bad.fact
+            out[0] = counter;                                             # the mutable static field Bad.counter
+            counter = n;                                                  # the mutable static field Bad.counter
+            TABLE[0] = n;                                                 # the constant table TABLE cannot be written
+            out[0] = NESTED[0][0];                                        # Bad.NESTED is an object (int[][])
+            int[][] grid = new int[2][2];                                 # an array of arrays
+            int[] own = new int[n];                                       # the length of a local array must be a constant
+            int[] shared = item.sharedInts(item.blockSizeX());            # the length of a shared array must be a constant
+            int[] own = new int[-1];                                      # the length of a local array is -1
+            Runnable later = () -> {};                                    # a lambda
+            try { out[0] = 1 / n; } catch (ArithmeticException e) {}      # try, catch, finally and synchronized
+            out[0] = locked();                                            # the synchronized method locked
+            out[0] = outside();                                           # the native method Bad.outside
+            out[0] = (int) Math.random();                                 # java.lang.Math.random cannot be called
+            int[] none = null;                                            # null is not supported
+            if (out == TABLE) out[0] = 1;                                 # a comparison of references
+            int[] either = n > 0 ? out : item.sharedInts(4); either[0]++; # may refer to a shared array or to an argument
+            int[] old = {0}; while (n-- > 0) { int[] next = {1}; next[0] += old[0]; old = next; } # a local array is made in a loop
+            if (i < n) item.barrier();                                    # only some items of a block may reach this barrier
+            if (i >= n) return; sync(item);                               # the condition at Bad.kernel(Bad.java:8) depends on the item
+            for (int k = i; k < n; k += 64) item.barrier();               # only some items
+            int m = 0; if (out[i] > 0) m = 1; if (m > 0) item.barrier();  # only some items
+            while (n-- > 0) { item.barrier(); if (out[i] > 0) break; }    # only some items
+            if (item.atomicAdd(out, 0, 1) > 0) item.barrier();            # only some items
+            """)
+    void aConstructIsNamedWithItsMethodAndLine(String code, String problem) throws Exception {
+        assertThat(refusalOf(SOURCE.formatted(code))).contains(problem, "at Bad.kernel(Bad.java:8)");
+    }
+
+    @Test
+    void aProblemInAHelperShowsTheCallsThatLeadToIt() throws Exception {
+        assertThat(refusalOf(SOURCE.formatted("out[0] = fact(n);")))
+                .endsWith("at Bad.fact(Bad.java:4)\n    at Bad.kernel(Bad.java:8)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "if (item.blockX() > 0 && out[n] > 0) item.barrier();",
+                "if (i < 0 || out[i] < 0) throw new IllegalStateException(); item.barrier();",
+                "if (n > 0) { if (i > 0) out[i] = 1; } else { item.barrier(); }",
+                "while (n-- > 0) { item.barrier(); if (i == 0) continue; out[i]++; }",
+                "for (int k = 0; k < i; k++) out[i]++; for (int k = 0; k < n; k++) sync(item);",
+                "item.barrier(); if (i > 0) return; out[0] = 1;"
+            })
+    void aBarrierThatAllItemsReachIsAccepted(String code) throws Exception {
+        Class<?> kernels = Javac.load(folder, "Bad", SOURCE.formatted(code));
+        Grid grid = Grid.of(8).block(4);
+        int[] expected = {1, 2, 3, 4, 5, 6, 7, 8};
+        int[] actual = expected.clone();
+
+        runtime.load(KernelImage.java(kernels)).kernel("kernel").run(grid, 2, actual);
+
+        assertThat(PlainRun.of(kernels, "kernel", grid, 2, expected)).isEmpty();
+        assertThat(actual).isEqualTo(expected);
+    }
+
+    @Test
+    void wrongSignaturesAndSizesAreNamed() throws Exception {
+        String template = "class Bad { %s void kernel(org.joffload.WorkItem item %s) { %s } }";
+        assertThat(refusalOf(template.formatted("", "", ""))).contains("a kernel must be a static method");
+        assertThat(refusalOf(template.formatted("static", ", String text", "")))
+                .contains("a parameter is an object (String)");
+        assertThat(refusalOf(template.formatted("static", "", "long[] own = new long[8193];")))
+                .contains("local arrays take 65544 bytes, and the limit is 65536");
+
+        String doubling = IntStream.range(0, 20)
+                .mapToObj(n -> "static void f%d() { f%d(); f%<d(); }".formatted(n, n + 1))
+                .collect(joining());
+        assertThat(refusalOf(template.formatted(doubling + "static void f20() {} static", "", "f0();")))
+                .contains("more than 200000 instructions");
+        assertThatExceptionOfType(ImageException.class)
+                .isThrownBy(() -> runtime.load(KernelImage.java(String.class)))
+                .withMessageContaining("java.lang.String has no kernel");
+        Runnable lambda = () -> {};
+        assertThatExceptionOfType(ImageException.class)
+                .isThrownBy(() -> runtime.load(KernelImage.java(lambda.getClass())))
+                .withMessageContaining("cannot be read");
+    }
+
+    @Test
+    void aTableThatChangesAfterTheLoadIsNoticed() throws Exception {
+        Class<?> kernels = Javac.load(folder, "Bad", SOURCE.formatted("out[0] = TABLE[n];"));
+        Kernel kernel = runtime.load(KernelImage.java(kernels)).kernel("kernel");
+        int[] out = {0};
+        Field table = kernels.getDeclaredField("TABLE");
+        table.setAccessible(true);
+        ((int[]) table.get(null))[1] = 9;
+
+        assertThatIllegalStateException()
+                .isThrownBy(() -> kernel.run(Grid.of(1), 1, out))
+                .withMessageContaining("Bad.TABLE has changed");
+        runtime.load(KernelImage.java(kernels)).kernel("kernel").run(Grid.of(1), 1, out);
+        assertThat(out).containsExactly(9);
+    }
+
+    /** No driver here lacks these, so the front end is told that one does. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', textBlock = """
+            DOUBLES                      # out[0] = (int) (n * 0.5);                    # this device has no double
+            DOUBLES                      # out[0] = (int) Math.exp((float) n);          # this device has no double
+            DOUBLES                      # out[0] = (int) (float) Math.sqrt((float) n); #
+            WIDE_ATOMICS                 # item.atomicAdd(item.sharedLongs(1), 0, 1);   # no atomics on long or double
+            EXACT_FLOAT_DIVISION         # out[0] = (int) (1f / n);                     #
+            EXACT_FLOAT_DIVISION DOUBLES # out[0] = (int) (1f / n);                     # cannot round a float
+            ALL_FLOATS                   # out[0] = (int) (2f * n);                     # lacks subnormal numbers
+            """)
+    void whatADeviceLacksIsRefusedWithItsLine(String features, String code, String problem) throws Exception {
+        Set<Dialect.Feature> lacks =
+                Stream.of(features.split(" ", -1)).map(Dialect.Feature::valueOf).collect(toSet());
+        KernelImage image = KernelImage.java(Javac.load(folder, "Bad", SOURCE.formatted(code)));
+
+        KernelInfo kernel = new JavaFrontend()
+                .translate(image.content(), new Dialect(ImageFormat.OPENCL_SOURCE, false, lacks, 1024))
+                .kernels()
+                .getLast();
+
+        if (problem == null) {
+            assertThat(kernel.translated().orElseThrow().refusal()).isEmpty();
+        } else {
+            assertThatExceptionOfType(CompileException.class)
+                    .isThrownBy(kernel::asCompiled)
+                    .withMessageContainingAll(problem, "Bad.kernel(Bad.java:8)");
+        }
+    }
+
+    private String refusalOf(String source) throws Exception {
+        Program program =
+                runtime.load(KernelImage.java(Javac.load(Files.createTempDirectory(folder, "classes"), "Bad", source)));
+        return catchThrowableOfType(CompileException.class, () -> program.kernel("kernel"))
+                .getMessage();
+    }
+}
