@@ -36,7 +36,10 @@ double j_dpow(double a, double b) { return fabs(a) == 1.0 && b - b != 0.0 ? b - 
 // trunc(), which makes -0 of a negative one.
 int j_${f}2i(${float} a) { return !(fabs(a) >= 1.0f) ? 0 : a >= 2147483648.0f ? 2147483647 : a <= -2147483648.0f ? -2147483647 - 1 : (int)a; }
 jlong j_${f}2l(${float} a) { return !(fabs(a) >= 1.0f) ? 0 : a >= 9223372036854775808.0f ? 9223372036854775807L : a <= -9223372036854775808.0f ? -9223372036854775807L - 1 : (jlong)a; }
-${float} j_${i}2${f}(${int} a) { return (${float})a; }
+${float} j_i2${f}(int a) { return (${float})a; }
+double j_l2d(jlong a) { return (double)a; }
+// Oclgrind goes through a double, and so rounds twice. That is harmless once the lowest bits are folded into one.
+float j_l2f(jlong a) { return (float)(a >> 53 == a >> 63 ? a : (a | ((a & 2047) + 2047)) & ~(jlong)2047); }
 jlong j_i2l(int a) { return a; }
 int j_l2i(jlong a) { return (int)a; }
 int j_i2b(int a) { return (jbyte)a; }
