@@ -4,7 +4,12 @@ import java.util.stream.LongStream;
 import org.joffload.WorkItem;
 
 /** The kernels of {@link JavaLanguageTest} and {@link JavaLaunchTest}. They are one class, so that a device compiles once. */
-@SuppressWarnings({"IntLongMath", "LongDoubleConversion", "OperatorPrecedence", "ShortCircuitBoolean"
+@SuppressWarnings({
+    "IntLongMath",
+    "LongDoubleConversion",
+    "NarrowCalculation",
+    "OperatorPrecedence",
+    "ShortCircuitBoolean"
 }) // What is tested.
 final class JavaKernels {
     static final int BLOCK = 16;
