@@ -140,6 +140,9 @@ final class JavaKernels {
         out[at++] = Math.IEEEremainder(a, b);
         out[at++] = Math.toRadians(a);
         out[at++] = Math.scalb(a, item.globalY() * 50 - 300);
+        out[at++] = a * Math.ceil(Double.NaN);
+        out[at++] = Math.rint(Double.NaN) + Math.floor(1e300);
+        out[at++] = Double.NaN % b;
         out[at] = (double) (long) a;
     }
 

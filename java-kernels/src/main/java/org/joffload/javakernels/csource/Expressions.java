@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.joffload.javakernels.analysis.DeviceNeeds;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
@@ -27,10 +28,14 @@ final class Expressions {
             Map.of("ADD", "+", "SUB", "-", "MUL", "*", "DIV", "/", "AND", "&", "OR", "|", "XOR", "^");
     private static final Set<String> OWN_FUNCTIONS =
             Set.of("abs", "min", "max", "pow", "fma", "bitCount", "numberOfLeadingZeros");
+    // The functions that are, or call, more than an instruction of the driver's.
+    private static final Pattern MATHS_LIBRARY = Pattern.compile("(?!sqrt)[a-z0-9]+|j_[fd](rem|pow|fma)");
 
     private final boolean dividesInDoubles;
+    private final boolean hidesOperands;
 
     Expressions(Dialect dialect) {
+        hidesOperands = Flavour.of(dialect) == Flavour.OPENCL;
         dividesInDoubles = dialect.lacks().contains(Dialect.Feature.EXACT_FLOAT_DIVISION);
     }
 
@@ -138,7 +143,15 @@ final class Expressions {
     }
 
     private String call(String function, Apply apply) {
-        return apply.operands().stream().map(this::bare).collect(joining(", ", function + "(", ")"));
+        boolean hides = hidesOperands && MATHS_LIBRARY.matcher(function).matches();
+        return apply.operands().stream()
+                .map(operand -> hides ? hidden(operand) : bare(operand))
+                .collect(joining(", ", function + "(", ")"));
+    }
+
+    /** PoCL's maths casts its operands to integers, so it is undefined for a NaN that the optimiser can see. */
+    private String hidden(Expr operand) {
+        return "j_" + letter(operand.kind()) + "hidden(" + bare(operand) + ")";
     }
 
     /** Bytecode compares longs and floats by comparing a three-way result with zero. */

@@ -18,6 +18,7 @@ int j_${i}bitCount(${int} a) { return (int)J_ONES${bits}(a); }
 int j_${i}numberOfLeadingZeros(${int} a) { return (int)J_ZEROS${bits}(a); }
 int j_lcmp(jlong a, jlong b) { return a < b ? -1 : a == b ? 0 : 1; }
 
+${float} j_${f}hidden(${float} a) { volatile ${float} copy = a; return copy; }
 ${float} j_${f}neg(${float} a) { return -a; }
 ${float} j_${f}abs(${float} a) { return fabs(a); }
 ${float} j_${f}rem(${float} a, ${float} b) { return fmod(a, b); }
