@@ -74,7 +74,8 @@ final class OpenClPlugin implements Plugin {
     public PluginDevice open(int index) {
         FoundDevice device = devices.get(index);
         synchronized (DISCOVERY) {
-            if (device.info().kind() == DeviceKind.CPU && Setup.info(device.platform()).text(CL.CL_PLATFORM_NAME).startsWith("Intel")) {
+            if (device.info().kind() == DeviceKind.CPU
+                    && Setup.info(device.platform()).text(CL.CL_PLATFORM_NAME).startsWith("Intel")) {
                 waitsAtExit = true;
             }
             return new OpenClDevice(device, compileTimeout);
