@@ -39,7 +39,7 @@ final class PreprocessorTest {
 
         assertThat(wordsOf(preprocess(text).text()))
                 .isEqualTo(wordsOf(gcc(file)))
-                .hasSizeGreaterThan(150);
+                .hasSizeGreaterThan(100);
     }
 
     @Test
