@@ -66,6 +66,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Most tests wait for one compiler at a time. -->
+          <forkCount>2</forkCount>
           <environmentVariables>
             <OCL_ICD_VENDORS>${tools}/vendors/pocl</OCL_ICD_VENDORS>
             <POCL_CACHE_DIR>${project.build.directory}/pocl-cache</POCL_CACHE_DIR>

@@ -75,6 +75,7 @@ final class WarpTest extends DeviceTest {
 
     @Test
     void functionsWithoutAMaskSeeTheLanesOfTheirBranchAndThenAllAgain() {
+        assertThreadsGet("byMethodOrLambda", t -> (t % 32 < 8 ? 8 : 24) + (t % 32 < 4 ? 400 : 2800));
         assertThreadsGet("active", t -> maskOf(t, other -> (other % 4 == 0) == (t % 4 == 0)));
         assertThreadsGet(
                 "rejoined",
@@ -89,6 +90,10 @@ final class WarpTest extends DeviceTest {
                 "volatileScan",
                 t -> warpOf(t).filter(other -> other <= t).map(WarpTest::start).sum());
         assertThreadsGet("volatileBroadcast", t -> start(t | 31));
+        for (String kernel : List.of("byAuto", "byTypedef", "byField", "bySum", "byCast")) {
+            IntUnaryOperator once = t -> start(t) + (t % 32 < 31 ? start(t + 1) : 0);
+            assertThreadsGet(kernel, t -> once.applyAsInt(t) + (t % 32 < 31 ? once.applyAsInt(t + 1) : 0));
+        }
         assertThreadsGet("lockedCount", _ -> THREADS);
     }
 

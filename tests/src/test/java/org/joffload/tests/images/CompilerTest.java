@@ -180,6 +180,21 @@ final class CompilerTest {
     }
 
     @Test
+    void theUsersOperatorsOnVectorsAreTheOnesThatCount() {
+        KernelImage source = KernelImage.cuda("""
+ __device__ float3 operator*(float3 a, float3 b) { return make_float3(a.x * b.x, a.y * b.y, a.z * b.z); }
+ template <class T> __device__ char operator/(T, T) { return 0; }
+ __global__ void k(float3* a, const float2* b, float4 c) {
+     static_assert(sizeof(*b / *b) == 1, "the user's");
+     *a = *a * float3{1, 2, __ldg(b).x};
+ }""");
+
+        List<ImageInfo> built = compile(source, "gfx90a", "host");
+
+        assertThat(signatures(built.getFirst())).isEqualTo(signatures(built.getLast()));
+    }
+
+    @Test
     void irWithDebugInformationLowersToPtxThatPtxasAccepts() throws Exception {
         Image ptx = Offline.images(KernelImage.bytes(Offline.compile(settings, Tools.image("debug.ll"), "sm_90")))
                 .getFirst();

@@ -74,6 +74,39 @@ __global__ void volatileScan(int* values) {
     values[thread()] = partial[thread()];
 }
 
+typedef volatile int Seen;
+struct Lanes {
+    volatile int partial[128];
+};
+
+// Adds each lane's value into the one below, twice, so that it must see what that wrote.
+#define IN_STEP(name, declarations, mine, next) \
+    __global__ void name(int* values) {         \
+        declarations;                           \
+        const int t = thread();                 \
+        mine = values[t];                       \
+        for (int turn = 0; turn < 2; turn++)    \
+            if (lane() < 31) mine += next;      \
+        values[t] = mine;                       \
+    }
+IN_STEP(byAuto, __shared__ int s[128]; auto v = (volatile int*)s, v[t], v[t + 1])
+IN_STEP(byTypedef, __shared__ int s[128]; Seen* v = s, v[t], v[t + 1])
+IN_STEP(byField, __shared__ Lanes s, s.partial[t], s.partial[t + 1])
+IN_STEP(bySum, __shared__ volatile int s[128], *(s + t), *(s + t + 1))
+IN_STEP(byCast, __shared__ int s[128], *(volatile int*)&s[t], *static_cast<volatile int*>(s + t + 1))
+
+struct Counter {
+    __device__ int active() const { return countActive(); }
+};
+
+__global__ void byMethodOrLambda(int* values) {
+    Counter counters[2];
+    const auto count = [] { return countActive(); };
+    int& value = values[thread()];
+    value = lane() < 8 ? counters[0].active() : counters[1].active();
+    value += 100 * (lane() < 4 ? count() : count() + 0);
+}
+
 __global__ void volatileBroadcast(int* values) {
     volatile __shared__ int last[3];
     if (lane() == 31) last[thread() / 32] = values[thread()];

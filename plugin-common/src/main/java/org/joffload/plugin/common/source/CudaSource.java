@@ -1,10 +1,11 @@
 package org.joffload.plugin.common.source;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.toCollection;
 
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -188,11 +189,15 @@ public final class CudaSource {
     }
 
     private Set<String> namesOfLibraries(List<Declared> kept) {
-        return kept.stream()
+        Set<String> names = kept.stream()
                 .flatMapToInt(Declared::ownTokens)
                 .filter(i -> !program.isLocal(i))
                 .mapToObj(tokens::at)
                 .filter(name -> !program.declares(name))
-                .collect(toSet());
+                .collect(toCollection(HashSet::new));
+        if (kept.stream().anyMatch(each -> each.role() == Role.OPERATOR)) {
+            names.add(Libraries.OWN_OPERATORS);
+        }
+        return names;
     }
 }

@@ -47,6 +47,8 @@ final class Declarations {
     private final List<Declared> declarations;
     private final Set<String> namespaces = new HashSet<>();
     private final Set<String> declaredNames = new HashSet<>();
+    private final Set<String> constexprNames = new HashSet<>();
+    private final Set<String> runTimeNames = new HashSet<>();
     private final Set<String> classNames = new HashSet<>();
     private final Map<String, Declared> hostOnly = new HashMap<>();
 
@@ -61,7 +63,19 @@ final class Declarations {
                 .flatMap(Declared::withMembers)
                 .filter(each -> each.body().isPresent())
                 .forEach(each -> classNames.addAll(namesOf(each)));
-        declarations = classified.stream().map(this::settle).toList();
+        classified.stream()
+                .flatMap(Declared::withMembers)
+                .filter(this::isRunTimeFunction)
+                .forEach(each -> runTimeNames.addAll(namesOf(each)));
+        classified.stream()
+                .flatMap(Declared::withMembers)
+                .filter(each -> each.item().function().isPresent()
+                        && tokens.find(each.range(), "constexpr") < each.range().to())
+                .forEach(each -> constexprNames.addAll(namesOf(each)));
+        runTimeNames.removeAll(constexprNames);
+        declarations = InheritedMarks.apply(tokens, classified).stream()
+                .map(this::settle)
+                .toList();
         hostOnly.keySet().removeAll(declaredNames);
     }
 
@@ -116,7 +130,7 @@ final class Declarations {
 
     /** Turns into host code what only looks like a constant, or names a namespace that is not there. */
     private Declared settle(Declared declared) {
-        Declared settled = declared.role() != Role.HOST && belongsToHost(declared) ? declared.as(Role.HOST) : declared;
+        Declared settled = withoutHostParts(declared);
         for (String name : namesOf(settled)) {
             if (settled.role() != Role.HOST) {
                 declaredNames.add(name);
@@ -125,6 +139,20 @@ final class Declarations {
             }
         }
         return settled;
+    }
+
+    private Declared withoutHostParts(Declared declared) {
+        Role role = declared.role() != Role.HOST && belongsToHost(declared) ? Role.HOST : declared.role();
+        return declared.as(role)
+                .having(declared.members().stream().map(this::withoutHostParts).toList());
+    }
+
+    /** A constructor counts too, under its class's name. */
+    private boolean isRunTimeFunction(Declared declared) {
+        return declared.item().function().flatMap(Outline.Signature::body).isPresent()
+                && tokens.find(declared.range(), "constexpr")
+                        == declared.range().to()
+                && declared.names().stream().noneMatch(name -> tokens.is(name - 1, "~"));
     }
 
     private boolean belongsToHost(Declared declared) {
@@ -150,17 +178,30 @@ final class Declarations {
             return false;
         }
         boolean isConstant = !tokens.mentionsAny(range, Set.of("typedef", "using", "namespace", "struct", "class"));
-        return isConstant
-                && range.indexes()
-                        .filter(i -> tokens.isName(i) && !declared.names().contains(i))
-                        .anyMatch(this::isOfHost);
+        boolean reachesIntoHostType = range.indexes()
+                .anyMatch(i -> HostTypes.isOne(tokens, i)
+                        && tokens.is(i + 1, "<")
+                        && tokens.is(tokens.afterAngles(i + 1, range.to()), "::"));
+        return reachesIntoHostType
+                || (isConstant
+                        && range.indexes()
+                                .filter(i ->
+                                        tokens.isName(i) && !declared.names().contains(i))
+                                .anyMatch(this::isOfHost));
     }
 
     private boolean isOfHost(int index) {
         String name = tokens.at(index);
-        boolean isUnknownCall =
-                tokens.is(index + 1, "(") && !CONSTANT_FUNCTION.matcher(name).matches();
-        return !declares(name) && (hostOnly.containsKey(name) || HostTypes.isOne(tokens, index) || isUnknownCall);
+        boolean isUnknownCall = tokens.is(index + 1, "(")
+                && !constexprNames.contains(name)
+                && !CONSTANT_FUNCTION.matcher(name).matches();
+        // Whatever a constant is made with would run when its library loads.
+        boolean runsCode = runTimeNames.contains(name)
+                && !tokens.isMember(index)
+                && !Set.of("::", ")", "*", ">", ",", ";").contains(tokens.at(index + 1))
+                && (classNames.contains(name) || tokens.is(index + 1, "(") || tokens.is(index + 1, "<"));
+        return runsCode
+                || (!declares(name) && (hostOnly.containsKey(name) || HostTypes.isOne(tokens, index) || isUnknownCall));
     }
 
     private final class Reach {

@@ -39,6 +39,10 @@ record Declared(
         return Stream.concat(Stream.of(this), members.stream().flatMap(Declared::withMembers));
     }
 
+    Declared having(List<Declared> others) {
+        return new Declared(item, role, names, owner, body, others);
+    }
+
     Declared as(Role other) {
         return new Declared(item, other, names, owner, body, members);
     }

@@ -1,5 +1,7 @@
 package org.joffload.plugin.common.source;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -105,10 +107,22 @@ final class DeviceVariables {
     }
 
     private void redirect(String name) {
-        boolean isAlsoMember = kept.stream()
-                .flatMap(each -> each.members().stream())
-                .anyMatch(member -> program.namesOf(member).contains(name));
+        List<Declared> holders = kept.stream()
+                .filter(each -> each.members().stream()
+                        .anyMatch(member -> program.namesOf(member).contains(name)))
+                .toList();
+        Set<String> holderNames =
+                holders.stream().flatMap(each -> program.namesOf(each).stream()).collect(toSet());
+        // A class may inherit the member, and through others.
+        boolean anyInherits = kept.stream()
+                .anyMatch(each -> each.body()
+                        .filter(body -> tokens.mentions(new Range(each.range().from(), body.from()), ":"))
+                        .isPresent());
         for (Declared declared : program.declarations()) {
+            boolean isAlsoMember = !holders.isEmpty()
+                    && (anyInherits
+                            || declared.withMembers().anyMatch(holders::contains)
+                            || declared.owner().filter(holderNames::contains).isPresent());
             boolean isOfClass = declared.body().isPresent() || declared.owner().isPresent();
             boolean isVariable = declared.role() == Role.DEVICE_VARIABLE;
             for (int i = declared.range().from(); i < declared.range().to(); i++) {

@@ -1,6 +1,7 @@
 package org.joffload.plugin.common.source;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.joffload.plugin.common.source.tokens.Range;
 import org.joffload.plugin.common.source.tokens.Tokens;
@@ -20,10 +21,14 @@ final class HostTypes {
             Map.entry("set", 6),
             Map.entry("unordered_map", 7),
             Map.entry("unordered_set", 7),
-            Map.entry("mutex", 5));
+            Map.entry("mutex", 5),
+            Map.entry("timeval", 2),
+            Map.entry("timespec", 2),
+            Map.entry("mt19937", 625));
 
-    private static final Pattern HANDLE = Pattern.compile(
-            "(cuda|hip)(Stream|Event|Array|Graph|GraphExec)_t|(cu|hip|roc)\\w+(Handle|Generator|Descriptor)_t|ncclComm_t|FILE");
+    private static final Pattern ONE_WORD = Pattern.compile(
+            "(cuda|hip)(Stream|Event|Array|Graph|GraphExec)_t|(cu|hip|roc)\\w+(Handle|Generator|Descriptor)_t|ncclComm_t|FILE"
+                    + "|chrono::.*|vector<(?!bool).*>::(const_)?iterator");
 
     private HostTypes() {}
 
@@ -42,22 +47,45 @@ final class HostTypes {
                 .findFirst()
                 .orElse(range.to());
         int name = tokens.is(first, "std") ? first + 2 : first;
-        if (HANDLE.matcher(tokens.at(name)).matches() && !program.declares(tokens.at(name))) {
-            tokens.remove(new Range(first, name));
-            tokens.replace(name, "::joffload::HostOnly<1>");
+        int end = name;
+        while (end < range.to() && (end == name || tokens.is(end, "::"))) {
+            int part = end == name ? end : end + 1;
+            end = tokens.is(part + 1, "<") ? tokens.afterAngles(part + 1, range.to()) : part + 1;
+        }
+        Optional<String> standIn = end > name
+                        && !program.declares(tokens.at(name))
+                        && !field.names().contains(name)
+                ? standInFor(tokens, new Range(name, end))
+                : Optional.empty();
+        if (standIn.isPresent()) {
+            tokens.remove(new Range(first, end));
+            tokens.replace(first, standIn.get());
+        }
+        if (standIn.isPresent()
+                || range.indexes()
+                        .anyMatch(i -> i > tokens.find(range, "=")
+                                && program.hostDeclarationOf(tokens.at(i)).isPresent())) {
             removeInitialiser(tokens, field);
         }
-        if (!isOne(tokens, name)
-                || program.declares(tokens.at(name))
-                || field.names().contains(name)) {
-            return;
+    }
+
+    private static Optional<String> standInFor(Tokens tokens, Range type) {
+        String text = tokens.code(type).replace(" ", "");
+        if (text.matches("(cuda|hip)(Error_t|MemcpyKind)|cu\\w+Status_t")) {
+            return Optional.of("int");
         }
-        int end = tokens.is(name + 1, "<") ? tokens.afterAngles(name + 1, range.to()) : name + 1;
-        boolean isBits = tokens.is(name, "vector") && tokens.is(name + 2, "bool");
-        tokens.remove(new Range(first, end));
-        tokens.replace(
-                first, "::joffload::HostOnly<" + (isBits ? Integer.valueOf(5) : SIZES.get(tokens.at(name))) + ">");
-        removeInitialiser(tokens, field);
+        if (text.matches("time_t|off_t")) {
+            return Optional.of("long");
+        }
+        if (ONE_WORD.matcher(text).matches()) {
+            return Optional.of("::joffload::HostOnly<1>");
+        }
+        // A deleter of its own makes a unique_ptr larger.
+        boolean isPlain = isOne(tokens, type.from()) && !text.matches(".*>::\\w+|unique_ptr<.*,.*");
+        return isPlain
+                ? Optional.of("::joffload::HostOnly<"
+                        + (text.equals("vector<bool>") ? Integer.valueOf(5) : SIZES.get(tokens.at(type.from()))) + ">")
+                : Optional.empty();
     }
 
     private static void removeInitialiser(Tokens tokens, Declared field) {

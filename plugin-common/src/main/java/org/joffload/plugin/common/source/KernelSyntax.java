@@ -8,7 +8,7 @@ import org.joffload.plugin.common.source.tokens.Outline;
 import org.joffload.plugin.common.source.tokens.Range;
 import org.joffload.plugin.common.source.tokens.Tokens;
 
-/** Reads the parts of a kernel's head. */
+/** Reads the parts of a kernel's or another function's head. */
 final class KernelSyntax {
     private final Tokens tokens;
     private final Declarators declarators;

@@ -25,6 +25,10 @@ final class Libraries {
     /** Headers that only NVIDIA's toolkit has. They are included if the user did and the names are used. */
     private record OfToolkit(Pattern headers, Pattern names) {}
 
+    /** Stands among the names if the user has operators outside classes. */
+    static final String OWN_OPERATORS = "own operators";
+
+    private static final Pattern VECTOR = Pattern.compile("(make_)?(uchar|u?int|float|double)[234]");
     private static final String FOLDER = "joffload/";
     private static final List<Portable> PORTABLE = List.of(
             new Portable(
@@ -62,9 +66,11 @@ final class Libraries {
     private static final Pattern STANDARD_FOR_DEVICE =
             Pattern.compile("array|complex|functional|numeric|tuple|optional|bit|bitset|cfenv|iterator|numbers");
     private static final Pattern RUNTIME = Pattern.compile(
-            "(cuda\\w*|device_\\w+|vector_\\w+|driver_\\w+|builtin_types|host_defines|math_\\w+|sm_\\d+\\w+|cuComplex|cooperative_groups(/\\w+)?|hip/\\w+)\\.h");
+            "(cuda(_(runtime(_api)?|device_runtime_api|profiler_api|occupancy|fp16|bf16|\\w+_interop)|GL|EGL|Typedefs|Profiler)?"
+                    + "|device_(launch_parameters|types|(atomic_|double_)?functions)|(vector|driver|texture|surface)_(types|functions)"
+                    + "|builtin_types|host_defines|math_(constants|functions)|sm_\\d+\\w+|cuComplex|cooperative_groups(/\\w+)?|hip/\\w+)\\.h");
     private static final Pattern HOST_LIBRARY = Pattern.compile(
-            "(unistd|omp|mpi|pthread|getopt|[wW]indows|nccl|nv\\w+|npp\\w*|cu(blas|dnn|fft|rand|solver|sparse|til)\\w*|helper_(cuda|functions|timer|string|image|gl|cuda_gl))\\.h|(sys|GL|thrust|nvtx3|opencv2|boost|gtest|torch)/.*");
+            "(unistd|omp|mpi|pthread|getopt|[wW]indows|nccl|nv(ToolsExt\\w*|ml|rtc|jpeg)|npp\\w*|cu(blas|dnn|fft|rand|solver|sparse|til)\\w*|helper_(cuda|functions|timer|string|image|gl|cuda_gl))\\.h|(sys|GL|thrust|nvtx3|opencv2|boost|gtest|torch)/.*");
     private static final Pattern CUDA_WARP =
             Pattern.compile("__(shfl\\w*|ballot|any|all|match_any|match_all|reduce_\\w+)_sync|__syncwarp");
     private static final Pattern WITHOUT_MASK = Pattern.compile("__(shfl(_up|_down|_xor)?|ballot|any|all|lane_id)");
@@ -123,7 +129,7 @@ final class Libraries {
 
     static int checksum() {
         String all = Stream.concat(
-                        Stream.of("basics.h", "amd_warps.h", "nvidia_warps.h", "std.h"),
+                        Stream.of("basics.h", "amd_warps.h", "amd_vectors.h", "nvidia_warps.h", "std.h"),
                         PORTABLE.stream().map(Portable::ownHeader))
                 .map(Libraries::own)
                 .collect(joining());
@@ -140,9 +146,7 @@ final class Libraries {
         if (toolchain.platform() == Platform.AMD && uses(WARP) && hasWarpsOf32()) {
             lines.append(own("amd_warps.h"));
         }
-        if (toolchain.platform() == Platform.NVIDIA && uses(WITHOUT_MASK)) {
-            lines.append(own("nvidia_warps.h"));
-        }
+
         if (toolchain.platform() == Platform.CPU && names.contains("new")) {
             lines.append(include("new"));
         }
@@ -159,6 +163,13 @@ final class Libraries {
                     .filter(library -> uses(library.names()))
                     .forEach(library ->
                             includedOf(library.headers()).forEach(header -> lines.append(includeIfPresent(header))));
+        }
+        // These define macros, which the headers above must not see.
+        if (toolchain.platform() == Platform.NVIDIA && uses(WITHOUT_MASK)) {
+            lines.append(own("nvidia_warps.h"));
+        }
+        if (toolchain.platform() == Platform.AMD && !isHip && names.contains(OWN_OPERATORS) && uses(VECTOR)) {
+            lines.append(own("amd_vectors.h"));
         }
         return lines.toString();
     }

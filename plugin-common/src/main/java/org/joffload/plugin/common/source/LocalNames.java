@@ -36,8 +36,9 @@ final class LocalNames {
     private void scan(Range parameters, Range function) {
         Map<String, Integer> hiddenUntil = new HashMap<>();
         Set<Integer> laterInList = new HashSet<>();
-        for (int i = parameters.from(); i < function.to(); i++) {
-            if (!tokens.isName(i) || tokens.isMember(i)) {
+        int endOfHeads = new Declarators(tokens).afterTemplateHeads(function);
+        for (int i = function.from(); i < function.to(); i++) {
+            if (!tokens.isName(i) || tokens.isMember(i) || (endOfHeads <= i && i < parameters.from())) {
                 continue;
             }
             boolean isParameter = i < parameters.to();
@@ -55,7 +56,13 @@ final class LocalNames {
         while (tokens.is(type, "*") || tokens.is(type, "&") || Keywords.QUALIFIERS.contains(tokens.at(type))) {
             isPointer |= !tokens.isWord(type--);
         }
-        if (!AFTER_A_DECLARED_NAME.contains(tokens.at(name + 1))) {
+        if (tokens.is(name + 1, "=")
+                && (tokens.is(type, ">") || (tokens.is(name - 1, "[") && !tokens.isName(name - 2)))) {
+            return true;
+        }
+        boolean hasBrackets = !isParameter && !isPointer && (tokens.is(name + 1, "(") || tokens.is(name + 1, "{"));
+        boolean endsTemplateHead = isParameter && tokens.is(name + 1, ">");
+        if (!AFTER_A_DECLARED_NAME.contains(tokens.at(name + 1)) && !hasBrackets && !endsTemplateHead) {
             return false;
         }
         // T* x, and not a * x: a product is not assigned to.

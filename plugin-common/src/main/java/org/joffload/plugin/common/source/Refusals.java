@@ -25,7 +25,7 @@ final class Refusals {
             feature("cuRAND", "curand(State\\w*|_\\w+)?", NOT_NVIDIA, false),
             feature("CUB", "cub", NOT_NVIDIA, false),
             feature("Thrust", "thrust", NOT_NVIDIA, false),
-            feature("asynchronous copies", "__pipeline_\\w+", NOT_NVIDIA, false),
+            feature("asynchronous copies", "__pipeline_\\w+|memcpy_async", NOT_NVIDIA, false),
             feature("clusters", "this_cluster|__cluster_dims__", NOT_NVIDIA, false),
             feature("8-bit floats", "__nv_fp8\\w*", NOT_NVIDIA, false),
             feature(
@@ -84,6 +84,11 @@ final class Refusals {
                     ? Optional.of("inline PTX")
                     : Optional.empty();
         }
+        if (word.equals("tiled_partition")
+                && tokens.at(index + 2).matches("64|128|256|512|1024")
+                && platform != Platform.NVIDIA) {
+            return Optional.of("tiles of more than 32 threads");
+        }
         if (isGrid(index) && isSynchronised(index, within)) {
             return Optional.of("grid sync");
         }
@@ -126,8 +131,11 @@ final class Refusals {
         if (tokens.is(grid, "this_grid") && (tokens.is(grid + 4, "sync") || tokens.is(start - 2, "sync"))) {
             return true;
         }
-        String variable =
-                tokens.at(tokens.is(grid, "this_grid") ? start - 2 : tokens.is(grid + 1, "&") ? grid + 2 : grid + 1);
+        int name = tokens.is(grid, "this_grid") ? start - 2 : grid + 1;
+        while (tokens.is(name, "&") || tokens.is(name, "const")) {
+            name++;
+        }
+        String variable = tokens.at(name);
         return within.indexes()
                 .anyMatch(i -> tokens.is(i, variable)
                         && ((tokens.is(i + 1, ".") && tokens.is(i + 2, "sync"))

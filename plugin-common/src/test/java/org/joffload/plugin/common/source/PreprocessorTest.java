@@ -52,7 +52,7 @@ final class PreprocessorTest {
                 0);
 
         assertThat(tokens.all().indexes().mapToObj(tokens::placeOf))
-                .containsExactly("a.cu:4", "a.cu:4", "a.cu:4", "a.cu:5", "a.cu:6", "a.cu:28");
+                .containsExactly("a.cu:4", "a.cu:4", "a.cu:5", "a.cu:5", "a.cu:6", "a.cu:28");
     }
 
     @Test

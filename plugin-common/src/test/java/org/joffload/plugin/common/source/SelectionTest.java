@@ -68,6 +68,10 @@ final class SelectionTest {
                 "struct Other { gone a; }; __device__ Other operator+(Other a, Other) { return a; }",
                 "using namespace gone; using gone::y; typedef gone z; static_assert(sizeof(z) == 8);",
                 "auto x = [] { gone(); };",
+                "struct x { static inline const int value = printf(\"gone\"); };",
+                "__host__ __device__ int gone() { return 1; } const int x = gone();",
+                "struct Gone { __device__ Gone(int gone) {} }; const Gone x(1);",
+                "int gone; struct x { int id = gone++; std::vector<gone>::iterator at; typedef std::vector<gone>::value_type value_type; };",
                 "namespace std { template <> struct x<gone> {}; }",
                 "typedef std::vector<gone> x;",
                 "using x = std::map<gone, int>;"
@@ -97,7 +101,9 @@ final class SelectionTest {
                 "struct x { __device__ int* begin() { return stays; } };",
                 "namespace stays { const int y = 1; } namespace x = stays;",
                 "const int x = 3; static_assert(x == 3, \"stays\");",
-                "extern __shared__ stays x[];"
+                "extern __shared__ stays x[];",
+                "__device__ int x(int); int x(int a) { return stays; }",
+                "struct x { __device__ x(int a); }; x::x(int) { stays(); }"
             })
     void whatAKernelLeadsToStays(String declarations) {
         assertThat(Recorder.of(declarations + "\n__global__ void k() { x; }").words())
@@ -108,10 +114,17 @@ final class SelectionTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "0 | (int x) { x++; }", "0 | (const T* __restrict__ x) { x[0]; }",
-                        "0 | () { int a = f(1, 2), *x; x++; }", "0 | () { for (T x : all) { x++; } }",
-                "1 | () { { int x; } x++; }", "1 | () { for (int x = 0; x < 3; x++) a += x; return x; }",
-                        "2 | () { f(a * x, b & x); }", "1 | (int x) { ::x = s.x + x; }"
+                "0 | (int x) { x++; }",
+                "0 | () { T x{3}; x++; }",
+                "0 | () { Box<int> x = {1}; x++; }",
+                "0 | () { int x(2); x++; }",
+                "0 | (const T* __restrict__ x) { x[0]; }",
+                "0 | () { int a = f(1, 2), *x; x++; }",
+                "0 | () { for (T x : all) { x++; } }",
+                "1 | () { { int x; } x++; }",
+                "1 | () { for (int x = 0; x < 3; x++) a += x; return x; }",
+                "2 | () { f(a * x, b & x); }",
+                "1 | (int x) { ::x = s.x + x; }"
             })
     void anInstanceReachesAVariableThroughItsPointerUnlessALocalNameHidesIt(int uses, String kernel) {
         Source source = Recorder.source("__device__ int x; template <class T> __global__ void k" + kernel);
@@ -133,6 +146,7 @@ final class SelectionTest {
                 "cuRAND                | AMD CPU        | curandState state;",
                 "grid sync             | NVIDIA AMD CPU | cg::this_grid().sync();",
                 "grid sync             | NVIDIA AMD CPU | cg::grid_group all = cg::this_grid(); cg::sync(all);",
+                "grid sync             | NVIDIA AMD CPU | [](cg::grid_group const& all) { all.sync(); };",
                 "dynamic parallelism   | NVIDIA AMD CPU | child<<<1, 1>>>();",
                 "nothing               | ''             | int cub = cg::this_grid().size(); asm volatile(\"\" ::: \"memory\");"
             })
@@ -156,6 +170,7 @@ final class SelectionTest {
             delimiter = '|',
             value = {
                 "true  | #ifdef WIDE; typedef double real; #else; typedef float real; #endif",
+                "true  | #ifdef _WIDE; typedef double real; #else; typedef float real; #endif",
                 "true  | #ifndef SIZE; #define SIZE 4; #endif; typedef float real[SIZE];",
                 "true  | #if WIDE; #define BITS 64; #else; #define BITS 32; #endif; #if BITS == 32; typedef float real; #endif",
                 "true  | struct real {; #ifdef WIDE; int more; #endif; };",
@@ -164,7 +179,7 @@ final class SelectionTest {
                 "false | #ifndef REAL_H; #define REAL_H; typedef float real; #endif"
             })
     void aMissingHeaderIsNamedIfItCouldHaveChangedDeviceCode(boolean matters, String lines) {
-        String text = "#include \"config.h\"\n"
+        String text = "#include \"cuda_config.h\"\n"
                 + lines.replaceAll("(?<=^|; )(#[^;]*);?", "\n$1\n").replace("{;", "{")
                 + "\n__global__ void k(real* p) {}";
 

@@ -61,6 +61,7 @@ final class BlockFunction {
         Unsupported.unless(!barriers.mayBeHiddenFrom(parameters) && !tokens.mentions(body, "goto") && !hasOwnState());
         // The types of the variables change slightly, and these would show it.
         Unsupported.unless(!tokens.mentionsAny(body, Keywords.TYPE_QUERIES));
+        Unsupported.unless(!tokens.mentionsAny(body, Set.of("__func__", "__FUNCTION__", "__PRETTY_FUNCTION__")));
 
         List<String> names = declareParameters(parameters);
         List<String> modified =

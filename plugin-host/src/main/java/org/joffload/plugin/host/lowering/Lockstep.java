@@ -1,22 +1,21 @@
 package org.joffload.plugin.host.lowering;
 
-import static java.util.stream.Collectors.toSet;
-
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.joffload.plugin.common.source.tokens.Outline;
 import org.joffload.plugin.common.source.tokens.Outline.Item;
 import org.joffload.plugin.common.source.tokens.Outline.Signature;
 import org.joffload.plugin.common.source.tokens.Range;
 import org.joffload.plugin.common.source.tokens.Tokens;
 
 /**
- * Makes a warp run in step where code counts on that without saying so: around {@code volatile} arrays, as in the last
+ * Makes a warp run in step where code counts on that without saying so: around {@code volatile} memory, as in the last
  * warp of an old reduction, and at warp functions that have no mask.
  *
  * <p>Each such use, each call that leads to one, and each turn of a loop around them becomes a step, numbered by its place
@@ -29,6 +28,9 @@ final class Lockstep {
     private static final Set<String> BEFORE_A_CALL = Set.of("return", "else", "do");
     // A lane that polls lets all others go first, or it might wait for them for ever.
     private static final int LAST_SITE = Integer.MAX_VALUE;
+
+    /** A function, a method, or a lambda in a variable. */
+    private record Callee(String name, Range body) {}
 
     private final Tokens tokens;
     private final BitSet steps = new BitSet();
@@ -45,12 +47,12 @@ final class Lockstep {
     static BitSet addSteps(Tokens tokens, List<Item> items) {
         Lockstep lockstep = new Lockstep(tokens);
         if (tokens.mentions(tokens.all(), "__shared__")) {
-            lockstep.markVolatileUses(items.stream()
-                    .filter(item -> !tokens.inSystemHeader(item.range().from()))
-                    .toList());
+            VolatileUses.in(tokens, items)
+                    .reversed()
+                    .forEach(use -> lockstep.wrap(use.from(), use.to() - 1, use.from()));
         }
-        lockstep.markCalls(items);
-        if (!lockstep.steps.isEmpty()) {
+        if (!lockstep.steps.isEmpty() || tokens.mentionsAny(tokens.all(), WITHOUT_MASK)) {
+            lockstep.markCalls(items);
             tokens.all().indexes().forEach(lockstep::markIfLoop);
         }
         lockstep.before.forEach((i, code) -> tokens.replace(i, code + tokens.code(new Range(i, i + 1))));
@@ -58,86 +60,46 @@ final class Lockstep {
         return lockstep.steps;
     }
 
-    private void markVolatileUses(List<Item> items) {
-        Set<String> outer = new HashSet<>();
-        for (Item item : items) {
-            Set<Integer> declared = item.range()
-                    .indexes()
-                    .filter(i -> tokens.is(i, "volatile"))
-                    .boxed()
-                    .flatMap(i -> namesAfter(i).stream())
-                    .collect(toSet());
-            Set<String> names = declared.stream().map(tokens::at).collect(toSet());
-            if (item.function().isEmpty() && !tokens.mentions(item.range(), "{")) {
-                outer.addAll(names);
-                continue;
-            }
-            item.range().indexes().forEach(i -> {
-                boolean isUse = (names.contains(tokens.at(i)) || outer.contains(tokens.at(i)))
-                        && !declared.contains(i)
-                        && !tokens.isMember(i)
-                        && !followsType(i);
-                if (isUse
-                        && (tokens.is(i + 1, "[")
-                                || (tokens.is(i - 1, "*") && !tokens.isWord(i - 2) && !tokens.is(i - 2, ">")))) {
-                    wrap(i, i, i);
-                } else if (tokens.is(i, "(")
-                        && tokens.is(i + 1, "(")
-                        && tokens.is(i + 2, "volatile")
-                        && tokens.is(tokens.after(i), "[")) {
-                    wrap(i, tokens.partner(i), i);
-                }
-            });
-        }
-    }
-
-    /** Returns the names that a declaration declares, from a keyword among its specifiers. */
-    private List<Integer> namesAfter(int keyword) {
-        List<Integer> names = new ArrayList<>();
-        boolean inInitialiser = false;
-        for (int i = keyword;
-                !Set.of(";", ")", "{", ">", "").contains(tokens.at(i));
-                i = tokens.is(i, "<") && !inInitialiser
-                        ? tokens.afterAngles(i, tokens.all().to())
-                        : tokens.after(i)) {
-            // After a comma, a word before the name starts another parameter.
-            if (tokens.is(i, ",")
-                    && tokens.isWord(i + 1)
-                    && !Set.of("[", "=", ",", ";").contains(tokens.at(i + 2))) {
-                break;
-            }
-            inInitialiser = tokens.is(i, "=") || (inInitialiser && !tokens.is(i, ","));
-            if (!inInitialiser
-                    && tokens.isName(i)
-                    && Set.of("[", "=", ",", ";", ")").contains(tokens.at(i + 1))) {
-                names.add(i);
-            }
-        }
-        return names;
-    }
-
     private void markCalls(List<Item> items) {
-        List<Item> left = new ArrayList<>(items);
+        List<Callee> left =
+                new ArrayList<>(items.stream().flatMap(this::functionsIn).toList());
+        tokens.all()
+                .indexes()
+                .filter(i -> tokens.is(i + 1, "=") && tokens.is(i + 2, "["))
+                .forEach(i -> {
+                    int brace = tokens.find(new Range(i + 2, tokens.all().to()), "{");
+                    left.add(new Callee(tokens.at(i), tokens.inside(brace)));
+                });
         for (boolean grew = true; grew; ) {
             grew = left.removeIf(this::noteIfItHasSteps);
         }
         tokens.all().indexes().filter(this::isCall).forEach(name -> {
-            int first = name;
-            while (tokens.is(first - 1, "::")) {
-                first -= tokens.isName(first - 2) ? 2 : 1;
-            }
+            int first = Operands.startOf(tokens, name);
             if (!followsType(first) && !tokens.isMember(first)) {
                 wrap(first, tokens.partner(openerAfter(name)), name);
             }
         });
     }
 
-    private boolean noteIfItHasSteps(Item item) {
-        Optional<Range> body = item.function().flatMap(Signature::body);
-        boolean hasSteps = body.isPresent() && body.get().indexes().anyMatch(i -> steps.get(i) || isCall(i));
+    private Stream<Callee> functionsIn(Item item) {
+        if (item.function().isPresent()) {
+            Signature function = item.function().get();
+            return function
+                    .body()
+                    .map(body -> new Callee(tokens.at(function.parameters().from() - 2), body))
+                    .stream();
+        }
+        int brace = tokens.find(item.range(), "{");
+        return brace < item.range().to()
+                ? Outline.membersOf(tokens, tokens.inside(brace)).stream().flatMap(this::functionsIn)
+                : Stream.empty();
+    }
+
+    private boolean noteIfItHasSteps(Callee callee) {
+        boolean hasSteps = callee.body().indexes().anyMatch(i -> steps.get(i) || isCall(i));
         if (hasSteps) {
-            functions.add(tokens.at(item.function().orElseThrow().parameters().from() - 2));
-            bodies.add(body.get());
+            functions.add(callee.name());
+            bodies.add(callee.body());
         }
         return hasSteps;
     }

@@ -103,3 +103,6 @@ JOFFLOAD_BUILTIN void sincos(float x, float* sine, float* cosine) { sincosf(x, s
 #define __tanhf tanhf
 #define __sincosf sincosf
 #define __powf powf
+
+// C++ would make this a double.
+JOFFLOAD_INLINE float pow(float base, int exponent) { return powf(base, float(exponent)); }

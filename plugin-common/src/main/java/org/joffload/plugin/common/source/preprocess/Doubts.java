@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * that conditional, and each use of a macro that is defined there.
  */
 final class Doubts {
+    private static final Pattern OF_COMPILER_OR_SYSTEM =
+            Pattern.compile("__\\w*|_?WIN(32|64)|_(MSC_\\w+|M_\\w+|OPENMP|DEBUG|\\w+_SOURCE)");
+
     private final Output output;
     private final List<Preprocessed.Doubt> found = new ArrayList<>();
     private final Map<String, String> causeByMacro = new HashMap<>();
@@ -31,10 +35,8 @@ final class Doubts {
     }
 
     void noteUnknown(String macro) {
-        // The names of compilers and systems start so.
         if (missing != null
-                && !macro.startsWith("_")
-                && !macro.equals("WIN32")
+                && !OF_COMPILER_OR_SYSTEM.matcher(macro).matches()
                 && !CompilerFacts.isIncludeGuard(macro)) {
             causeInCondition = macro;
         }

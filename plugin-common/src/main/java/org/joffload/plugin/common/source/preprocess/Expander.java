@@ -1,5 +1,7 @@
 package org.joffload.plugin.common.source.preprocess;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -128,16 +130,26 @@ final class Expander {
         Set<String> hidden = union(hiddenBefore, Set.of(macro.name()));
         List<Token> result = new Substitution(macro, arguments, this::expand).result();
         macros.charge(name, result.size() + hidden.size());
-        Token.Place place = new Token.Place(name.place().file(), name.place().line(), 0);
         Map<Set<String>, Set<String>> unions = new HashMap<>();
-        for (int i = result.size() - 1; i >= 0; i--) {
-            Token token = result.get(i);
-            pending.addFirst(new Token(
+        Set<Token.Place> ofArguments =
+                arguments.stream().flatMap(List::stream).map(Token::place).collect(toSet());
+        List<Token> placed = new ArrayList<>();
+        int line = name.place().line();
+        for (Token token : result) {
+            // Arguments may run over several lines, and keep them.
+            line = ofArguments.contains(token.place())
+                    ? Math.max(line, token.place().line())
+                    : line;
+            Token.Place place = placed.isEmpty()
+                    ? name.place()
+                    : new Token.Place(name.place().file(), line, 0);
+            placed.add(new Token(
                     token.text(),
-                    i == 0 ? name.place() : place,
-                    i == 0 ? name.spaced() : token.spaced(),
+                    place,
+                    placed.isEmpty() ? name.spaced() : token.spaced(),
                     unions.computeIfAbsent(token.hidden(), own -> union(own, hidden))));
         }
+        placed.reversed().forEach(pending::addFirst);
     }
 
     private static Set<String> union(Set<String> some, Set<String> others) {

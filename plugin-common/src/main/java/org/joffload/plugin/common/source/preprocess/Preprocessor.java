@@ -39,6 +39,9 @@ public final class Preprocessor {
 
     private static final Pattern OF_HOST_LIBRARY = Pattern.compile("_OPENMP|\\w+_(VERSION|VER|MAJOR|MINOR)(_\\w*)?");
 
+    private static final Pattern SOUNDS_LIKE_SETTINGS =
+            Pattern.compile("(?i)config|option|param|setting|defines|precision|common");
+
     private record OpenFile(Headers.File file, LineReader reader, Deque<Group> groups) {}
 
     /** An {@code #if} and its branches. */
@@ -223,7 +226,9 @@ public final class Preprocessor {
                 headers.find(include.name(), files.element().file(), directive);
         if (file.isEmpty()) {
             leftOut.putIfAbsent(include.name(), include);
-            if (include.isQuoted() && !setting.isWellKnown().test(include.name())) {
+            if ((include.isQuoted()
+                            || SOUNDS_LIKE_SETTINGS.matcher(include.name()).find())
+                    && !setting.isWellKnown().test(include.name())) {
                 doubts.noteMissing(include);
             }
         } else if (files.size() > MAX_INCLUDE_DEPTH || ++includes > MAX_INCLUDES) {

@@ -20,6 +20,10 @@
 #define assert(...) ((__VA_ARGS__) ? (void)0 : __builtin_trap())
 #endif
 
+#ifndef __CUDACC_RTC__
+#define __builtin_align__ __align__
+#endif
+
 // From cuda.h and cufft.h.
 typedef unsigned long long CUdeviceptr, CUtexObject, CUsurfObject;
 typedef float cufftReal;

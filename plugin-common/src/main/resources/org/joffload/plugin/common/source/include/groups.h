@@ -62,10 +62,11 @@ class thread_block : public thread_group {
 
 __device__ inline thread_block this_thread_block() { return thread_block(); }
 
-// It has no sync(): the blocks of a launch do not all run at once.
+// The blocks of a launch do not all run at once. A kernel that is seen to sync it is refused, and any other faults.
 class grid_group {
   public:
     typedef unsigned long long Count;
+    __device__ static void sync() { __trap(); }
     __device__ static bool is_valid() { return false; }
     __device__ static Count num_blocks() { return Count(gridDim.x) * gridDim.y * gridDim.z; }
     __device__ static Count block_rank() {

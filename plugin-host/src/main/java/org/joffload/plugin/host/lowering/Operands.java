@@ -1,0 +1,44 @@
+package org.joffload.plugin.host.lowering;
+
+import java.util.Set;
+import org.joffload.plugin.common.source.tokens.Tokens;
+
+/** Finds where an operand starts and ends, from a token within it. */
+final class Operands {
+    private static final Set<String> PREFIXES = Set.of("&", "*", "++", "--");
+    private static final Set<String> SELECTORS = Set.of(".", "->", "::");
+
+    private Operands() {}
+
+    /** Goes back from the last name of {@code a.b[i]->c} to its first token. */
+    static int startOf(Tokens tokens, int name) {
+        int first = name;
+        while (SELECTORS.contains(tokens.at(first - 1))) {
+            int before = first - 2;
+            while ((tokens.is(before, "]") || tokens.is(before, ")"))
+                    && (tokens.isName(tokens.partner(before) - 1) || tokens.is(tokens.partner(before) - 1, "]"))) {
+                before = tokens.partner(before) - 1;
+            }
+            if (!tokens.isName(before) && !tokens.is(before, "this") && !tokens.is(before, ")")) {
+                return tokens.is(first - 1, "::") && !tokens.at(before).endsWith(">") ? first - 1 : first;
+            }
+            first = tokens.partner(before);
+        }
+        return first;
+    }
+
+    /** Returns the last token of what a cast applies to, from the first. */
+    static int endOf(Tokens tokens, int first) {
+        int i = first;
+        while (PREFIXES.contains(tokens.at(i))) {
+            i++;
+        }
+        do {
+            i = SELECTORS.contains(tokens.at(i)) ? i + 2 : tokens.after(i);
+        } while (tokens.is(i, "[")
+                || tokens.is(i, "(")
+                || SELECTORS.contains(tokens.at(i))
+                || (tokens.is(i - 1, ")") && tokens.isName(i)));
+        return i - 1;
+    }
+}
