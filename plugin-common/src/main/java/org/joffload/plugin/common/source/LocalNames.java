@@ -56,8 +56,7 @@ final class LocalNames {
         while (tokens.is(type, "*") || tokens.is(type, "&") || Keywords.QUALIFIERS.contains(tokens.at(type))) {
             isPointer |= !tokens.isWord(type--);
         }
-        if (tokens.is(name + 1, "=")
-                && (tokens.is(type, ">") || (tokens.is(name - 1, "[") && !tokens.isName(name - 2)))) {
+        if (tokens.is(name + 1, "=") && (tokens.is(type, ">") || isCapture(name))) {
             return true;
         }
         boolean hasBrackets = !isParameter && !isPointer && (tokens.is(name + 1, "(") || tokens.is(name + 1, "{"));
@@ -72,6 +71,18 @@ final class LocalNames {
                         || tokens.is(name + 1, "=")
                         || (tokens.is(name + 1, ";") && tokens.at(type - 1).matches("[;{}]|const")));
         return followsName || Keywords.PRIMITIVES.contains(tokens.at(type));
+    }
+
+    /** As in {@code [a, b = 2]}. The brackets of an index follow what they index. */
+    private boolean isCapture(int name) {
+        int opener = name - 1;
+        while (opener > 0 && tokens.partner(opener) <= opener && !tokens.is(opener, ";")) {
+            opener = tokens.partner(opener) - 1;
+        }
+        return tokens.is(opener, "[")
+                && !tokens.isName(opener - 1)
+                && !tokens.is(opener - 1, "]")
+                && !tokens.is(opener - 1, ")");
     }
 
     /** Finds {@code b} from {@code a} in {@code int a = 1, *b;}. */
@@ -92,7 +103,7 @@ final class LocalNames {
         while (end < function.to() && tokens.partner(end) >= end) {
             end = tokens.after(end);
         }
-        if (tokens.is(end, ")")) {
+        if (tokens.is(end, ")") || tokens.is(end, "]")) {
             do {
                 end = tokens.after(end);
             } while (end < function.to() && !tokens.is(end, "{") && !tokens.is(end, ";"));

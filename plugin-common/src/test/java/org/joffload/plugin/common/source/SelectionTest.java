@@ -115,6 +115,7 @@ final class SelectionTest {
             delimiter = '|',
             value = {
                 "0 | (int x) { x++; }",
+                "1 | () { auto f = [a, x = 2]() { return x; }; x++; }",
                 "0 | () { T x{3}; x++; }",
                 "0 | () { Box<int> x = {1}; x++; }",
                 "0 | () { int x(2); x++; }",
