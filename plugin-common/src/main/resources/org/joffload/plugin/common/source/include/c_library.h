@@ -21,10 +21,14 @@ typedef unsigned short ushort, u_short;
 typedef unsigned long ulong, u_long;
 typedef unsigned char u_char;
 
-// A template, so that it gives way if a version of hipRTC has its own.
+// Templates, so that they give way if a version of hipRTC has its own.
 #if defined(__HIP__) && defined(__clang__)
 template <int = 0>
 __device__ void* operator new(size_t, void* place) noexcept {
+    return place;
+}
+template <int = 0>
+__device__ void* operator new[](size_t, void* place) noexcept {
     return place;
 }
 #endif
