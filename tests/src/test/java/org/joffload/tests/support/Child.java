@@ -17,8 +17,13 @@ public record Child(int exitCode, String out, String err) {
 
     /** Returns a JVM with the tests' class path that runs in the folder. Add options, a class and arguments. */
     public static ProcessBuilder java(Path folder, Map<String, String> environment, String... arguments) {
-        List<String> command = new ArrayList<>(
-                List.of(JAVA, "--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path")));
+        // These end before the optimising compiler would pay for itself.
+        List<String> command = new ArrayList<>(List.of(
+                JAVA,
+                "-XX:TieredStopAtLevel=1",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path")));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().remove("OFFLOAD_DEVICE");

@@ -64,10 +64,10 @@ final class DriverPresenceTest {
                         (first, second) -> name.equals("LD_LIBRARY_PATH") ? first + ":" + second : second));
 
         Child selftest =
-                Cli.run(folder, environment, "selftest", "cuda:1,amdgpu:0").succeeded();
+                Cli.run(folder, environment, "selftest", "cuda:0,amdgpu:0").succeeded();
 
         assertThat(selftest.out())
-                .containsPattern("cuda:1 +ok +\\d\\d+ +0 +0 ")
+                .containsPattern("cuda:0 +ok +\\d\\d+ +0 +0 ")
                 .containsPattern("amdgpu:0 +ok +\\d\\d+ +0 +0 ");
         assertThat(selftest.err()).isEmpty();
     }

@@ -33,13 +33,7 @@ final class LeakTest {
     void twoThousandLoadsLeaveNoMappingDescriptorOrMemoryAndEachHasFreshGlobals() throws Exception {
         // With a heap that is all there from the start, growth is native.
         Child child = Child.run(Child.java(
-                folder,
-                Target.GCC.settings(),
-                "-Xms64m",
-                "-Xmx64m",
-                "-XX:+AlwaysPreTouch",
-                "-XX:TieredStopAtLevel=1",
-                Loads.class.getName()));
+                folder, Target.GCC.settings(), "-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch", Loads.class.getName()));
 
         assertThat(child.succeeded().out()).startsWith("2,000 loads grew");
         System.out.println(child.out());
