@@ -91,6 +91,25 @@ final class JavaLaunchTest extends JavaConformance {
     }
 
     @Test
+    void aClassLoadsEvenIfNoKernelIsTranslatable() {
+        Program program = device.load(KernelImage.java(Untranslatable.class));
+
+        assertThatExceptionOfType(CompileException.class)
+                .isThrownBy(() -> program.kernel("again"))
+                .withMessageContaining("recursion");
+    }
+
+    static final class Untranslatable {
+        private Untranslatable() {}
+
+        static void again(WorkItem item, int times) {
+            if (times > 0) {
+                again(item, times - 1);
+            }
+        }
+    }
+
+    @Test
     void aBadIndexNamesItsLineAndCorruptsNothing() {
         DeviceBuffer whole = device.upload(new int[] {7, 7, 7, 7, 7, 7});
 

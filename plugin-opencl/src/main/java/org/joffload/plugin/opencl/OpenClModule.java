@@ -1,5 +1,6 @@
 package org.joffload.plugin.opencl;
 
+import org.joffload.spi.TranslatedKernel;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import java.util.Collection;
@@ -25,10 +26,14 @@ final class OpenClModule implements PluginModule {
     OpenClModule(OpenClDevice owner, Image image) {
         this.owner = owner;
         try {
-            program = image.info().kernels().isEmpty() ? Optional.empty() : Optional.of(build(owner, image));
+            program = image.info().kernels().stream().allMatch(OpenClModule::isRefused) ? Optional.empty() : Optional.of(build(owner, image));
         } catch (OffloadException e) {
             throw new ImageException(owner.found().info().id() + " refuses the binary: " + e.getMessage(), e);
         }
+    }
+
+    private static boolean isRefused(KernelInfo kernel) {
+        return kernel.translated().flatMap(TranslatedKernel::refusal).isPresent();
     }
 
     private static cl_program build(OpenClDevice owner, Image image) {
