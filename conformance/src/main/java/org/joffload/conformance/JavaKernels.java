@@ -238,6 +238,28 @@ final class JavaKernels {
         rounds[item.blockX()] = count;
     }
 
+    /** The numbers of barriers are set in loops that depend on memory, but follow from an argument. */
+    static void rounds(WorkItem item, int n, int[] values) {
+        int[] steps = item.sharedInts(BLOCK);
+        steps[item.localX()] = BLOCK - 1 - item.localX();
+        int at = Helpers.shifted(item, n + 1);
+        item.barrier();
+        int k = 0;
+        int first;
+        do {
+            first = n + 1;
+        } while (steps[k++] > 9);
+        int second = Helpers.halfOnceFound(steps, n);
+        for (int round = 0; round < first; round++) {
+            item.barrier();
+            values[item.globalX()] += k + at;
+        }
+        for (int round = 0; round < second; round++) {
+            item.barrier();
+            values[item.globalX()] *= 3;
+        }
+    }
+
     static void transpose(WorkItem item, short[] in, short[] out) {
         short[] tile = item.sharedShorts(BLOCK);
         tile[item.localY() * 4 + item.localX()] = in[item.globalY() * item.globalSizeX() + item.globalX()];
@@ -325,6 +347,19 @@ final class JavaKernels {
                 sum += value;
             }
             return sum;
+        }
+
+        static int shifted(WorkItem item, int by) {
+            return item.localX() + 2 * by;
+        }
+
+        static int halfOnceFound(int[] values, int n) {
+            for (int k = 0; ; k++) {
+                int half = n / 2;
+                if (values[k] < 9) {
+                    return half;
+                }
+            }
         }
 
         static int[] pair(int first, int second) {

@@ -140,6 +140,11 @@ final class JavaLanguageTest extends JavaConformance {
     }
 
     @Test
+    void aValueThatIsComputedAgainMayDecideABarrier() {
+        assertAsOnTheJvm("rounds", items(32), 4, range(32));
+    }
+
+    @Test
     void blocksMayHaveSeveralDimensions() {
         short[] values = new short[12 * 8];
         IntStream.range(0, values.length).forEach(i -> values[i] = (short) (i * 700));

@@ -1,5 +1,9 @@
 package org.joffload.javakernels.lowering;
 
+import org.joffload.javakernels.ir.Statement.Assign;
+import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.ir.Expr;
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
@@ -88,15 +92,25 @@ public final class ItemLoops {
             result.endLike(block, this::loweredFormOf);
         } else if (deciders.contains(block) || isSameForAll(block)) {
             // Items can disagree here only if they race. The first then decides.
-            block.reads()
-                    .filter(variance::varies)
-                    .distinct()
-                    .forEach(read -> result.add(new Restore(read, Constant.ZERO)));
+            block.reads().distinct().forEach(read -> provideAsInFirstItem(read, result));
             result.statements().addAll(block.statements());
             result.endLike(block, this::loweredFormOf);
         } else {
             Stretch stretch = new Stretch(context, block);
             result.jump(stretch.asLoops(loweredFormOf(stretch.end())));
+        }
+    }
+
+    private void provideAsInFirstItem(Variable variable, Block into) {
+        if (!variance.varies(variable)) {
+            return;
+        }
+        Optional<Expr> recipe = context.recipes().of(variable);
+        if (recipe.isPresent()) {
+            recipe.get().variables().forEach(operand -> provideAsInFirstItem(operand, into));
+            into.add(new Assign(variable, recipe.get()));
+        } else {
+            into.add(new Restore(variable, Constant.ZERO));
         }
     }
 
