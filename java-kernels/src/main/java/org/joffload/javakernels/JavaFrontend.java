@@ -1,5 +1,7 @@
 package org.joffload.javakernels;
 
+import static java.util.stream.Collectors.joining;
+import java.util.stream.Stream;
 import java.lang.classfile.MethodModel;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +35,8 @@ import org.joffload.spi.Translation;
  * bytecode again.
  */
 public final class JavaFrontend implements Frontend {
+    private static final int TRACE_DEPTH = 5;
+
     @Override
     public ImageFormat language() {
         return ImageFormat.JAVA_CLASS;
@@ -91,9 +95,18 @@ public final class JavaFrontend implements Frontend {
             return new KernelInfo(
                     name, output.add(routine, number), routine.signature(), Optional.empty(), Optional.of(translated));
         } catch (Refusal refusal) {
-            TranslatedKernel refused = TranslatedKernel.refused(String.valueOf(refusal.getMessage()));
-            return new KernelInfo(
-                    name, "refused" + number + "_" + name, List.of(), Optional.empty(), Optional.of(refused));
+            return refused(method, number, String.valueOf(refusal.getMessage()));
+        } catch (ImageException e) {
+            throw e;
+        } catch (RuntimeException | LinkageError e) {
+            String where = Stream.of(e.getStackTrace()).limit(TRACE_DEPTH).map(frame -> "\n    at " + frame).collect(joining());
+            return refused(method, number, "JOffload's translator failed, which is its fault if the class is valid: " + e + where);
         }
+    }
+
+    private static KernelInfo refused(MethodModel method, int number, String reason) {
+        String name = method.methodName().stringValue();
+        return new KernelInfo(
+                name, "refused" + number + "_" + name, List.of(), Optional.empty(), Optional.of(TranslatedKernel.refused(reason)));
     }
 }

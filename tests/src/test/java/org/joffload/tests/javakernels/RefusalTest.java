@@ -1,5 +1,8 @@
 package org.joffload.tests.javakernels;
 
+import java.lang.constant.MethodTypeDesc;
+import java.lang.constant.ClassDesc;
+import java.lang.classfile.ClassFile;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -146,6 +149,21 @@ final class RefusalTest {
         assertThatExceptionOfType(ImageException.class)
                 .isThrownBy(() -> runtime.load(KernelImage.java(lambda.getClass())))
                 .withMessageContaining("cannot be read");
+    }
+
+    @Test
+    void aFailureOfTheTranslatorRefusesOnlyItsKernel() throws Exception {
+        MethodTypeDesc type = MethodTypeDesc.ofDescriptor("(Lorg/joffload/WorkItem;)V");
+        byte[] bytes = ClassFile.of()
+                .build(ClassDesc.of("Odd"), odd -> odd.withMethodBody("good", type, ClassFile.ACC_STATIC, code -> code.return_())
+                        .withMethodBody("odd", type, ClassFile.ACC_STATIC, code -> code.iconst_0().athrow()));
+
+        Program program = runtime.load(KernelImage.file(Files.write(folder.resolve("Odd.class"), bytes)));
+
+        program.kernel("good").run(Grid.of(1));
+        assertThatExceptionOfType(CompileException.class)
+                .isThrownBy(() -> program.kernel("odd"))
+                .withMessageContainingAll("translator failed", "ClassCastException");
     }
 
     @Test
