@@ -260,6 +260,28 @@ final class JavaKernels {
         }
     }
 
+    /** Local arrays change places, also across a barrier and when each outer round makes them anew. */
+    static void swaps(WorkItem item, int[] values) {
+        int i = item.globalX();
+        int[] chosen = {1};
+        int[] other = {i};
+        if (i > 3) {
+            chosen = other;
+        }
+        item.barrier();
+        for (int round = 0; round < 2; round++) {
+            int[] from = new int[2];
+            int[] to = new int[2];
+            for (int step = 0; step < i % 4; step++) {
+                to[0] = from[0] + chosen[0]++;
+                int[] swapped = from;
+                from = to;
+                to = swapped;
+            }
+            values[i] += from[0] * 100 + to[0] + other[0];
+        }
+    }
+
     static void transpose(WorkItem item, short[] in, short[] out) {
         short[] tile = item.sharedShorts(BLOCK);
         tile[item.localY() * 4 + item.localX()] = in[item.globalY() * item.globalSizeX() + item.globalX()];

@@ -145,6 +145,11 @@ final class JavaLanguageTest extends JavaConformance {
     }
 
     @Test
+    void localArraysMayChangePlaces() {
+        assertAsOnTheJvm("swaps", items(32), range(32));
+    }
+
+    @Test
     void blocksMayHaveSeveralDimensions() {
         short[] values = new short[12 * 8];
         IntStream.range(0, values.length).forEach(i -> values[i] = (short) (i * 700));

@@ -1,5 +1,12 @@
 package org.joffload.javakernels.analysis;
 
+import static java.util.Objects.requireNonNull;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.List;
 import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Block;
@@ -79,9 +86,7 @@ public final class ArrayFlow {
                 Statement statement = block.statements().get(index);
                 place = statement instanceof Line line ? line.place() : place;
                 if (statement instanceof Allocate(Storage storage)
-                        && liveness.after(block, index).stream()
-                                .anyMatch(live -> !live.equals(storage.variable())
-                                        && live.origins().contains(storage))) {
+                        && isStillHeld(storage, block, index, liveness)) {
                     throw new Refusal(
                             place,
                             "a local array is made in a loop while the one from an earlier round is still in use;"
@@ -89,5 +94,43 @@ public final class ArrayFlow {
                 }
             }
         }
+    }
+
+    /** Follows the array that a statement makes, to see whether a live variable has it when that statement runs again. */
+    private static boolean isStillHeld(Storage storage, Block home, int index, Liveness liveness) {
+        List<Variable> suspects = liveness.after(home, index).stream()
+                .filter(live -> !live.equals(storage.variable()) && live.origins().contains(storage))
+                .toList();
+        if (suspects.isEmpty()) {
+            return false;
+        }
+        Map<Block, Set<Variable>> atStart = new HashMap<>(Map.of(home, new HashSet<>()));
+        Deque<Block> pending = new ArrayDeque<>(List.of(home));
+        while (!pending.isEmpty()) {
+            Block block = pending.remove();
+            Set<Variable> holders = holdersAfter(block.statements(), requireNonNull(atStart.get(block)), storage);
+            for (Block next : block.successors()) {
+                if (atStart.computeIfAbsent(next, _ -> new HashSet<>()).addAll(holders)) {
+                    pending.add(next);
+                }
+            }
+        }
+        return suspects.stream()
+                .anyMatch(holdersAfter(home.statements().subList(0, index), requireNonNull(atStart.get(home)), storage)::contains);
+    }
+
+    private static Set<Variable> holdersAfter(List<Statement> statements, Set<Variable> before, Storage storage) {
+        Set<Variable> holders = new HashSet<>(before);
+        holders.add(storage.variable());
+        for (Statement statement : statements) {
+            if (statement instanceof Assign(Variable target, Variable source)) {
+                if (holders.contains(source)) {
+                    holders.add(target);
+                } else {
+                    holders.remove(target);
+                }
+            }
+        }
+        return holders;
     }
 }
