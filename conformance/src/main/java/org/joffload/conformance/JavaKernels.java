@@ -337,6 +337,14 @@ final class JavaKernels {
         values[i] = (float) Math.multiplyExact((int) values[i], 2);
     }
 
+    static void throwingWithHelp(WorkItem item, int[] values) {
+        int value = values[item.globalX()];
+        if (value < 0) {
+            throw new IllegalArgumentException(Helpers.describe(value));
+        }
+        Helpers.requireSmall(value);
+    }
+
     /** It would go on for ever if the item that faults just left. */
     static void faultsAtBarrier(WorkItem item, int[] indexes) {
         int[] done = item.sharedInts(BLOCK);
@@ -381,6 +389,16 @@ final class JavaKernels {
                 if (values[k] < 9) {
                     return half;
                 }
+            }
+        }
+
+        static String describe(int value) {
+            return "bad " + value;
+        }
+
+        static void requireSmall(int value) {
+            if (value > 9) {
+                throw new IllegalStateException(describe(value + 1) + " from " + value);
             }
         }
 

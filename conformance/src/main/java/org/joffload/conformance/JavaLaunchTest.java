@@ -137,6 +137,8 @@ final class JavaLaunchTest extends JavaConformance {
     void aThrowEndsTheLaunchWithItsMessage() {
         assertFaultsAsOnTheJvm("throwing", Grid.of(3), new float[] {1, 2, -0.5f});
         assertFaultsAsOnTheJvm("throwing", Grid.of(2), new float[] {1, 2e9f});
+        assertFaultsAsOnTheJvm("throwingWithHelp", Grid.of(2), new int[] {1, -5});
+        assertFaultsAsOnTheJvm("throwingWithHelp", Grid.of(2), new int[] {1, 50});
         assertStillWorks();
     }
 

@@ -49,7 +49,7 @@ final class ItemCalls {
 
     private void barrier() {
         Place place = builder.place();
-        place.frame().markBarrier();
+        place.frame().mergeIntoKernel();
         Block barrier = new Block(place.frame());
         Block after = new Block(place.frame());
         builder.block().jump(barrier);

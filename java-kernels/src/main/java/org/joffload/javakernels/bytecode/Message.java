@@ -1,5 +1,6 @@
 package org.joffload.javakernels.bytecode;
 
+import org.joffload.javakernels.ir.Frame;
 import static java.lang.constant.ConstantDescs.CD_String;
 
 import java.lang.classfile.TypeKind;
@@ -21,10 +22,12 @@ import org.joffload.spi.Scalar;
 final class Message implements Operand {
     private static final int MAX_LENGTH = 1000;
 
+    /** A number to show, and the call that computes it. */
+    private record Value(Expr bits, Scalar type, Frame frame) {}
+
     private final ClassDesc type;
     private final StringBuilder text = new StringBuilder();
-    private final List<Expr> values = new ArrayList<>();
-    private final List<Scalar> valueTypes = new ArrayList<>();
+    private final List<Value> values = new ArrayList<>();
 
     Message(ClassDesc type) {
         this.type = type;
@@ -45,11 +48,11 @@ final class Message implements Operand {
             String[] pieces = other.text.toString().split(String.valueOf(FaultSite.VALUE), -1);
             append(pieces[0]);
             for (int index = 1; index < pieces.length; index++) {
-                appendValue(other.values.get(index - 1), other.valueTypes.get(index - 1));
+                appendValue(other.values.get(index - 1));
                 append(pieces[index]);
             }
         } else if (part instanceof Expr value && partType != TypeKind.REFERENCE) {
-            appendValue(builder.temporary(Operations.bitsOf(value)), Scalars.of(partType));
+            appendValue(new Value(builder.temporary(Operations.bitsOf(value)), Scalars.of(partType), builder.place().frame()));
         } else {
             append("?");
         }
@@ -62,19 +65,24 @@ final class Message implements Operand {
         int count =
                 (int) shown.chars().filter(letter -> letter == FaultSite.VALUE).count();
         String message = Classes.nameOf(type) + (shown.isEmpty() ? "" : ": " + shown);
+        List<Value> reported = values.subList(0, count);
+        // As a method of its own, a helper that has returned could not hand its numbers on.
+        reported.stream()
+                .map(Value::frame)
+                .filter(frame -> place.frame().chain().noneMatch(frame::equals))
+                .forEach(Frame::mergeIntoKernel);
         return new Check(
                 Constant.ONE,
-                routine.faultAt(place, message, valueTypes.subList(0, count)),
-                List.copyOf(values.subList(0, count)));
+                routine.faultAt(place, message, reported.stream().map(Value::type).toList()),
+                reported.stream().map(Value::bits).toList());
     }
 
-    private void appendValue(Expr bits, Scalar valueType) {
+    private void appendValue(Value value) {
         if (values.size() == FaultSite.MAX_VALUES) {
             append("?");
             return;
         }
         text.append(FaultSite.VALUE);
-        values.add(bits);
-        valueTypes.add(valueType);
+        values.add(value);
     }
 }

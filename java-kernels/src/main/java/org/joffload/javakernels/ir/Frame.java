@@ -11,7 +11,7 @@ public final class Frame {
     private final boolean inJdk;
     private final Optional<Place> caller;
     private Optional<Variable> result = Optional.empty();
-    private boolean hasBarrier;
+    private boolean isInKernel;
 
     public Frame(String className, String method, Optional<String> file, boolean inJdk, Optional<Place> caller) {
         this.className = className;
@@ -59,12 +59,13 @@ public final class Frame {
         result = Optional.of(variable);
     }
 
-    public void markBarrier() {
-        chain().forEach(frame -> frame.hasBarrier = true);
+    /** Makes it and its callers part of the kernel's own code, as a barrier in it does. */
+    public void mergeIntoKernel() {
+        chain().forEach(frame -> frame.isInKernel = true);
     }
 
-    /** Returns whether it is a call that each item runs from start to end, with no barrier. */
+    /** Returns whether it is a call that each item runs from start to end, and that hands back only its result. */
     public boolean isPlainCall() {
-        return caller.isPresent() && !hasBarrier;
+        return caller.isPresent() && !isInKernel;
     }
 }

@@ -1,5 +1,6 @@
 package org.joffload.tests.javakernels;
 
+import org.joffload.KernelFaultException;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.constant.ClassDesc;
 import java.lang.classfile.ClassFile;
@@ -46,7 +47,7 @@ final class RefusalTest {
                 static int counter; static final int[] TABLE = {1, 2}; static final int[][] NESTED = {{1}};
                 static int fact(int n) { return n < 2 ? 1 : n * fact(n - 1); }
                 static native int outside(); static synchronized int locked() { return 1; }
-                static void sync(WorkItem item) { item.barrier(); }
+                static void sync(WorkItem item) { item.barrier(); } static Error bad(int n) { return new Error("bad " + n); }
                 static void kernel(WorkItem item, int n, int[] out) { int i = item.globalX();
                     %s
                 }
@@ -126,6 +127,18 @@ final class RefusalTest {
 
         assertThat(PlainRun.of(kernels, "kernel", grid, 2, expected)).isEmpty();
         assertThat(actual).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', textBlock = """
+            throw bad(n);                                                                                       # bad 2
+            """)
+    void aMessageIsWhatJavaWouldGive(String code, String message) throws Exception {
+        Kernel kernel = runtime.load(KernelImage.java(Javac.load(folder, "Bad", SOURCE.formatted(code)))).kernel("kernel");
+
+        assertThatExceptionOfType(KernelFaultException.class)
+                .isThrownBy(() -> kernel.run(Grid.of(1), 2, new int[1]))
+                .withMessageEndingWith("Error: " + message);
     }
 
     @Test
