@@ -36,6 +36,7 @@ final class Builder {
     private final Set<Variable> temporaries = new HashSet<>();
     // The arrays and indexes that this block has checked, and that have not been assigned since.
     private final Set<List<Expr>> checkedPairs = new HashSet<>();
+    private final StringBuilders stringBuilders = new StringBuilders(this);
     private Block block;
     private Place place;
     private int instructions;
@@ -49,6 +50,10 @@ final class Builder {
 
     Routine routine() {
         return routine;
+    }
+
+    StringBuilders stringBuilders() {
+        return stringBuilders;
     }
 
     Block block() {

@@ -20,7 +20,7 @@ import org.joffload.javakernels.ir.Operation.Library;
 
 /** Reads calls: of helpers, of the {@link WorkItem}, and those that build an exception's message. */
 final class Calls {
-    private static final ClassDesc STRING_BUILDER = ClassDesc.of("java.lang.StringBuilder");
+    static final ClassDesc STRING_BUILDER = ClassDesc.of("java.lang.StringBuilder");
     // In the recipe of a string concatenation.
     private static final char NEXT_ARGUMENT = '\u0001';
     private static final char NEXT_CONSTANT = '\u0002';
@@ -51,13 +51,13 @@ final class Calls {
                     .ifPresent(stack::push);
         } else if (receiver instanceof Message message && name.equals(ConstantDescs.INIT_NAME)) {
             construct(message, owner, type, arguments);
-        } else if (receiver instanceof Message message
-                && owner.equals(STRING_BUILDER)
-                && name.matches("append|toString")) {
-            if (!arguments.isEmpty()) {
-                message.append(arguments.getFirst(), TypeKind.from(type.parameterType(0)), builder);
-            }
+        } else if (receiver instanceof Message message && owner.equals(STRING_BUILDER) && name.equals("append")) {
+            // With more arguments, it appends only a part of the first.
+            Operand part = arguments.size() == 1 ? arguments.getFirst() : Message.of("?");
+            message.append(part, TypeKind.from(type.parameterType(0)), builder);
             stack.push(message);
+        } else if (receiver instanceof Message message && owner.equals(STRING_BUILDER) && name.equals("toString")) {
+            stack.push(textOf(message, TypeKind.REFERENCE));
         } else {
             throw builder.refusal("the virtual call of " + owner.displayName() + "." + name
                     + " is not supported; a kernel calls only static methods");
@@ -96,9 +96,7 @@ final class Calls {
             return Optional.of(Token.COVERAGE_PROBES);
         }
         if (owner.equals(CD_String) && name.equals("valueOf")) {
-            Message text = Message.of("");
-            text.append(arguments.getFirst(), TypeKind.from(type.parameterType(0)), builder);
-            return Optional.of(text);
+            return Optional.of(textOf(arguments.getFirst(), TypeKind.from(type.parameterType(0))));
         }
         Optional<Library> intrinsic = Intrinsics.find(owner, name, type);
         if (intrinsic.isPresent()) {
@@ -109,5 +107,11 @@ final class Calls {
             throw builder.refusal("boxing makes an object (" + owner.displayName() + "), which is not supported");
         }
         return kernel.inline(owner, name, type, arguments);
+    }
+
+    private Message textOf(Operand value, TypeKind type) {
+        Message text = Message.of("");
+        text.append(value, type, builder);
+        return text;
     }
 }

@@ -159,7 +159,11 @@ final class Instructions {
         if (!isForThrow) {
             throw builder.refusal("a new object (" + Classes.nameOf(type) + ") is not supported" + OBJECTS);
         }
-        return new Message(type);
+        Message message = new Message(type);
+        if (type.equals(Calls.STRING_BUILDER)) {
+            builder.stringBuilders().noteNew(message);
+        }
+        return message;
     }
 
     private void passProbes(TypeCheckInstruction check) {

@@ -74,6 +74,7 @@ public final class KernelReader {
         }
         calls.push(code);
         var _ = new MethodReader(this, code, routine.start().frame(), routine.exit()).read(arguments);
+        builder.stringBuilders().check();
         return routine;
     }
 

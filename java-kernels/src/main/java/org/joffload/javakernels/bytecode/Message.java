@@ -44,7 +44,9 @@ final class Message implements Operand {
 
     /** Appends another message, or a number that is only known when the kernel runs. */
     void append(Operand part, TypeKind partType, Builder builder) {
+        builder.stringBuilders().noteAppend(this);
         if (part instanceof Message other) {
+            builder.stringBuilders().noteRead(other);
             String[] pieces = other.text.toString().split(String.valueOf(FaultSite.VALUE), -1);
             append(pieces[0]);
             for (int index = 1; index < pieces.length; index++) {

@@ -90,6 +90,9 @@ final class RefusalTest {
             if (out == TABLE) out[0] = 1;                                 # a comparison of references
             int[] either = n > 0 ? out : item.sharedInts(4); either[0]++; # may refer to a shared array or to an argument
             int[] old = {0}; while (n-- > 0) { int[] next = {1}; next[0] += old[0]; old = next; } # a local array is made in a loop
+            var s = new StringBuilder(); if (i > 0) s.append(n); throw new Error(s.toString()); # appended to in a branch or loop
+            var s = new StringBuilder(); if (i > 0) s.append("a"); else s.append("b"); throw new Error("" + s); # in a branch or loop
+            var s = new StringBuilder(); for (;; s.append("a")) if (n-- < 0) throw new Error(s.toString()); # in a branch or loop
             if (i < n) item.barrier();                                    # only some items of a block may reach this barrier
             if (i >= n) return; sync(item);                               # the condition at Bad.kernel(Bad.java:8) depends on the item
             for (int k = i; k < n; k += 64) item.barrier();               # only some items
@@ -132,6 +135,8 @@ final class RefusalTest {
     @ParameterizedTest
     @CsvSource(delimiter = '#', textBlock = """
             throw bad(n);                                                                                       # bad 2
+            var s = new StringBuilder("a"); String t = s.toString(); s.append("b"); throw new Error(t + s);     # aab
+            for (;;) { var s = new StringBuilder("n").append(n > 0 ? n : 7); if (n-- < 0) throw new Error("" + s); } # n7
             """)
     void aMessageIsWhatJavaWouldGive(String code, String message) throws Exception {
         Kernel kernel = runtime.load(KernelImage.java(Javac.load(folder, "Bad", SOURCE.formatted(code)))).kernel("kernel");
