@@ -37,6 +37,18 @@ final class JavaKernels {
         out[item.globalX()] = mutable++;
     }
 
+    static void fill(WorkItem item, int[] out) {
+        out[item.globalX()] = 1;
+    }
+
+    static void fill(WorkItem item, float value, float[] out) {
+        out[item.globalX()] = value;
+    }
+
+    static void fill(WorkItem item, long[] out) {
+        out[item.globalX()] = mutable;
+    }
+
     static void places(WorkItem item, int[] out) {
         int at = (item.globalZ() * item.globalSizeY() + item.globalY()) * item.globalSizeX() + item.globalX();
         boolean isConsistent = item.globalX() == item.blockX() * item.blockSizeX() + item.localX()

@@ -110,6 +110,18 @@ final class JavaLaunchTest extends JavaConformance {
     }
 
     @Test
+    void overloadsAreNamedByTheirParameterTypes() {
+        String all = "fill(int[]), fill(float, float[]), fill(long[])";
+        assertRefused(() -> java("fill"), "ambiguous", all);
+        assertRefused(() -> java("fil"), "has no kernel", all);
+
+        float[] out = {0};
+        java("fill(float, float[])").run(Grid.of(1), 2f, out);
+        assertThat(out).containsExactly(2);
+        assertThatExceptionOfType(CompileException.class).isThrownBy(() -> java("fill(long[])"));
+    }
+
+    @Test
     void aBadIndexNamesItsLineAndCorruptsNothing() {
         DeviceBuffer whole = device.upload(new int[] {7, 7, 7, 7, 7, 7});
 

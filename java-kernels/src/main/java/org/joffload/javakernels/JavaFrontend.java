@@ -1,5 +1,7 @@
 package org.joffload.javakernels;
 
+import org.joffload.spi.Scalar;
+import org.joffload.spi.ParameterInfo;
 import static java.util.stream.Collectors.joining;
 import java.util.stream.Stream;
 import java.lang.classfile.MethodModel;
@@ -106,7 +108,12 @@ public final class JavaFrontend implements Frontend {
 
     private static KernelInfo refused(MethodModel method, int number, String reason) {
         String name = method.methodName().stringValue();
+        // Only the declarations matter: they tell overloads apart.
+        List<ParameterInfo> parameters = method.methodTypeSymbol().parameterList().stream()
+                .skip(1)
+                .map(type -> ParameterInfo.scalar(type.displayName(), Scalar.INT32))
+                .toList();
         return new KernelInfo(
-                name, "refused" + number + "_" + name, List.of(), Optional.empty(), Optional.of(TranslatedKernel.refused(reason)));
+                name, "refused" + number + "_" + name, parameters, Optional.empty(), Optional.of(TranslatedKernel.refused(reason)));
     }
 }

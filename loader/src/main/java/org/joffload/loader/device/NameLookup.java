@@ -1,5 +1,6 @@
 package org.joffload.loader.device;
 
+import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -61,7 +62,7 @@ final class NameLookup {
                     "kernel",
                     wanted,
                     Stream.concat(
-                                    matches.stream().map(shareAName ? KernelInfo::symbol : KernelInfo::name),
+                                    matches.stream().map(kernel -> shareAName && kernel.translated().isEmpty() ? kernel.symbol() : shownName(kernel)),
                                     refused.stream())
                             .toList());
         }
@@ -102,8 +103,19 @@ final class NameLookup {
     }
 
     private List<String> allKernelNames() {
-        return Stream.concat(info.kernels().stream().map(KernelInfo::name), info.absentKernels().keySet().stream())
+        return Stream.concat(info.kernels().stream().map(this::shownName), info.absentKernels().keySet().stream())
                 .toList();
+    }
+
+    /** Translated overloads share a name, and each of their declarations starts with its type. */
+    private String shownName(KernelInfo kernel) {
+        if (kernel.translated().isEmpty()
+                || info.kernels().stream().filter(other -> other.name().equals(kernel.name())).count() == 1) {
+            return kernel.name();
+        }
+        return kernel.parameters().stream()
+                .map(parameter -> parameter.declaration().replaceFirst(" .*", ""))
+                .collect(joining(", ", kernel.name() + "(", ")"));
     }
 
     private static String familyOf(String name) {
