@@ -1,13 +1,12 @@
 package org.joffload.javakernels;
 
-import org.joffload.spi.Scalar;
-import org.joffload.spi.ParameterInfo;
 import static java.util.stream.Collectors.joining;
-import java.util.stream.Stream;
+
 import java.lang.classfile.MethodModel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.joffload.ImageException;
 import org.joffload.javakernels.analysis.ArrayFlow;
 import org.joffload.javakernels.analysis.Barriers;
@@ -27,6 +26,8 @@ import org.joffload.spi.Frontend;
 import org.joffload.spi.ImageContent;
 import org.joffload.spi.ImageFormat;
 import org.joffload.spi.KernelInfo;
+import org.joffload.spi.ParameterInfo;
+import org.joffload.spi.Scalar;
 import org.joffload.spi.TranslatedKernel;
 import org.joffload.spi.Translation;
 
@@ -101,8 +102,14 @@ public final class JavaFrontend implements Frontend {
         } catch (ImageException e) {
             throw e;
         } catch (RuntimeException | LinkageError e) {
-            String where = Stream.of(e.getStackTrace()).limit(TRACE_DEPTH).map(frame -> "\n    at " + frame).collect(joining());
-            return refused(method, number, "JOffload's translator failed, which is its fault if the class is valid: " + e + where);
+            String where = Stream.of(e.getStackTrace())
+                    .limit(TRACE_DEPTH)
+                    .map(frame -> "\n    at " + frame)
+                    .collect(joining());
+            return refused(
+                    method,
+                    number,
+                    "JOffload's translator failed, which is its fault if the class is valid: " + e + where);
         }
     }
 
@@ -114,6 +121,10 @@ public final class JavaFrontend implements Frontend {
                 .map(type -> ParameterInfo.scalar(type.displayName(), Scalar.INT32))
                 .toList();
         return new KernelInfo(
-                name, "refused" + number + "_" + name, parameters, Optional.empty(), Optional.of(TranslatedKernel.refused(reason)));
+                name,
+                "refused" + number + "_" + name,
+                parameters,
+                Optional.empty(),
+                Optional.of(TranslatedKernel.refused(reason)));
     }
 }

@@ -1,13 +1,14 @@
 package org.joffload.javakernels.analysis;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.HashMap;
-import java.util.Map;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Place;
@@ -85,8 +86,7 @@ public final class ArrayFlow {
             for (int index = 0; index < block.statements().size(); index++) {
                 Statement statement = block.statements().get(index);
                 place = statement instanceof Line line ? line.place() : place;
-                if (statement instanceof Allocate(Storage storage)
-                        && isStillHeld(storage, block, index, liveness)) {
+                if (statement instanceof Allocate(Storage storage) && isStillHeld(storage, block, index, liveness)) {
                     throw new Refusal(
                             place,
                             "a local array is made in a loop while the one from an earlier round is still in use;"
@@ -99,7 +99,8 @@ public final class ArrayFlow {
     /** Follows the array that a statement makes, to see whether a live variable has it when that statement runs again. */
     private static boolean isStillHeld(Storage storage, Block home, int index, Liveness liveness) {
         List<Variable> suspects = liveness.after(home, index).stream()
-                .filter(live -> !live.equals(storage.variable()) && live.origins().contains(storage))
+                .filter(live ->
+                        !live.equals(storage.variable()) && live.origins().contains(storage))
                 .toList();
         if (suspects.isEmpty()) {
             return false;
@@ -116,7 +117,9 @@ public final class ArrayFlow {
             }
         }
         return suspects.stream()
-                .anyMatch(holdersAfter(home.statements().subList(0, index), requireNonNull(atStart.get(home)), storage)::contains);
+                .anyMatch(
+                        holdersAfter(home.statements().subList(0, index), requireNonNull(atStart.get(home)), storage)
+                                ::contains);
     }
 
     private static Set<Variable> holdersAfter(List<Statement> statements, Set<Variable> before, Storage storage) {

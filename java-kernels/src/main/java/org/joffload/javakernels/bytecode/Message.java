@@ -1,6 +1,5 @@
 package org.joffload.javakernels.bytecode;
 
-import org.joffload.javakernels.ir.Frame;
 import static java.lang.constant.ConstantDescs.CD_String;
 
 import java.lang.classfile.TypeKind;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Frame;
 import org.joffload.javakernels.ir.Operand;
 import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Place;
@@ -54,7 +54,10 @@ final class Message implements Operand {
                 append(pieces[index]);
             }
         } else if (part instanceof Expr value && partType != TypeKind.REFERENCE) {
-            appendValue(new Value(builder.temporary(Operations.bitsOf(value)), Scalars.of(partType), builder.place().frame()));
+            appendValue(new Value(
+                    builder.temporary(Operations.bitsOf(value)),
+                    Scalars.of(partType),
+                    builder.place().frame()));
         } else {
             append("?");
         }
@@ -75,7 +78,8 @@ final class Message implements Operand {
                 .forEach(Frame::mergeIntoKernel);
         return new Check(
                 Constant.ONE,
-                routine.faultAt(place, message, reported.stream().map(Value::type).toList()),
+                routine.faultAt(
+                        place, message, reported.stream().map(Value::type).toList()),
                 reported.stream().map(Value::bits).toList());
     }
 

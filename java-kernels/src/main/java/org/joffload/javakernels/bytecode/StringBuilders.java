@@ -51,7 +51,8 @@ final class StringBuilders {
         History history = histories.get(text);
         if (history != null) {
             Use use = new Use(builder.place(), history.appends, history.appends + appends);
-            history.uses.merge(builder.block(), use, (first, last) -> new Use(first.place(), first.before(), last.after()));
+            history.uses.merge(
+                    builder.block(), use, (first, last) -> new Use(first.place(), first.before(), last.after()));
             history.appends = use.after();
         }
     }
@@ -63,7 +64,9 @@ final class StringBuilders {
                 .forEach(next -> {
                     Use following = history.uses.get(next);
                     if (following != null && following.before() != use.after()) {
-                        throw new Refusal(following.place(), "a StringBuilder that is appended to in a branch or loop is not supported");
+                        throw new Refusal(
+                                following.place(),
+                                "a StringBuilder that is appended to in a branch or loop is not supported");
                     }
                 }));
     }

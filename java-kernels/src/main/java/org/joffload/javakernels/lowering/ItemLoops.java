@@ -1,9 +1,5 @@
 package org.joffload.javakernels.lowering;
 
-import org.joffload.javakernels.ir.Statement.Assign;
-import org.joffload.javakernels.ir.Variable;
-import org.joffload.javakernels.ir.Expr;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
@@ -11,18 +7,22 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.joffload.javakernels.analysis.Barriers;
 import org.joffload.javakernels.analysis.Liveness;
 import org.joffload.javakernels.analysis.Variance;
 import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Graph;
 import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Line;
 import org.joffload.javakernels.ir.Statement.Restore;
 import org.joffload.javakernels.ir.Statement.Store;
+import org.joffload.javakernels.ir.Variable;
 
 /**
  * Turns the code of one item into the code of a whole block, for a CPU.

@@ -1,6 +1,7 @@
 package org.joffload.loader.device;
 
 import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -62,7 +63,12 @@ final class NameLookup {
                     "kernel",
                     wanted,
                     Stream.concat(
-                                    matches.stream().map(kernel -> shareAName && kernel.translated().isEmpty() ? kernel.symbol() : shownName(kernel)),
+                                    matches.stream()
+                                            .map(kernel -> shareAName
+                                                            && kernel.translated()
+                                                                    .isEmpty()
+                                                    ? kernel.symbol()
+                                                    : shownName(kernel)),
                                     refused.stream())
                             .toList());
         }
@@ -110,7 +116,10 @@ final class NameLookup {
     /** Translated overloads share a name, and each of their declarations starts with its type. */
     private String shownName(KernelInfo kernel) {
         if (kernel.translated().isEmpty()
-                || info.kernels().stream().filter(other -> other.name().equals(kernel.name())).count() == 1) {
+                || info.kernels().stream()
+                                .filter(other -> other.name().equals(kernel.name()))
+                                .count()
+                        == 1) {
             return kernel.name();
         }
         return kernel.parameters().stream()

@@ -1,6 +1,5 @@
 package org.joffload.plugin.opencl;
 
-import org.joffload.spi.TranslatedKernel;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import java.util.Collection;
@@ -15,6 +14,7 @@ import org.joffload.spi.Image;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.PluginKernel;
 import org.joffload.spi.PluginModule;
+import org.joffload.spi.TranslatedKernel;
 
 /** A program made from a binary, whether that was just compiled or came from the cache. */
 final class OpenClModule implements PluginModule {
@@ -26,7 +26,9 @@ final class OpenClModule implements PluginModule {
     OpenClModule(OpenClDevice owner, Image image) {
         this.owner = owner;
         try {
-            program = image.info().kernels().stream().allMatch(OpenClModule::isRefused) ? Optional.empty() : Optional.of(build(owner, image));
+            program = image.info().kernels().stream().allMatch(OpenClModule::isRefused)
+                    ? Optional.empty()
+                    : Optional.of(build(owner, image));
         } catch (OffloadException e) {
             throw new ImageException(owner.found().info().id() + " refuses the binary: " + e.getMessage(), e);
         }

@@ -1,9 +1,5 @@
 package org.joffload.tests.javakernels;
 
-import org.joffload.KernelFaultException;
-import java.lang.constant.MethodTypeDesc;
-import java.lang.constant.ClassDesc;
-import java.lang.classfile.ClassFile;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import java.lang.classfile.ClassFile;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +20,7 @@ import org.joffload.CompileException;
 import org.joffload.Grid;
 import org.joffload.ImageException;
 import org.joffload.Kernel;
+import org.joffload.KernelFaultException;
 import org.joffload.KernelImage;
 import org.joffload.Offload;
 import org.joffload.OffloadRuntime;
@@ -139,7 +139,8 @@ final class RefusalTest {
             for (;;) { var s = new StringBuilder("n").append(n > 0 ? n : 7); if (n-- < 0) throw new Error("" + s); } # n7
             """)
     void aMessageIsWhatJavaWouldGive(String code, String message) throws Exception {
-        Kernel kernel = runtime.load(KernelImage.java(Javac.load(folder, "Bad", SOURCE.formatted(code)))).kernel("kernel");
+        Kernel kernel = runtime.load(KernelImage.java(Javac.load(folder, "Bad", SOURCE.formatted(code))))
+                .kernel("kernel");
 
         assertThatExceptionOfType(KernelFaultException.class)
                 .isThrownBy(() -> kernel.run(Grid.of(1), 2, new int[1]))
@@ -173,8 +174,14 @@ final class RefusalTest {
     void aFailureOfTheTranslatorRefusesOnlyItsKernel() throws Exception {
         MethodTypeDesc type = MethodTypeDesc.ofDescriptor("(Lorg/joffload/WorkItem;)V");
         byte[] bytes = ClassFile.of()
-                .build(ClassDesc.of("Odd"), odd -> odd.withMethodBody("good", type, ClassFile.ACC_STATIC, code -> code.return_())
-                        .withMethodBody("odd", type, ClassFile.ACC_STATIC, code -> code.iconst_0().athrow()));
+                .build(
+                        ClassDesc.of("Odd"),
+                        odd -> odd.withMethodBody("good", type, ClassFile.ACC_STATIC, code -> code.return_())
+                                .withMethodBody(
+                                        "odd",
+                                        type,
+                                        ClassFile.ACC_STATIC,
+                                        code -> code.iconst_0().athrow()));
 
         Program program = runtime.load(KernelImage.file(Files.write(folder.resolve("Odd.class"), bytes)));
 
