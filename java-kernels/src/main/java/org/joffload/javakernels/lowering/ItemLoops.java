@@ -48,7 +48,7 @@ public final class ItemLoops {
                 routine,
                 new Liveness(routine),
                 variance,
-                new Recipes(routine, variance),
+                new Recipes(routine, variance, forVectoriser),
                 new LoopNest(routine),
                 this::endsStretch,
                 forVectoriser);

@@ -33,11 +33,12 @@ final class Recipes {
     private final Map<Variable, Integer> assignments = new HashMap<>();
     private final Map<Variable, Recipe> recipes = new HashMap<>();
 
-    Recipes(Routine routine, Variance variance) {
+    /** Where helpers stay methods of their own, what they compute from is out of their callers' reach. */
+    Recipes(Routine routine, Variance variance, boolean helpersAreInlined) {
         this.variance = variance;
         ids = routine.ids();
         routine.blocks().stream().flatMap(Block::written).forEach(target -> assignments.merge(target, 1, Integer::sum));
-        routine.statements().forEach(statement -> {
+        routine.blocks().stream().filter(block -> helpersAreInlined || !block.frame().isPlainCall()).flatMap(block -> block.statements().stream()).forEach(statement -> {
             if (statement instanceof Assign(Variable target, Expr value) && isFixed(target) && isCheap(value)) {
                 int steps = 1 + value.variables().mapToInt(this::stepsFor).sum();
                 if (steps <= MAX_STEPS) {
