@@ -1,5 +1,8 @@
 package org.joffload.javakernels;
 
+import org.joffload.javakernels.ir.Scalars;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
 import static java.util.stream.Collectors.joining;
 
 import java.lang.classfile.MethodModel;
@@ -27,7 +30,6 @@ import org.joffload.spi.ImageContent;
 import org.joffload.spi.ImageFormat;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.ParameterInfo;
-import org.joffload.spi.Scalar;
 import org.joffload.spi.TranslatedKernel;
 import org.joffload.spi.Translation;
 
@@ -115,10 +117,10 @@ public final class JavaFrontend implements Frontend {
 
     private static KernelInfo refused(MethodModel method, int number, String reason) {
         String name = method.methodName().stringValue();
-        // Only the declarations matter: they tell overloads apart.
+        // They tell overloads apart.
         List<ParameterInfo> parameters = method.methodTypeSymbol().parameterList().stream()
                 .skip(1)
-                .map(type -> ParameterInfo.scalar(type.displayName(), Scalar.INT32))
+                .map(JavaFrontend::declared)
                 .toList();
         return new KernelInfo(
                 name,
@@ -126,5 +128,11 @@ public final class JavaFrontend implements Frontend {
                 parameters,
                 Optional.empty(),
                 Optional.of(TranslatedKernel.refused(reason)));
+    }
+
+    private static ParameterInfo declared(ClassDesc type) {
+        return type.isPrimitive()
+                ? ParameterInfo.scalar(type.displayName(), Scalars.of(TypeKind.from(type)))
+                : ParameterInfo.pointer(type.displayName(), Optional.empty(), 1, false);
     }
 }
