@@ -1,5 +1,7 @@
 package org.joffload.javakernels.bytecode;
 
+import java.util.StringJoiner;
+import java.util.Optional;
 import static java.lang.constant.ConstantDescs.CD_String;
 
 import java.lang.classfile.TypeKind;
@@ -35,6 +37,18 @@ final class Message implements Operand {
 
     static Message of(String text) {
         return new Message(CD_String).append(text);
+    }
+
+    /** Returns a string that shows all of those that a kernel chooses from, or nothing if they are not strings. */
+    static Optional<Operand> oneOf(List<Operand> choices) {
+        StringJoiner all = new StringJoiner(" | ", "{", "}");
+        for (Operand choice : choices) {
+            if (!(choice instanceof Message message && message.type.equals(CD_String))) {
+                return Optional.empty();
+            }
+            all.add(message.text);
+        }
+        return Optional.of(of(all.toString()));
     }
 
     Message append(String more) {

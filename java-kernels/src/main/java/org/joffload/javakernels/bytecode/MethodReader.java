@@ -163,10 +163,14 @@ final class MethodReader {
         for (int depth = 0; depth < merged.size(); depth++) {
             int at = depth;
             if (jumps.stream().anyMatch(jump -> !jump.stack().get(at).equals(merged.get(at)))) {
-                merged.set(depth, assignOnEach(jumps, depth));
+                merged.set(depth, choiceOfStrings(jumps, depth).orElseGet(() -> assignOnEach(jumps, at)));
             }
         }
         return merged;
+    }
+
+    private static Optional<Operand> choiceOfStrings(List<Arrival> jumps, int depth) {
+        return Message.oneOf(jumps.stream().map(jump -> jump.stack().get(depth)).toList());
     }
 
     private Variable assignOnEach(List<Arrival> jumps, int depth) {
@@ -192,6 +196,10 @@ final class MethodReader {
         Operand first = returns.getFirst().stack().getFirst();
         if (returns.size() == 1 && (first instanceof Constant || !(first instanceof Expr))) {
             return Optional.of(first);
+        }
+        Optional<Operand> strings = choiceOfStrings(returns, 0);
+        if (strings.isPresent()) {
+            return strings;
         }
         Variable result = assignOnEach(returns, 0);
         if (returns.size() == 1) {

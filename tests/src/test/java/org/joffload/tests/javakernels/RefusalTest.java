@@ -78,6 +78,7 @@ final class RefusalTest {
             TABLE[0] = n;                                                 # the constant table TABLE cannot be written
             out[0] = NESTED[0][0];                                        # Bad.NESTED is an object (int[][])
             int[][] grid = new int[2][2];                                 # an array of arrays
+            throw new Error("%d".formatted(i));                           # String.format or formatted
             int[] own = new int[n];                                       # the length of a local array must be a constant
             int[] shared = item.sharedInts(item.blockSizeX());            # the length of a shared array must be a constant
             int[] own = new int[-1];                                      # the length of a local array is -1
@@ -135,10 +136,11 @@ final class RefusalTest {
     @ParameterizedTest
     @CsvSource(delimiter = '#', textBlock = """
             throw bad(n);                                                                                       # bad 2
+            throw new Error((i > 0 ? "a" + i : "b") + n);                                                       # {a? | b}2
             var s = new StringBuilder("a"); String t = s.toString(); s.append("b"); throw new Error(t + s);     # aab
             for (;;) { var s = new StringBuilder("n").append(n > 0 ? n : 7); if (n-- < 0) throw new Error("" + s); } # n7
             """)
-    void aMessageIsWhatJavaWouldGive(String code, String message) throws Exception {
+    void aMessageSaysNothingFalse(String code, String message) throws Exception {
         Kernel kernel = runtime.load(KernelImage.java(Javac.load(folder, "Bad", SOURCE.formatted(code))))
                 .kernel("kernel");
 
