@@ -1,11 +1,10 @@
 package org.joffload.javakernels;
 
-import org.joffload.javakernels.ir.Scalars;
-import java.lang.classfile.TypeKind;
-import java.lang.constant.ClassDesc;
 import static java.util.stream.Collectors.joining;
 
 import java.lang.classfile.MethodModel;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +19,7 @@ import org.joffload.javakernels.csource.SourceFile;
 import org.joffload.javakernels.ir.Output;
 import org.joffload.javakernels.ir.Refusal;
 import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Scalars;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.jvm.ClassArchive;
 import org.joffload.javakernels.lowering.ItemLoops;

@@ -1,6 +1,5 @@
 package org.joffload.javakernels.bytecode;
 
-import java.lang.constant.ConstantDescs;
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
@@ -23,6 +22,7 @@ import java.lang.classfile.instruction.StackInstruction;
 import java.lang.classfile.instruction.StoreInstruction;
 import java.lang.classfile.instruction.TypeCheckInstruction;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
 import java.lang.constant.DynamicConstantDesc;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
@@ -75,8 +75,10 @@ final class Instructions {
             case NewObjectInstruction object ->
                 stack.push(newObject(object.className().asSymbol()));
             case TypeCheckInstruction check -> passProbes(check);
-            case NewReferenceArrayInstruction array when array.componentType().asSymbol().equals(ConstantDescs.CD_Object) ->
-                throw builder.refusal("an Object[], as for String.format or formatted, is not supported; join a message with +");
+            case NewReferenceArrayInstruction array
+            when array.componentType().asSymbol().equals(ConstantDescs.CD_Object) ->
+                throw builder.refusal(
+                        "an Object[], as for String.format or formatted, is not supported; join a message with +");
             case NewMultiArrayInstruction _, NewReferenceArrayInstruction _ ->
                 throw builder.refusal("an array of arrays or of objects is not supported" + OBJECTS);
             default -> throw builder.refusal("the instruction " + instruction.opcode() + " is not supported");

@@ -1,13 +1,13 @@
 package org.joffload.javakernels.bytecode;
 
-import java.util.StringJoiner;
-import java.util.Optional;
 import static java.lang.constant.ConstantDescs.CD_String;
 
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Frame;

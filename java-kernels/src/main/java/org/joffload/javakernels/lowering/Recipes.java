@@ -38,14 +38,18 @@ final class Recipes {
         this.variance = variance;
         ids = routine.ids();
         routine.blocks().stream().flatMap(Block::written).forEach(target -> assignments.merge(target, 1, Integer::sum));
-        routine.blocks().stream().filter(block -> helpersAreInlined || !block.frame().isPlainCall()).flatMap(block -> block.statements().stream()).forEach(statement -> {
-            if (statement instanceof Assign(Variable target, Expr value) && isFixed(target) && isCheap(value)) {
-                int steps = 1 + value.variables().mapToInt(this::stepsFor).sum();
-                if (steps <= MAX_STEPS) {
-                    recipes.put(target, new Recipe(value, steps));
-                }
-            }
-        });
+        routine.blocks().stream()
+                .filter(block -> helpersAreInlined || !block.frame().isPlainCall())
+                .flatMap(block -> block.statements().stream())
+                .forEach(statement -> {
+                    if (statement instanceof Assign(Variable target, Expr value) && isFixed(target) && isCheap(value)) {
+                        int steps =
+                                1 + value.variables().mapToInt(this::stepsFor).sum();
+                        if (steps <= MAX_STEPS) {
+                            recipes.put(target, new Recipe(value, steps));
+                        }
+                    }
+                });
     }
 
     Optional<Expr> of(Variable variable) {
