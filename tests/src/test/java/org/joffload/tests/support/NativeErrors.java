@@ -15,7 +15,8 @@ import java.nio.file.Path;
 
 /** Catches the process's standard error, where Oclgrind reports invalid accesses, races and misuse of the API. */
 public final class NativeErrors {
-    private static final Path LOG = Path.of("target", "oclgrind.log");
+    private static final Path LOG =
+            Path.of("target", "oclgrind-" + ProcessHandle.current().pid() + ".log");
     private static final int STANDARD_ERROR = 2;
 
     private static boolean capturing;
