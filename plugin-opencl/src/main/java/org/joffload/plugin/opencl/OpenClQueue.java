@@ -114,7 +114,13 @@ final class OpenClQueue implements PluginQueue {
 
     @Override
     public Marker mark(boolean timed) {
-        Commands.markAndFlush(handle, pointerTo(0));
+        try {
+            Commands.markAndFlush(handle, pointerTo(0));
+        } catch (OffloadException e) {
+            // With no marker to wait for, the memory of earlier commands would be freed under them.
+            Commands.finish(handle);
+            throw e;
+        }
         return new OpenClMarker(scratch.get(JAVA_LONG, WORD), device.found().info());
     }
 
