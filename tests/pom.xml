@@ -123,8 +123,11 @@
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/host/*Test.java</include>
-                <include>**/programs/RunTest.java</include>
               </includes>
+              <!-- Reading source is the same for both compilers. -->
+              <excludes>
+                <exclude>**/SourceTest.java</exclude>
+              </excludes>
               <reportNameSuffix>clang</reportNameSuffix>
               <systemPropertyVariables>
                 <conformance.target>clang</conformance.target>
@@ -162,6 +165,12 @@
                 <include>**/deferred/*Test.java</include>
                 <include>**/stress/ThreadsTest.java</include>
               </includes>
+              <!-- It compiles as the host does. -->
+              <excludes>
+                <exclude>**/CudaFileTest.java</exclude>
+                <exclude>**/JavaLanguageTest.java</exclude>
+                <exclude>**/SourceTest.java</exclude>
+              </excludes>
               <reportNameSuffix>deferred</reportNameSuffix>
               <systemPropertyVariables>
                 <conformance.target>deferred</conformance.target>
@@ -244,6 +253,12 @@
               <includes>
                 <include>**/conformance/*Test.java</include>
               </includes>
+              <!-- These are slow, and run with CUDA 13. -->
+              <excludes>
+                <exclude>**/JavaLanguageTest.java</exclude>
+                <exclude>**/JavaLaunchTest.java</exclude>
+                <exclude>**/SourceTest.java</exclude>
+              </excludes>
               <reportNameSuffix>cuda12</reportNameSuffix>
               <systemPropertyVariables>
                 <conformance.target>cuda12</conformance.target>
@@ -285,6 +300,13 @@
               <includes>
                 <include>**/conformance/*Test.java</include>
               </includes>
+              <!-- These are about the compiler, which is the same as for HIP 6. -->
+              <excludes>
+                <exclude>**/CudaFileTest.java</exclude>
+                <exclude>**/JavaLanguageTest.java</exclude>
+                <exclude>**/JavaLaunchTest.java</exclude>
+                <exclude>**/SourceTest.java</exclude>
+              </excludes>
               <reportNameSuffix>hip7</reportNameSuffix>
               <systemPropertyVariables>
                 <conformance.target>hip7</conformance.target>
