@@ -22,6 +22,7 @@
     <module>conformance</module>
     <module>examples</module>
     <module>cli</module>
+    <module>benchmarks</module>
     <module>tests</module>
   </modules>
 

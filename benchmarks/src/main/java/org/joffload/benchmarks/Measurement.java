@@ -1,0 +1,31 @@
+package org.joffload.benchmarks;
+
+import java.util.OptionalDouble;
+import java.util.stream.DoubleStream;
+
+/**
+ * What one process reported. Each prints lines of the form {@code sample NANOSECONDS}, and JMH's also {@code bytes N}.
+ *
+ * @param nanos the median time of one operation
+ * @param bytes the heap that one operation allocates
+ */
+public record Measurement(double nanos, OptionalDouble bytes) {
+    static final String SAMPLE = "sample ";
+    static final String BYTES = "bytes ";
+
+    /** Reads a process's output. */
+    public static Measurement parse(String output) {
+        double[] samples = figures(output, SAMPLE).toArray();
+        if (samples.length == 0) {
+            throw new IllegalStateException("no sample was printed:\n" + output);
+        }
+        return new Measurement(
+                Spread.of(samples).median(), figures(output, BYTES).findFirst());
+    }
+
+    private static DoubleStream figures(String output, String prefix) {
+        return output.lines()
+                .filter(line -> line.startsWith(prefix))
+                .mapToDouble(line -> Double.parseDouble(line.substring(prefix.length())));
+    }
+}

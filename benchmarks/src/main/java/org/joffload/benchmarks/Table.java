@@ -1,0 +1,85 @@
+package org.joffload.benchmarks;
+
+import java.util.List;
+import java.util.Locale;
+
+/** Results as Markdown: a line for each row, and below it one for each match of a row that has several. */
+final class Table {
+    private Table() {}
+
+    static String of(List<Row> rows, Results results) {
+        StringBuilder table =
+                new StringBuilder(line("Work", "Ours", "Peer", "Its time", "Ratio (range)", "Target", "Met"));
+        table.append("|---|---|---|---|---|---|---|\n");
+        for (Row row : rows) {
+            table.append(results.excuse(row)
+                    .map(excuse -> line(row.work(), "", row.peer(), "", excuse, target(row), ""))
+                    .orElseGet(() -> lines(row, results)));
+        }
+        return table.toString();
+    }
+
+    static String time(double nanos) {
+        if (nanos < 1e3) {
+            return figure(nanos) + " ns";
+        }
+        return nanos < 1e6 ? figure(nanos / 1e3) + " µs" : figure(nanos / 1e6) + " ms";
+    }
+
+    private static String lines(Row row, Results results) {
+        String verdict = isMet(row, results) ? "yes" : "**no**";
+        if (row.matches().size() == 1) {
+            Row.Match match = row.matches().getFirst();
+            String allocated = row.mustNotAllocate() ? ", " + Math.round(results.bytes(match.ours())) + " B" : "";
+            return matchLine(row.work(), match, results, allocated, target(row), verdict);
+        }
+        StringBuilder lines = new StringBuilder(
+                line(row.work(), "", row.peer(), "", ratio(results.ratio(row.matches())), target(row), verdict));
+        for (Row.Match match : row.matches()) {
+            lines.append(matchLine("· " + match.name(), match, results, "", "", ""));
+        }
+        return lines.toString();
+    }
+
+    private static String matchLine(
+            String work, Row.Match match, Results results, String allocated, String target, String verdict) {
+        Contender peer = results.fastestPeer(match);
+        return line(
+                work,
+                time(results.nanos(match.ours()).median()) + allocated,
+                peer.name(),
+                time(results.nanos(peer).median()),
+                ratio(results.ratio(List.of(match))),
+                target,
+                verdict);
+    }
+
+    private static boolean isMet(Row row, Results results) {
+        for (Row.Match match : row.matches()) {
+            // JMH itself allocates a little for each sample, while the smallest object has 16 bytes.
+            if ((row.mustNotAllocate() && results.bytes(match.ours()) >= 0.5)
+                    || results.ratio(List.of(match)).median() < row.floor()) {
+                return false;
+            }
+        }
+        return results.ratio(row.matches()).median() >= row.target();
+    }
+
+    private static String target(Row row) {
+        return String.format(Locale.ROOT, "%.2g", row.target())
+                + (row.floor() > 0 ? ", each " + row.floor() : "")
+                + (row.mustNotAllocate() ? ", 0 B" : "");
+    }
+
+    private static String ratio(Spread ratio) {
+        return figure(ratio.median()) + " (" + figure(ratio.lowest()) + "–" + figure(ratio.highest()) + ")";
+    }
+
+    private static String figure(double value) {
+        return String.format(Locale.ROOT, value < 10 ? "%.2f" : value < 100 ? "%.1f" : "%.0f", value);
+    }
+
+    private static String line(String... cells) {
+        return "| " + String.join(" | ", cells) + " |\n";
+    }
+}
