@@ -2,8 +2,9 @@
 OUT := target/programs
 CFLAGS := -O3 -Wall -Wextra -Werror
 HEADERS := $(wildcard src/main/c/*.h)
+LLVM ?= /usr/lib/llvm-19
 
-all: $(addprefix $(OUT)/,opencl_kernels openmp_kernels)
+all: $(addprefix $(OUT)/,opencl_kernels opencl_calls openmp_kernels omp_target null-cuda/libcuda.so.1)
 
 $(OUT):
 	mkdir -p $@
@@ -14,3 +15,10 @@ $(OUT)/opencl_%: src/main/c/opencl_%.c $(HEADERS) | $(OUT)
 # With errno, no loop that takes a square root is vectorised.
 $(OUT)/openmp_kernels: src/main/c/openmp_kernels.c $(HEADERS) | $(OUT)
 	$(CC) $(CFLAGS) -march=native -fno-math-errno -fopenmp -o $@ $< -lm
+
+$(OUT)/omp_target: src/main/c/omp_target.c $(HEADERS) | $(OUT)
+	$(LLVM)/bin/clang $(CFLAGS) -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu -Wl,-rpath,$(LLVM)/lib -o $@ $<
+
+$(OUT)/null-cuda/libcuda.so.1: src/test/c/null_cuda.c
+	mkdir -p $(@D)
+	$(CC) $(CFLAGS) -Wno-unused-parameter -shared -fPIC -Wl,-soname,libcuda.so.1 -o $@ $<

@@ -1,4 +1,6 @@
 package org.joffload.benchmarks;
+import org.joffload.benchmarks.calls.CallRows;
+
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -70,7 +72,7 @@ public final class Main implements Callable<Integer> {
     }
 
     private static Stream<Row> allRows() {
-        return Stream.of(KernelRows.all()).flatMap(List::stream);
+        return Stream.of(CallRows.all(), KernelRows.all()).flatMap(List::stream);
     }
 
     private Optional<String> mistake() {

@@ -1,0 +1,31 @@
+package org.joffload.benchmarks.calls;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import java.lang.foreign.MemorySegment;
+
+
+/** 256 MB in which no two neighbours are alike, so that a misplaced chunk shows. */
+final class Payload {
+    static final int FLOATS = 64 << 20;
+
+    private Payload() {}
+
+    static float[] create() {
+        float[] values = new float[FLOATS];
+        for (int i = 0; i < FLOATS; i++) {
+            values[i] = valueAt(i);
+        }
+        return values;
+    }
+
+    static void check(MemorySegment copy) {
+        for (int i = 0; i < FLOATS; i++) {
+            if (copy.getAtIndex(JAVA_FLOAT, i) != valueAt(i)) {
+                throw new IllegalStateException("element " + i + " came back changed");
+            }
+        }
+    }
+
+    private static float valueAt(int index) {
+        return (float) (index % 1_000_003);
+    }
+}
