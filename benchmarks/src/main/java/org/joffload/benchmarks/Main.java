@@ -1,6 +1,4 @@
 package org.joffload.benchmarks;
-import org.joffload.benchmarks.calls.CallRows;
-
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.joffload.benchmarks.calls.CallRows;
 import org.joffload.benchmarks.kernels.KernelRows;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -1,12 +1,13 @@
 package org.joffload.benchmarks.calls;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Scope;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.joffload.Offload;
-import org.joffload.Device;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
+import org.joffload.Device;
+import org.joffload.Offload;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** Allocates, zeroes and frees 4 KB on our device. */
 @State(Scope.Thread)

@@ -1,13 +1,12 @@
 package org.joffload.benchmarks.calls;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Benchmark;
-
 
 import com.aparapi.Range;
 import com.aparapi.device.OpenCLDevice;
 import org.joffload.benchmarks.aparapi.AparapiSaxpy;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** Aparapi's launches, with the data left on the device. */
 @State(Scope.Thread)

@@ -1,13 +1,13 @@
 package org.joffload.benchmarks.calls;
-import org.joffload.benchmarks.Contender;
+
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.joffload.benchmarks.NativeContender;
+import org.joffload.benchmarks.Contender;
 import org.joffload.benchmarks.JmhContender;
-import org.joffload.benchmarks.Row;
+import org.joffload.benchmarks.NativeContender;
 import org.joffload.benchmarks.Platform;
-import java.util.List;
-
+import org.joffload.benchmarks.Row;
 
 /** The rows that compare what a call costs. */
 public final class CallRows {
@@ -19,13 +19,26 @@ public final class CallRows {
 
     /** Returns the rows. */
     public static List<Row> all() {
-        return Stream.of(cuda(), openCl(), host(), growth()).flatMap(List::stream).toList();
+        return Stream.of(cuda(), openCl(), host(), growth())
+                .flatMap(List::stream)
+                .toList();
     }
 
     private static List<Row> cuda() {
         return List.of(
-                Row.of("cuda-bound", "`launch(Launch)`, do-nothing CUDA driver", 30, cudaLaunch("JOffload", "bound", 0), jcuda("bound")).withoutAllocation(),
-                Row.of("cuda-arguments", "`launch(kernel, grid, args…)`, the same", 15, cudaLaunch("JOffload", "withArguments", 0), jcuda("withArguments")));
+                Row.of(
+                                "cuda-bound",
+                                "`launch(Launch)`, do-nothing CUDA driver",
+                                30,
+                                cudaLaunch("JOffload", "bound", 0),
+                                jcuda("bound"))
+                        .withoutAllocation(),
+                Row.of(
+                        "cuda-arguments",
+                        "`launch(kernel, grid, args…)`, the same",
+                        15,
+                        cudaLaunch("JOffload", "withArguments", 0),
+                        jcuda("withArguments")));
     }
 
     private static List<Row> openCl() {
@@ -33,14 +46,36 @@ public final class CallRows {
         Row.Match allocate = new Row.Match(
                 "allocate",
                 onPocl("JOffload", AllocateBenchmark.class, "allocate"),
-                List.of(onPocl("JOCL, by a fill", JoclAllocateBenchmark.class, "byFilling"), onPocl("JOCL, by a copy", JoclAllocateBenchmark.class, "byCopying")));
+                List.of(
+                        onPocl("JOCL, by a fill", JoclAllocateBenchmark.class, "byFilling"),
+                        onPocl("JOCL, by a copy", JoclAllocateBenchmark.class, "byCopying")));
         return List.of(
                 Row.of("opencl-launch-c", "Launch on PoCL", 1 / 1.1, launch, openClInC("launch")),
-                Row.of("opencl-launch-jocl", "Launch on PoCL", 1.7, launch, onPocl("JOCL", JoclLaunchBenchmark.class, "launch")),
-                Row.of("opencl-wait", "Launch and wait on PoCL", 1.4, onPocl("JOffload", LaunchBenchmark.class, "launchAndWait"), onPocl("Aparapi", AparapiBenchmark.class, "launchAndWait")),
+                Row.of(
+                        "opencl-launch-jocl",
+                        "Launch on PoCL",
+                        1.7,
+                        launch,
+                        onPocl("JOCL", JoclLaunchBenchmark.class, "launch")),
+                Row.of(
+                        "opencl-wait",
+                        "Launch and wait on PoCL",
+                        1.4,
+                        onPocl("JOffload", LaunchBenchmark.class, "launchAndWait"),
+                        onPocl("Aparapi", AparapiBenchmark.class, "launchAndWait")),
                 Row.of("opencl-allocate", "Allocate, zero and free 4 KB on PoCL", "JOCL", 2, List.of(allocate)),
-                Row.of("copy-segment", "256 MB to and from PoCL, a segment", 0.9, onPocl("JOffload", CopyBenchmark.class, "copy"), openClInC("copy")),
-                Row.of("copy-array", "256 MB to and from PoCL, a heap array", 1, onPocl("JOffload", CopyBenchmark.class, "copy", "heap=true"), onPocl("JOCL", JoclCopyBenchmark.class, "copy")));
+                Row.of(
+                        "copy-segment",
+                        "256 MB to and from PoCL, a segment",
+                        0.9,
+                        onPocl("JOffload", CopyBenchmark.class, "copy"),
+                        openClInC("copy")),
+                Row.of(
+                        "copy-array",
+                        "256 MB to and from PoCL, a heap array",
+                        1,
+                        onPocl("JOffload", CopyBenchmark.class, "copy", "heap=true"),
+                        onPocl("JOCL", JoclCopyBenchmark.class, "copy")));
     }
 
     private static List<Row> host() {
@@ -48,21 +83,53 @@ public final class CallRows {
         Contender mapping = new NativeContender("libomptarget 19", Platform.AS_IT_IS, "omp_target", List.of("mapping"));
         Contender jocl = new StartUp("JOCL on PoCL", Platform.POCL, JoclFirstResult.class, "opencl");
         return List.of(
-                inEachLanguage("host-present", "Host `run`, 256 items, data present", 5, language -> run("JOffload", language, "present=true"), present),
-                inEachLanguage("host-mapping", "Host `run`, 256 items, with mapping", 4, language -> run("JOffload", language), mapping),
-                inEachLanguage("start", "Process start to first result, host", 1, language -> new StartUp("JOffload", Platform.HOST, FirstResult.class, language), jocl));
+                inEachLanguage(
+                        "host-present",
+                        "Host `run`, 256 items, data present",
+                        5,
+                        language -> run("JOffload", language, "present=true"),
+                        present),
+                inEachLanguage(
+                        "host-mapping",
+                        "Host `run`, 256 items, with mapping",
+                        4,
+                        language -> run("JOffload", language),
+                        mapping),
+                inEachLanguage(
+                        "start",
+                        "Process start to first result, host",
+                        1,
+                        language -> new StartUp("JOffload", Platform.HOST, FirstResult.class, language),
+                        jocl));
     }
 
     private static List<Row> growth() {
         return List.of(
-                Row.of("growth-buffers", "A launch beside 100,000 buffers", SAME, cudaLaunch("JOffload", "withArguments", 100_000), cudaLaunch("beside none", "withArguments", 0)),
-                Row.of("growth-mappings", "Host `run` beside 100,000 mappings", SAME, run("JOffload", "cuda", "present=true", "others=100000"), run("beside none", "cuda", "present=true")),
-                Row.of("growth-size", "Host `run` with mapping, 100 million items", SAME / 10, run("JOffload", "cuda", "items=100000000"), run("a tenth of them", "cuda", "items=10000000")));
+                Row.of(
+                        "growth-buffers",
+                        "A launch beside 100,000 buffers",
+                        SAME,
+                        cudaLaunch("JOffload", "withArguments", 100_000),
+                        cudaLaunch("beside none", "withArguments", 0)),
+                Row.of(
+                        "growth-mappings",
+                        "Host `run` beside 100,000 mappings",
+                        SAME,
+                        run("JOffload", "cuda", "present=true", "others=100000"),
+                        run("beside none", "cuda", "present=true")),
+                Row.of(
+                        "growth-size",
+                        "Host `run` with mapping, 100 million items",
+                        SAME / 10,
+                        run("JOffload", "cuda", "items=100000000"),
+                        run("a tenth of them", "cuda", "items=10000000")));
     }
 
-    private static Row inEachLanguage(String id, String work, double target, Function<String, Contender> ours, Contender peer) {
+    private static Row inEachLanguage(
+            String id, String work, double target, Function<String, Contender> ours, Contender peer) {
         List<Row.Match> matches = LANGUAGES.stream()
-                .map(language -> new Row.Match(language.equals("cuda") ? "CUDA source" : "Java", ours.apply(language), List.of(peer)))
+                .map(language -> new Row.Match(
+                        language.equals("cuda") ? "CUDA source" : "Java", ours.apply(language), List.of(peer)))
                 .toList();
         return Row.of(id, work, peer.name(), target, matches).noneUnder(target);
     }
@@ -84,7 +151,8 @@ public final class CallRows {
     }
 
     private static Contender run(String name, String language, String... properties) {
-        List<String> all = Stream.concat(Stream.of("language=" + language), Stream.of(properties)).toList();
+        List<String> all = Stream.concat(Stream.of("language=" + language), Stream.of(properties))
+                .toList();
         return new JmhContender(name, Platform.HOST, RunBenchmark.class, "run", all);
     }
 }

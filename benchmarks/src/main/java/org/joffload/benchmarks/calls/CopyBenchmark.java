@@ -1,14 +1,15 @@
 package org.joffload.benchmarks.calls;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Scope;
+
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Benchmark;
+
 import java.lang.foreign.Arena;
-import org.joffload.Offload;
 import java.lang.foreign.MemorySegment;
 import org.joffload.DeviceBuffer;
-
+import org.joffload.Offload;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** Copies 256 MB to and from our device: a heap array if {@code heap} is set, or else a native segment. */
 @State(Scope.Thread)

@@ -1,28 +1,30 @@
 package org.joffload.benchmarks.calls;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Scope;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Benchmark;
-import java.util.stream.Stream;
-import org.joffload.Offload;
-import org.joffload.Launch;
-import org.joffload.DeviceQueue;
-import org.joffload.KernelImage;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.joffload.DeviceBuffer;
-import org.joffload.Kernel;
-import org.joffload.Device;
-import java.util.List;
-import org.joffload.Grid;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.joffload.Device;
+import org.joffload.DeviceBuffer;
+import org.joffload.DeviceQueue;
+import org.joffload.Grid;
+import org.joffload.Kernel;
+import org.joffload.KernelImage;
+import org.joffload.Launch;
+import org.joffload.Offload;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** Our launches on the do-nothing driver, beside as many live buffers as {@code others} says. */
 @State(Scope.Thread)
 public class CudaLaunchBenchmark {
     private final Device device = Offload.device();
     private final DeviceQueue queue = device.queue();
-    private final Kernel kernel = device.load(KernelImage.bytes(NullDriver.PTX.getBytes(UTF_8))).kernel("saxpy");
+    private final Kernel kernel =
+            device.load(KernelImage.bytes(NullDriver.PTX.getBytes(UTF_8))).kernel("saxpy");
     private final Grid grid = Grid.of(Saxpy.ITEMS).block(Saxpy.ITEMS);
     private final DeviceBuffer x = device.allocate(JAVA_FLOAT, Saxpy.ITEMS);
     private final DeviceBuffer y = device.allocate(JAVA_FLOAT, Saxpy.ITEMS);

@@ -1,8 +1,8 @@
 package org.joffload.benchmarks.calls;
+
+import org.joffload.Grid;
 import org.joffload.Offload;
 import org.joffload.Program;
-import org.joffload.Grid;
-
 
 /** A whole program: one saxpy in the language that its argument names. */
 final class FirstResult {

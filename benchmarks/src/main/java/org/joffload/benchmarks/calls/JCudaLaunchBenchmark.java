@@ -1,9 +1,4 @@
 package org.joffload.benchmarks.calls;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Benchmark;
-
 
 import jcuda.Pointer;
 import jcuda.driver.CUcontext;
@@ -12,6 +7,10 @@ import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUmodule;
 import jcuda.driver.JCudaDriver;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** JCuda's launches on the do-nothing driver. */
 @State(Scope.Thread)
@@ -58,7 +57,8 @@ public class JCudaLaunchBenchmark {
     }
 
     private Pointer pack(float a) {
-        return Pointer.to(Pointer.to(new int[] {Saxpy.ITEMS}), Pointer.to(new float[] {a}), Pointer.to(x), Pointer.to(y));
+        return Pointer.to(
+                Pointer.to(new int[] {Saxpy.ITEMS}), Pointer.to(new float[] {a}), Pointer.to(x), Pointer.to(y));
     }
 
     private void launch(Pointer arguments) {

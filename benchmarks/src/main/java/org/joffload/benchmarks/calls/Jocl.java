@@ -45,15 +45,18 @@ final class Jocl {
     }
 
     cl_mem upload(float[] values) {
-        return CL.clCreateBuffer(context, CL.CL_MEM_COPY_HOST_PTR, (long) values.length * Float.BYTES, Pointer.to(values), null);
+        return CL.clCreateBuffer(
+                context, CL.CL_MEM_COPY_HOST_PTR, (long) values.length * Float.BYTES, Pointer.to(values), null);
     }
 
     void write(float[] values, cl_mem buffer) {
-        CL.clEnqueueWriteBuffer(queue, buffer, true, 0, (long) values.length * Float.BYTES, Pointer.to(values), 0, null, null);
+        CL.clEnqueueWriteBuffer(
+                queue, buffer, true, 0, (long) values.length * Float.BYTES, Pointer.to(values), 0, null, null);
     }
 
     float[] read(cl_mem buffer, float[] values) {
-        CL.clEnqueueReadBuffer(queue, buffer, true, 0, (long) values.length * Float.BYTES, Pointer.to(values), 0, null, null);
+        CL.clEnqueueReadBuffer(
+                queue, buffer, true, 0, (long) values.length * Float.BYTES, Pointer.to(values), 0, null, null);
         return values;
     }
 }

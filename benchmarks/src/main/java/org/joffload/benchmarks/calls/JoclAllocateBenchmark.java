@@ -1,14 +1,13 @@
 package org.joffload.benchmarks.calls;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Benchmark;
+
 import java.util.List;
-
-
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_mem;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** Allocates, zeroes and frees 4 KB through JOCL, in each of the two ways that OpenCL has. */
 @State(Scope.Thread)

@@ -1,21 +1,21 @@
 package org.joffload.benchmarks.calls;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Benchmark;
+
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-
-
 import org.jocl.CL;
 import org.jocl.cl_mem;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** Copies a heap array of 256 MB to and from a device through JOCL. */
 @State(Scope.Thread)
 public class JoclCopyBenchmark {
     private final Jocl jocl = new Jocl();
     private final float[] data = Payload.create();
-    private final cl_mem buffer = CL.clCreateBuffer(jocl.context, CL.CL_MEM_READ_WRITE, (long) data.length * Float.BYTES, null, null);
+    private final cl_mem buffer =
+            CL.clCreateBuffer(jocl.context, CL.CL_MEM_READ_WRITE, (long) data.length * Float.BYTES, null, null);
 
     /** JMH calls this. */
     public JoclCopyBenchmark() {}

@@ -1,17 +1,18 @@
 package org.joffload.benchmarks.calls;
-import org.openjdk.jmh.annotations.OperationsPerInvocation;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Scope;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.joffload.Offload;
-import org.joffload.DeviceQueue;
-import org.joffload.DeviceBuffer;
-import org.joffload.Kernel;
-import org.joffload.Device;
-import org.joffload.Grid;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
+import org.joffload.Device;
+import org.joffload.DeviceBuffer;
+import org.joffload.DeviceQueue;
+import org.joffload.Grid;
+import org.joffload.Kernel;
+import org.joffload.Offload;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** Our launches on an OpenCL device. */
 @State(Scope.Thread)

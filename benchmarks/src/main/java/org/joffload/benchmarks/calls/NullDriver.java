@@ -1,8 +1,9 @@
 package org.joffload.benchmarks.calls;
-import java.lang.foreign.Arena;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import java.lang.foreign.SymbolLookup;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
 
 /** What the do-nothing CUDA driver is given, and what it has seen. */
 final class NullDriver {

@@ -1,7 +1,8 @@
 package org.joffload.benchmarks.calls;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
-import java.lang.foreign.MemorySegment;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
+import java.lang.foreign.MemorySegment;
 
 /** 256 MB in which no two neighbours are alike, so that a misplaced chunk shows. */
 final class Payload {

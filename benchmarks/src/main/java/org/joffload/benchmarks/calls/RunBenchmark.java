@@ -1,22 +1,23 @@
 package org.joffload.benchmarks.calls;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Benchmark;
+
 import java.util.stream.Stream;
+import org.joffload.DataRegion;
+import org.joffload.Grid;
+import org.joffload.Kernel;
+import org.joffload.Mapping;
 import org.joffload.Offload;
 import org.joffload.benchmarks.JmhContender;
-import org.joffload.Mapping;
-import org.joffload.DataRegion;
-import org.joffload.Kernel;
-import org.joffload.Grid;
-
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** Our {@code run} on arrays. If {@code present} is set, a region holds them, and {@code others} more. */
 @State(Scope.Thread)
 public class RunBenchmark {
     private final int items = Integer.getInteger("items", Saxpy.ITEMS);
-    private final Kernel kernel = Offload.load(Saxpy.image(JmhContender.property("language"))).kernel("saxpy");
+    private final Kernel kernel =
+            Offload.load(Saxpy.image(JmhContender.property("language"))).kernel("saxpy");
     private final Grid grid = Grid.of(items);
     private final float[] x = Saxpy.ones(items);
     private final float[] y = new float[items];

@@ -1,8 +1,8 @@
 package org.joffload.benchmarks.calls;
-import org.joffload.WorkItem;
-import org.joffload.KernelImage;
-import java.util.Arrays;
 
+import java.util.Arrays;
+import org.joffload.KernelImage;
+import org.joffload.WorkItem;
 
 /** The small kernel whose launches are timed. With x at 1 and a at 1, y counts them. */
 final class Saxpy {

@@ -1,16 +1,17 @@
 package org.joffload.benchmarks.calls;
-import org.joffload.benchmarks.Contender;
-import org.joffload.benchmarks.Spread;
-import org.joffload.benchmarks.Setup;
-import java.util.stream.IntStream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import org.joffload.benchmarks.Measurement;
-import java.io.BufferedReader;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.joffload.benchmarks.Platform;
 import java.util.OptionalDouble;
-
+import java.util.stream.IntStream;
+import org.joffload.benchmarks.Contender;
+import org.joffload.benchmarks.Measurement;
+import org.joffload.benchmarks.Platform;
+import org.joffload.benchmarks.Setup;
+import org.joffload.benchmarks.Spread;
 
 /** The time from starting a JVM until its program has a checked result. A first start, not counted, warms the caches. */
 record StartUp(String name, Platform platform, Class<?> program, String argument) implements Contender {
@@ -20,7 +21,9 @@ record StartUp(String name, Platform platform, Class<?> program, String argument
     public Measurement measure(Setup setup) {
         ProcessBuilder process = setup.process(Setup.java(program.getName(), argument), platform.environment(setup));
         var _ = nanosToResult(process);
-        double[] samples = IntStream.range(0, Setup.SAMPLES).mapToDouble(_ -> nanosToResult(process)).toArray();
+        double[] samples = IntStream.range(0, Setup.SAMPLES)
+                .mapToDouble(_ -> nanosToResult(process))
+                .toArray();
         return new Measurement(Spread.of(samples).median(), OptionalDouble.empty());
     }
 
