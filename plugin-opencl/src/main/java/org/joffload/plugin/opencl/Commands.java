@@ -254,11 +254,11 @@ final class Commands {
         return function(name, INT, parameters);
     }
 
-    private static MethodHandle function(String name, MemoryLayout result, MemoryLayout... parameters) {
+    static MethodHandle function(String name, MemoryLayout result, MemoryLayout... parameters) {
         return link(name, FunctionDescriptor.of(result, parameters));
     }
 
-    private static MethodHandle link(String name, FunctionDescriptor signature) {
+    static MethodHandle link(String name, FunctionDescriptor signature) {
         return DriverLock.guard(Downcalls.function(OpenClLibrary.SYMBOLS.orElseThrow(), name, signature));
     }
 }

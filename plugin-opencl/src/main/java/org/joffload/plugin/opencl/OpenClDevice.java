@@ -26,6 +26,7 @@ import org.joffload.spi.Source;
 final class OpenClDevice implements PluginDevice {
     private final FoundDevice found;
     private final CompilerChildren compilers;
+    private final boolean sharesMemory;
     private final cl_context context;
     // Maps and unmaps pinned memory, which belongs to none of the dispatcher's queues.
     private final cl_command_queue mappingQueue;
@@ -35,6 +36,7 @@ final class OpenClDevice implements PluginDevice {
     OpenClDevice(FoundDevice found, Duration compileTimeout) {
         compilers = new CompilerChildren(new BuildTask(), compileTimeout);
         this.found = found;
+        sharesMemory = SharedMemory.suits(found);
         context = Setup.createContext(found.platform(), found.handle());
         try {
             mappingQueue = Setup.createQueue(context, found.handle());
@@ -84,7 +86,8 @@ final class OpenClDevice implements PluginDevice {
 
     @Override
     public OpenClMemory allocate(long bytes) {
-        return new OpenClMemory(Setup.createBuffer(context, bytes, false));
+        Optional<OpenClMemory> shared = sharesMemory ? SharedMemory.allocate(context, bytes) : Optional.empty();
+        return shared.orElseGet(() -> new OpenClMemory(Setup.createBuffer(context, bytes, false)));
     }
 
     @Override

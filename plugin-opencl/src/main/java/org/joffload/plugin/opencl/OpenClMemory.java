@@ -7,8 +7,16 @@ import java.util.OptionalLong;
 import org.jocl.cl_mem;
 import org.joffload.spi.PluginMemory;
 
-/** A buffer object. */
-record OpenClMemory(cl_mem buffer) implements PluginMemory {
+/**
+ * A buffer object.
+ *
+ * @param hostView the shared virtual memory that it was made over, if any
+ */
+record OpenClMemory(cl_mem buffer, Optional<MemorySegment> hostView, Runnable freeStorage) implements PluginMemory {
+    OpenClMemory(cl_mem buffer) {
+        this(buffer, Optional.empty(), () -> {});
+    }
+
     static long handleOf(PluginMemory memory) {
         return ((OpenClMemory) memory).buffer.getNativePointer();
     }
@@ -19,13 +27,9 @@ record OpenClMemory(cl_mem buffer) implements PluginMemory {
     }
 
     @Override
-    public Optional<MemorySegment> hostView() {
-        return Optional.empty();
-    }
-
-    @Override
     public void release() {
         Setup.release(buffer);
+        freeStorage.run();
     }
 
     @Override

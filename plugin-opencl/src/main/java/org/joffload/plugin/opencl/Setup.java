@@ -1,10 +1,12 @@
 package org.joffload.plugin.opencl;
 
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.jocl.CL;
 import org.jocl.CLException;
+import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
 import org.jocl.cl_context_properties;
@@ -89,6 +91,13 @@ final class Setup {
     static cl_mem createBuffer(cl_context context, long bytes, boolean pinned) {
         long flags = CL.CL_MEM_READ_WRITE | (pinned ? CL.CL_MEM_ALLOC_HOST_PTR : 0);
         return create("clCreateBuffer", status -> CL.clCreateBuffer(context, flags, bytes, null, status));
+    }
+
+    static cl_mem createBufferOver(cl_context context, MemorySegment memory) {
+        // A ByteBuffer ends at 2 GiB, and only its start is needed.
+        Pointer start = Pointer.to(memory.asSlice(0, 1).asByteBuffer());
+        long flags = CL.CL_MEM_READ_WRITE | CL.CL_MEM_USE_HOST_PTR;
+        return create("clCreateBuffer", status -> CL.clCreateBuffer(context, flags, memory.byteSize(), start, status));
     }
 
     static cl_program createProgram(cl_context context, cl_device_id device, byte[] binary) {

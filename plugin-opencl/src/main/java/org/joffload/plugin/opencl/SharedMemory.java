@@ -1,0 +1,74 @@
+package org.joffload.plugin.opencl;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jocl.CL;
+import org.jocl.cl_context;
+import org.joffload.DeviceKind;
+import org.joffload.plugin.common.Downcalls;
+
+/**
+ * Buffers over fine-grained shared virtual memory, which OpenCL 2.0 lets the host read and write between commands. On a
+ * CPU device that is as fast for kernels, and spares copies and zeroing a command and a wait.
+ */
+final class SharedMemory {
+    private static final Pattern HAS_THE_QUERY = Pattern.compile("OpenCL [2-9].*");
+
+    // In a class of their own, because an OpenCL 1.2 library lacks them.
+    private static final class Calls {
+        static final MethodHandle ALLOCATE =
+                Commands.function("clSVMAlloc", JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT);
+        static final MethodHandle FREE = Commands.link("clSVMFree", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG));
+    }
+
+    private SharedMemory() {}
+
+    static boolean suits(FoundDevice device) {
+        InfoReader info = Setup.info(device.handle());
+        return device.info().kind() == DeviceKind.CPU
+                && OpenClLibrary.SYMBOLS.orElseThrow().find("clSVMAlloc").isPresent()
+                && HAS_THE_QUERY.matcher(info.text(CL.CL_DEVICE_VERSION)).matches()
+                && (info.number(CL.CL_DEVICE_SVM_CAPABILITIES) & CL.CL_DEVICE_SVM_FINE_GRAIN_BUFFER) != 0;
+    }
+
+    /** Returns nothing if the driver gives none. It does not say why, which an ordinary allocation will. */
+    @SuppressWarnings("restricted")
+    static Optional<OpenClMemory> allocate(cl_context context, long bytes) {
+        long address = allocate(context.getNativePointer(), bytes);
+        if (address == 0) {
+            return Optional.empty();
+        }
+        Runnable free = () -> free(context.getNativePointer(), address);
+        try {
+            MemorySegment memory = MemorySegment.ofAddress(address).reinterpret(bytes);
+            return Optional.of(new OpenClMemory(Setup.createBufferOver(context, memory), Optional.of(memory), free));
+        } catch (RuntimeException e) {
+            free.run();
+            throw e;
+        }
+    }
+
+    private static long allocate(long context, long bytes) {
+        try {
+            // An alignment of 0 is that of the largest type.
+            return (long) Calls.ALLOCATE.invokeExact(
+                    context, CL.CL_MEM_READ_WRITE | CL.CL_MEM_SVM_FINE_GRAIN_BUFFER, bytes, 0);
+        } catch (Throwable e) {
+            throw Downcalls.unchecked(e);
+        }
+    }
+
+    private static void free(long context, long address) {
+        try {
+            Calls.FREE.invokeExact(context, address);
+        } catch (Throwable e) {
+            throw Downcalls.unchecked(e);
+        }
+    }
+}
