@@ -31,6 +31,15 @@ public interface PluginQueue extends NativeHandles {
      */
     Marker mark(boolean timed);
 
+    /**
+     * Runs calls to this queue's commands, and marks their end. Someone is about to wait for the marker, so a plugin may
+     * save on the way: leave the work to {@link Marker#await}, or let the last command stand for the marker.
+     */
+    default Marker markAwaited(Runnable commands) {
+        commands.run();
+        return mark(false);
+    }
+
     /** Holds back later work until a marker is done. The marker may be released before that. */
     void waitFor(Marker marker);
 

@@ -6,11 +6,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.joffload.Argument;
@@ -24,13 +21,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The arguments of one launch, checked against the kernel's signature and packed. Host data is placed afterwards. */
 final class Arguments {
+    /** Host data that is not empty, and the index of its parameter. */
+    record HostArgument(int parameter, MappedData data) {
+        HostRange range() {
+            return data.range();
+        }
+    }
+
     private static final int MAX_ALIGNMENT = 256;
 
     private final ManagedKernel kernel;
     private final MemorySegment values;
     private final @Nullable Span[] spans;
-    private final Map<Integer, MappedData> hostData = new LinkedHashMap<>();
-    private final List<ManagedBuffer> views = new ArrayList<>();
+    private final List<HostArgument> hostData = new ArrayList<>(0);
+    private final List<ManagedBuffer> views = new ArrayList<>(0);
     private long localBytes;
 
     Arguments(ManagedKernel kernel, @Nullable Object[] arguments) {
@@ -51,8 +55,7 @@ final class Arguments {
         }
     }
 
-    /** Returns the host data that is not empty, by the index of its parameter. */
-    Map<Integer, MappedData> hostData() {
+    List<HostArgument> hostData() {
         return hostData;
     }
 
@@ -85,7 +88,7 @@ final class Arguments {
         // A translated kernel is given the whole allocation and an offset.
         int ofSlices = kernel.hidden() == null ? kernel.device().info().limits().sliceAlignment() : 1;
         int alignment = Math.max(parameter(index).pointeeAlignment(), ofSlices);
-        if (offset % alignment != 0) {
+        if (offset != 0 && offset % alignment != 0) {
             throw refusal(
                     index,
                     "its data starts at byte " + offset + " of a larger buffer or range; on " + kernel.device()
@@ -189,14 +192,15 @@ final class Arguments {
         } catch (IllegalArgumentException e) {
             throw refusal(index, String.valueOf(e.getMessage()));
         }
-        Optional<ValueLayout> given = data.range().scalar().map(Scalars::layoutOf);
-        Optional<ValueLayout> wanted = parameter.scalar().map(Scalars::layoutOf);
-        if (given.isPresent() && wanted.isPresent() && !given.equals(wanted)) {
+        Optional<Scalar> given = data.range().scalar();
+        if (given.isPresent()
+                && parameter.scalar().isPresent()
+                && !Scalars.areHeldAlike(given.get(), parameter.scalar().get())) {
             throw wrongData(index, value);
         }
         checkLength(index, data.range().bytes());
         if (data.range().bytes() > 0) {
-            hostData.put(index, data);
+            hostData.add(new HostArgument(index, data));
         }
     }
 

@@ -22,6 +22,15 @@ final class BooleanArrays {
         arguments = given == null ? null : withStandIns(kernel.parameters(), given);
     }
 
+    static boolean areAmong(@Nullable Object @Nullable [] arguments) {
+        for (int index = 0; arguments != null && index < arguments.length; index++) {
+            if (arguments[index] instanceof boolean[]) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Returns the arguments, with the stand-ins. */
     @Nullable
     Object @Nullable [] asBytes() {

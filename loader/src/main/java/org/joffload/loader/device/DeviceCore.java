@@ -1,8 +1,6 @@
 package org.joffload.loader.device;
 
 import java.util.Comparator;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.joffload.DeviceInfo;
 import org.joffload.MemoryUsage;
@@ -26,7 +24,7 @@ final class DeviceCore {
     private final FaultRecords faultRecords;
     private final MapTable mappings = new MapTable(this);
     private final EventMarkers eventMarkers = new EventMarkers();
-    private final Set<Resource> resources = ConcurrentHashMap.newKeySet();
+    private final Resources resources = new Resources();
     private volatile @Nullable ManagedQueue defaultQueue;
 
     DeviceCore(DeviceInfo info, PluginDevice plugin, RuntimeContext context) {
@@ -80,8 +78,7 @@ final class DeviceCore {
         return eventMarkers;
     }
 
-    /** Returns the resources that have not been released, closed or not. */
-    Set<Resource> resources() {
+    Resources resources() {
         return resources;
     }
 
@@ -108,7 +105,7 @@ final class DeviceCore {
     /** Allocates, and frees again if the content cannot be put there. */
     Span allocate(long bytes, String description, Consumer<Span> initialise) {
         pollQueues();
-        MemoryPool.Block block = pool.take(bytes, () -> resources.forEach(Resource::awaitLastUses));
+        MemoryPool.Block block = pool.take(bytes, () -> resources.toList().forEach(Resource::awaitLastUses));
         Resource owner = Resource.open(this, Resource.Kind.MEMORY, description, () -> pool.give(block, bytes));
         Span span = Span.whole(owner, block.memory(), bytes);
         try {
@@ -145,7 +142,7 @@ final class DeviceCore {
 
     /** No call is running, and every queue of the runtime has drained. */
     void tearDown() {
-        resources.stream().sorted(Comparator.comparing(Resource::kind)).toList().forEach(Resource::discard);
+        resources.toList().stream().sorted(Comparator.comparing(Resource::kind)).forEach(Resource::discard);
         pool.empty();
         releases.close();
         eventMarkers.releaseAll();
@@ -162,7 +159,9 @@ final class DeviceCore {
     }
 
     private void pollQueues() {
-        context.queues().all().forEach(QueueCore::poll);
+        for (QueueCore queue : context.queues().all()) {
+            queue.poll();
+        }
     }
 
     @Override

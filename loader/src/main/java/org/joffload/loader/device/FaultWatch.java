@@ -4,11 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.joffload.OffloadException;
 import org.joffload.spi.PluginMemory;
 import org.joffload.spi.PluginQueue;
@@ -26,7 +23,7 @@ final class FaultWatch {
 
     private final DeviceCore device;
     private final PluginQueue queue;
-    private final Set<HiddenParameters> launched = Collections.newSetFromMap(new IdentityHashMap<>(2));
+    private final SmallSet<HiddenParameters> launched = new SmallSet<>();
     private volatile @Nullable PluginMemory record;
 
     FaultWatch(DeviceCore device, PluginQueue queue) {
@@ -53,7 +50,7 @@ final class FaultWatch {
         if (launched.isEmpty()) {
             return;
         }
-        List<HiddenParameters> kernels = List.copyOf(launched);
+        List<HiddenParameters> kernels = launched.toList();
         launched.clear();
         PluginMemory memory = requireNonNull(record);
         try {

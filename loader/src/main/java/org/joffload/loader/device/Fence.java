@@ -26,7 +26,7 @@ final class Fence {
     private final Purpose purpose;
     private final Batch batch;
     private final CompletableFuture<Optional<Fault>> outcome = new CompletableFuture<>();
-    private @Nullable List<Runnable> actions = new ArrayList<>();
+    private @Nullable List<Runnable> actions = new ArrayList<>(0);
 
     Fence(Timeline timeline, Marker marker, Purpose purpose, Batch batch) {
         this.batch = batch;
@@ -71,13 +71,17 @@ final class Fence {
     /** Waits, then throws a fault that no caller has been told of. */
     void awaitAndReport() {
         await();
-        fault().ifPresent(Fault::reportOnce);
+        if (fault().isPresent()) {
+            fault().get().reportOnce();
+        }
     }
 
     /** Waits, then throws the fault of the work before it, whoever has been told. */
     void awaitSuccess() {
         await();
-        fault().ifPresent(Fault::report);
+        if (fault().isPresent()) {
+            fault().get().report();
+        }
     }
 
     /** Has another thread do the waiting. */
@@ -96,13 +100,13 @@ final class Fence {
 
     /** Runs a short action of the runtime's own, before any waiter sees the fence pass. */
     void whenPassed(Runnable action) {
-        synchronized (this) {
-            if (actions != null) {
-                actions.add(action);
-                return;
-            }
+        if (!addUnlessPassed(action)) {
+            action.run();
         }
-        action.run();
+    }
+
+    private synchronized boolean addUnlessPassed(Runnable action) {
+        return actions != null && actions.add(action);
     }
 
     void pass(Optional<Fault> fault) {
@@ -112,7 +116,9 @@ final class Fence {
             actions = null;
         }
         batch.end(fault);
-        due.forEach(Runnable::run);
+        for (Runnable action : due) {
+            action.run();
+        }
         outcome.complete(fault);
     }
 }

@@ -121,8 +121,7 @@ final class ManagedBuffer implements DeviceBuffer {
 
     /** Returns whether a pointer to that primitive may point here. */
     boolean holds(Scalar pointee) {
-        return content == Content.UNTYPED
-                || (scalar.isPresent() && Scalars.layoutOf(scalar.get()).equals(Scalars.layoutOf(pointee)));
+        return content == Content.UNTYPED || (scalar.isPresent() && Scalars.areHeldAlike(scalar.get(), pointee));
     }
 
     private boolean isOpen() {

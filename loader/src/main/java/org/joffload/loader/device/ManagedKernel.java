@@ -61,15 +61,22 @@ final class ManagedKernel implements Kernel {
     @Override
     public void run(Grid grid, @Nullable Object @Nullable ... arguments) {
         device().gate().run(() -> {
-            BooleanArrays booleans = new BooleanArrays(info, arguments);
-            Arguments checked = check(booleans.asBytes());
-            Optional<LaunchShape> shape = planner.plan(grid, checked.localBytes());
-            boolean ran;
-            do {
-                ran = tryRun(checked, grid, shape);
-            } while (!ran);
-            booleans.copyBack();
+            if (BooleanArrays.areAmong(arguments)) {
+                BooleanArrays booleans = new BooleanArrays(info, arguments);
+                runChecked(grid, check(booleans.asBytes()));
+                booleans.copyBack();
+            } else {
+                runChecked(grid, check(arguments));
+            }
         });
+    }
+
+    private void runChecked(Grid grid, Arguments checked) {
+        Optional<LaunchShape> shape = planner.plan(grid, checked.localBytes());
+        boolean ran;
+        do {
+            ran = tryRun(checked, grid, shape);
+        } while (!ran);
     }
 
     /** Returns false if another thread closed a region under this call, which must then map that data itself. */
@@ -97,7 +104,9 @@ final class ManagedKernel implements Kernel {
         Arguments checked = check(arguments);
         Optional<LaunchShape> shape = planner.plan(grid, checked.localBytes());
         if (!checked.hostData().isEmpty()) {
-            device().gate().run(() -> checked.hostData().forEach((index, data) -> placeHeld(checked, index, data)));
+            device().gate()
+                    .run(() ->
+                            checked.hostData().forEach(given -> placeHeld(checked, given.parameter(), given.data())));
         }
         return checked.pack(grid, shape);
     }

@@ -55,7 +55,13 @@ final class MapTable {
 
     /** Returns the device's copy of data that is mapped. */
     Optional<Span> find(MappedData data) {
-        return withLock(() -> entryFor(data).map(entry -> entry.spanOf(data.range())));
+        lock.lock();
+        try {
+            Optional<Entry> entry = entryFor(data);
+            return entry.isPresent() ? Optional.of(entry.get().spanOf(data.range())) : Optional.empty();
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** Maps all of the data or none. */

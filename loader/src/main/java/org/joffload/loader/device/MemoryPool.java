@@ -1,21 +1,18 @@
 package org.joffload.loader.device;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.SequencedSet;
 import java.util.function.LongFunction;
 import org.joffload.DeviceInfo;
 import org.joffload.MemoryUsage;
 import org.joffload.OutOfDeviceMemoryException;
 import org.joffload.spi.PluginMemory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps freed device memory for reuse, in size classes and up to a cap. Four classes to each doubling waste at most a
@@ -23,7 +20,25 @@ import org.joffload.spi.PluginMemory;
  */
 final class MemoryPool {
     /** An allocation of the plugin's, and its real size. */
-    record Block(PluginMemory memory, long bytes) {}
+    static final class Block {
+        private final PluginMemory memory;
+        private final long bytes;
+        // When it was last given back, as a count of such calls.
+        private long pooledAt;
+
+        private Block(PluginMemory memory, long bytes) {
+            this.memory = memory;
+            this.bytes = bytes;
+        }
+
+        PluginMemory memory() {
+            return memory;
+        }
+
+        long bytes() {
+            return bytes;
+        }
+    }
 
     private static final long SMALLEST_CLASS = 256;
     private static final int CLASSES_PER_DOUBLING = 4;
@@ -34,7 +49,7 @@ final class MemoryPool {
     private final long cap;
 
     private final Map<Long, Deque<Block>> freeBySize = new HashMap<>();
-    private final SequencedSet<Block> freeByAge = new LinkedHashSet<>();
+    private long given;
     private long pooled;
     private long held;
     private long inUse;
@@ -52,7 +67,7 @@ final class MemoryPool {
             return SMALLEST_CLASS;
         }
         long step = Long.highestOneBit(bytes - 1) / CLASSES_PER_DOUBLING;
-        return Math.ceilDiv(bytes, step) * step;
+        return (bytes + step - 1) & -step;
     }
 
     /**
@@ -67,10 +82,10 @@ final class MemoryPool {
         }
         long exact = Math.max(bytes, 1);
         long rounded = exact <= cap && sizeClass(exact) <= Math.min(cap, largest) ? sizeClass(exact) : exact;
-        Block block = takePooled(rounded).orElseGet(() -> allocate(rounded, exact, reclaim));
-        synchronized (this) {
-            inUse += bytes;
-            peak = Math.max(peak, inUse);
+        Block block = takePooled(rounded, bytes);
+        if (block == null) {
+            block = allocate(rounded, exact, reclaim);
+            noteUse(bytes);
         }
         return block;
     }
@@ -78,20 +93,22 @@ final class MemoryPool {
     /** Takes back a block that no work uses any more. */
     void give(Block block, long requestedBytes) {
         boolean keep = block.bytes() <= cap && block.bytes() == sizeClass(block.bytes());
+        boolean isOverCap;
         synchronized (this) {
             inUse -= requestedBytes;
             if (keep) {
+                block.pooledAt = given++;
                 freeBySize
                         .computeIfAbsent(block.bytes(), _ -> new ArrayDeque<>())
                         .addLast(block);
-                freeByAge.add(block);
                 pooled += block.bytes();
             }
+            isOverCap = pooled > cap;
         }
-        if (keep) {
-            shrinkTo(cap);
-        } else {
+        if (!keep) {
             free(block);
+        } else if (isOverCap) {
+            shrinkTo(cap);
         }
     }
 
@@ -134,23 +151,30 @@ final class MemoryPool {
         }
     }
 
-    private synchronized Optional<Block> takePooled(long bytes) {
-        Deque<Block> blocks = freeBySize.get(bytes);
+    private synchronized @Nullable Block takePooled(long blockBytes, long requestedBytes) {
+        Deque<Block> blocks = freeBySize.get(blockBytes);
         if (blocks == null || blocks.isEmpty()) {
-            return Optional.empty();
+            return null;
         }
-        Block newest = blocks.removeLast();
-        freeByAge.remove(newest);
-        pooled -= bytes;
-        return Optional.of(newest);
+        pooled -= blockBytes;
+        noteUse(requestedBytes);
+        return blocks.removeLast();
+    }
+
+    private synchronized void noteUse(long bytes) {
+        inUse += bytes;
+        peak = Math.max(peak, inUse);
     }
 
     private void shrinkTo(long limit) {
         List<Block> evicted = new ArrayList<>();
         synchronized (this) {
             while (pooled > limit) {
-                Block oldest = freeByAge.removeFirst();
-                requireNonNull(freeBySize.get(oldest.bytes())).removeFirst();
+                Block oldest = freeBySize.values().stream()
+                        .filter(blocks -> !blocks.isEmpty())
+                        .min(Comparator.comparingLong(blocks -> blocks.getFirst().pooledAt))
+                        .orElseThrow()
+                        .removeFirst();
                 pooled -= oldest.bytes();
                 evicted.add(oldest);
             }

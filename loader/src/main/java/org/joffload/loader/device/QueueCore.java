@@ -75,13 +75,20 @@ final class QueueCore {
 
     /** Returns a fence for this launch alone, whose fault is thrown to no other user of the queue. */
     Fence launchAlone(PackedLaunch packed) {
-        return whileOpen(() -> {
+        lock.lock();
+        try {
+            checkOpen();
             if (mayHaveNewWork()) {
                 mark(Fence.Purpose.INTERNAL);
             }
-            submit(packed);
-            return mark(Fence.Purpose.CALL);
-        });
+            Runnable commands = () -> {
+                submit(packed);
+                faults.endBatch(batch);
+            };
+            return startBatchAfter(timeline.markCall(commands, batch));
+        } finally {
+            lock.unlock();
+        }
     }
 
     private void submit(PackedLaunch packed) {
@@ -190,6 +197,19 @@ final class QueueCore {
         }
     }
 
+    /** Returns whether all work so far has ended, and left no fault. */
+    boolean isSettled() {
+        lock.lock();
+        try {
+            return lastFence != null
+                    && !mayHaveNewWork()
+                    && lastFence.hasPassed()
+                    && lastFence.fault().isEmpty();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /** Refuses more work, and returns the last fence. */
     Fence stop() {
         lock.lock();
@@ -231,7 +251,10 @@ final class QueueCore {
 
     private Fence mark(Fence.Purpose purpose) {
         faults.endBatch(batch);
-        Fence fence = timeline.mark(purpose, batch);
+        return startBatchAfter(timeline.mark(purpose, batch));
+    }
+
+    private Fence startBatchAfter(Fence fence) {
         batch = new Batch();
         lastFence = fence;
         hasWorkAfterLastFence = false;

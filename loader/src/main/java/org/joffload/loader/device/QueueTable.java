@@ -37,14 +37,17 @@ final class QueueTable {
         return open;
     }
 
-    /** Returns the end of the work so far on each queue that has one of the bits. */
+    /** Returns the end of the work so far on each queue that has one of the bits and is not settled. */
     List<Fence> fences(long bits) {
+        List<Fence> fences = List.of();
         if (bits == 0) {
-            return List.of();
+            return fences;
         }
-        List<Fence> fences = new ArrayList<>();
         for (QueueCore queue : open) {
-            if ((queue.bit() & bits) != 0) {
+            if ((queue.bit() & bits) != 0 && !queue.isSettled()) {
+                if (fences.isEmpty()) {
+                    fences = new ArrayList<>();
+                }
                 fences.add(queue.fence());
             }
         }

@@ -3,9 +3,9 @@ package org.joffload.loader.device;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -43,23 +43,34 @@ final class RangeIndex<V> {
     }
 
     List<V> overlapping(HostRange range) {
-        List<Item<V>> candidates = new ArrayList<>(hidden);
+        List<V> found = new ArrayList<>(1);
+        for (Item<V> item : hidden) {
+            addIfOverlapping(item, range, found);
+        }
         Optional<Object> memory = memoryOf(range);
         if (memory.isEmpty()) {
-            byMemory.values().forEach(items -> candidates.addAll(near(items, range)));
-        } else if (byMemory.containsKey(memory.get())) {
-            candidates.addAll(near(byMemory.get(memory.get()), range));
+            byMemory.values().forEach(items -> addOverlapping(items, range, found));
+            return found;
         }
-        return candidates.stream()
-                .filter(item -> item.range().overlaps(range))
-                .map(Item::value)
-                .toList();
+        NavigableMap<Long, Item<V>> items = byMemory.get(memory.get());
+        if (items != null) {
+            addOverlapping(items, range, found);
+        }
+        return found;
     }
 
-    private Collection<Item<V>> near(NavigableMap<Long, Item<V>> items, HostRange range) {
-        Long before = items.floorKey(range.start());
-        return items.subMap(before == null ? range.start() : before, range.end())
-                .values();
+    private void addOverlapping(NavigableMap<Long, Item<V>> items, HostRange range, List<V> found) {
+        Map.Entry<Long, Item<V>> entry = items.lowerEntry(range.end());
+        while (entry != null) {
+            addIfOverlapping(entry.getValue(), range, found);
+            entry = entry.getKey() > range.start() ? items.lowerEntry(entry.getKey()) : null;
+        }
+    }
+
+    private void addIfOverlapping(Item<V> item, HostRange range, List<V> found) {
+        if (item.range().overlaps(range)) {
+            found.add(item.value());
+        }
     }
 
     private static Optional<Object> memoryOf(HostRange range) {

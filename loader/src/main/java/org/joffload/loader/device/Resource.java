@@ -32,6 +32,9 @@ final class Resource {
     private final AtomicLong state = new AtomicLong();
     // One for the owner, one for each pin and one for each fence that close() waits for.
     private final AtomicInteger holds = new AtomicInteger(1);
+    // Belongs to Resources.
+    int slot;
+
     private volatile List<Fence> lastUses = List.of();
     private volatile @Nullable Fault fault;
     private volatile Reclaimer.@Nullable Watch watch;
@@ -96,7 +99,7 @@ final class Resource {
         }
     }
 
-    /** Returns the end of the work so far on each queue that has used this. */
+    /** Returns the end of the work so far on each queue that has used this, unless there is nothing to learn from it. */
     List<Fence> uses() {
         return device.context().queues().fences(state.get() & ~CLOSED);
     }
@@ -116,16 +119,23 @@ final class Resource {
 
     /** Never waits. The caller is inside the runtime's gate, and holds no queue's lock. */
     void close() {
-        long before = state.getAndUpdate(bits -> bits | CLOSED);
+        long before = state.get();
+        while (before >= 0 && !state.compareAndSet(before, before | CLOSED)) {
+            before = state.get();
+        }
         if (before < 0) {
             return;
         }
         List<Fence> fences = device.context().queues().fences(before);
         lastUses = fences;
-        holds.addAndGet(fences.size());
-        fences.forEach(fence -> fence.whenPassed(this::unpin));
+        for (Fence fence : fences) {
+            holds.incrementAndGet();
+            fence.whenPassed(this::unpin);
+        }
         unpin();
-        fences.forEach(Fence::poll);
+        for (Fence fence : fences) {
+            fence.poll();
+        }
     }
 
     /** Waits for the queued work that keeps a closed resource alive. */
@@ -150,7 +160,7 @@ final class Resource {
 
     private void release() {
         if (device.resources().remove(this)) {
-            Cleanup.attempt("release " + description, release);
+            Cleanup.release(description, release);
         }
     }
 

@@ -66,6 +66,10 @@ final class Scalars {
         };
     }
 
+    static boolean areHeldAlike(Scalar one, Scalar other) {
+        return one == other || layoutOf(one).equals(layoutOf(other));
+    }
+
     static String javaName(Scalar scalar) {
         return layoutOf(scalar).carrier().getName();
     }

@@ -22,7 +22,10 @@ record Span(Resource owner, Object lease, PluginMemory memory, long offset, long
     }
 
     Span slice(long start, long length) {
-        return new Span(owner, lease, memory, offset + start, length, isWhole && length == bytes);
+        if (start == 0 && length == bytes) {
+            return this;
+        }
+        return new Span(owner, lease, memory, offset + start, length, false);
     }
 
     DeviceCore device() {
@@ -41,7 +44,8 @@ record Span(Resource owner, Object lease, PluginMemory memory, long offset, long
     }
 
     Optional<MemorySegment> hostView() {
-        return memory.hostView().map(whole -> whole.asSlice(offset, bytes));
+        Optional<MemorySegment> whole = memory.hostView();
+        return whole.isPresent() ? Optional.of(whole.get().asSlice(offset, bytes)) : whole;
     }
 
     /** Blocks, after waiting for the queues that have used the memory. */

@@ -3,6 +3,7 @@ package org.joffload.loader.device;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
+import org.joffload.OutOfDeviceMemoryException;
 import org.joffload.spi.PluginDevice;
 import org.joffload.spi.PluginMemory;
 import org.joffload.spi.PluginQueue;
@@ -10,19 +11,24 @@ import org.jspecify.annotations.Nullable;
 
 /** A private queue and two pinned chunks: the CPU works on one while the device works on the other. One user at a time. */
 final class StagingLane {
-    static final long CHUNK_BYTES = 1 << 20;
-    /** How far the pinned memory grows for {@link #readWhole}. */
-    static final long MAX_WHOLE_BYTES = 32 << 20;
+    // Nothing overlaps the first chunk, so there should be many; but each costs a wait.
+    private static final int CHUNKS = 16;
+    private static final long MIN_CHUNK_BYTES = 1 << 20;
+    private static final long MAX_CHUNK_BYTES = 8 << 20;
+    // How far the pinned memory grows for readWhole.
+    private static final long MAX_WHOLE_BYTES = 256 << 20;
 
     private final PluginDevice device;
     private final Releases releases;
+    private final BulkCopier copier;
     private final PluginQueue queue;
     private final Timeline timeline;
     private @Nullable PluginMemory chunks;
     private @Nullable Fence lastFence;
 
-    StagingLane(PluginDevice device, Releases releases) {
+    StagingLane(PluginDevice device, Releases releases, BulkCopier copier) {
         this.releases = releases;
+        this.copier = copier;
         this.device = device;
         queue = device.newQueue();
         timeline = new Timeline(queue);
@@ -30,9 +36,9 @@ final class StagingLane {
 
     void write(MemorySegment source, Span target) {
         Fence previous = null;
-        for (long start = 0; start < target.bytes(); start += CHUNK_BYTES) {
+        for (long start = 0; start < target.bytes(); start += chunkBytes(target.bytes())) {
             MemorySegment chunk = chunk(start, target.bytes());
-            chunk.copyFrom(source.asSlice(start, chunk.byteSize()));
+            copier.copy(source.asSlice(start, chunk.byteSize()), chunk);
             queue.write(chunk, target.memory(), target.offset() + start);
             Fence written = mark();
             if (previous != null) {
@@ -44,14 +50,25 @@ final class StagingLane {
     }
 
     void read(Span source, MemorySegment target) {
+        long step = chunkBytes(source.bytes());
         Fence next = startRead(source, 0);
-        for (long start = 0; start < source.bytes(); start += CHUNK_BYTES) {
+        for (long start = 0; start < source.bytes(); start += step) {
             Fence current = next;
-            if (start + CHUNK_BYTES < source.bytes()) {
-                next = startRead(source, start + CHUNK_BYTES);
+            if (start + step < source.bytes()) {
+                next = startRead(source, start + step);
             }
             current.awaitSuccess();
-            target.asSlice(start).copyFrom(chunk(start, source.bytes()));
+            MemorySegment chunk = chunk(start, source.bytes());
+            copier.copy(chunk, target.asSlice(start, chunk.byteSize()));
+        }
+    }
+
+    /** Returns whether {@link #readWhole} can take so much. */
+    boolean makeRoomForWhole(long bytes) {
+        try {
+            return bytes <= MAX_WHOLE_BYTES && pinned(bytes).byteSize() >= bytes;
+        } catch (OutOfDeviceMemoryException e) {
+            return false;
         }
     }
 
@@ -60,7 +77,7 @@ final class StagingLane {
         MemorySegment staged = pinned(source.bytes()).asSlice(0, source.bytes());
         queue.read(source.memory(), source.offset(), staged);
         mark().awaitSuccess();
-        target.copyFrom(staged);
+        copier.copy(staged, target);
     }
 
     void zero(Span target) {
@@ -94,13 +111,18 @@ final class StagingLane {
     }
 
     private MemorySegment chunk(long start, long total) {
-        return pinned(2 * CHUNK_BYTES).asSlice(start % (2 * CHUNK_BYTES), Math.min(CHUNK_BYTES, total - start));
+        long size = chunkBytes(total);
+        return pinned(2 * size).asSlice(start % (2 * size), Math.min(size, total - start));
+    }
+
+    private static long chunkBytes(long total) {
+        return Math.clamp(Long.highestOneBit(total / CHUNKS), MIN_CHUNK_BYTES, MAX_CHUNK_BYTES);
     }
 
     private MemorySegment pinned(long bytes) {
         PluginMemory present = chunks;
         if (present == null || present.hostView().orElseThrow().byteSize() < bytes) {
-            chunks = device.allocatePinned(Math.max(2 * CHUNK_BYTES, Long.highestOneBit(2 * bytes - 1)));
+            chunks = device.allocatePinned(Math.max(2 * MIN_CHUNK_BYTES, Long.highestOneBit(2 * bytes - 1)));
             if (present != null) {
                 releases.submit("staging memory", present::release);
             }

@@ -29,6 +29,7 @@ final class Timeline {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition observerLeft = lock.newCondition();
     private final Deque<Fence> pending = new ArrayDeque<>();
+    private volatile boolean hasPending;
     private boolean observing;
     // Later fences repeat a fault until some caller has been told.
     private final AtomicReference<@Nullable Fault> carried = new AtomicReference<>();
@@ -39,10 +40,19 @@ final class Timeline {
 
     /** The caller has the queue to itself. */
     Fence mark(Fence.Purpose purpose, Batch batch) {
-        Fence fence = new Fence(this, queue.mark(purpose == Fence.Purpose.EVENT), purpose, batch);
+        return add(new Fence(this, queue.mark(purpose == Fence.Purpose.EVENT), purpose, batch));
+    }
+
+    /** Queues the commands of a blocking call. The caller has the queue to itself, and must then wait for the fence. */
+    Fence markCall(Runnable commands, Batch batch) {
+        return add(new Fence(this, queue.markAwaited(commands), Fence.Purpose.CALL, batch));
+    }
+
+    private Fence add(Fence fence) {
         lock.lock();
         try {
             pending.add(fence);
+            hasPending = true;
         } finally {
             lock.unlock();
         }
@@ -51,14 +61,17 @@ final class Timeline {
 
     /** Blocks this thread, perhaps in the driver, until the fence has passed. */
     void advanceTo(Fence target) {
-        for (Fence oldest = becomeObserver(target); oldest != null; oldest = becomeObserver(target)) {
-            observe(oldest, true);
+        while (!target.hasPassed()) {
+            Fence oldest = becomeObserver(target);
+            if (oldest != null) {
+                observe(oldest, true);
+            }
         }
     }
 
     /** Passes the fences that the device has reached. */
     void poll() {
-        Fence oldest = tryBecomeObserver();
+        Fence oldest = hasPending ? tryBecomeObserver() : null;
         while (oldest != null && observe(oldest, false)) {
             oldest = tryBecomeObserver();
         }
@@ -114,6 +127,7 @@ final class Timeline {
             try {
                 if (oldest.hasPassed()) {
                     pending.removeFirst();
+                    hasPending = !pending.isEmpty();
                 }
                 observing = false;
                 observerLeft.signalAll();
@@ -126,12 +140,18 @@ final class Timeline {
     private void pass(Fence fence) {
         Optional<Fault> ofDriver = awaitMarker(fence);
         Optional<Fault> ofKernel = fence.batch().reportedFault();
-        Optional<Fault> own = ofDriver.or(() -> ofKernel).or(fence.batch()::inheritedFault);
-        own.ifPresent(fence.purpose() == Fence.Purpose.CALL ? Fault::markReported : this::share);
+        Optional<Fault> own = ofDriver.isPresent()
+                ? ofDriver
+                : ofKernel.isPresent() ? ofKernel : fence.batch().inheritedFault();
+        if (own.isPresent() && fence.purpose() == Fence.Purpose.CALL) {
+            own.get().markReported();
+        } else if (own.isPresent()) {
+            share(own.get());
+        }
         if (fence.purpose() != Fence.Purpose.EVENT) {
             Cleanup.attempt("release a marker", fence.marker()::release);
         }
-        fence.pass(own.or(this::unreported));
+        fence.pass(own.isPresent() ? own : unreported());
     }
 
     private static Optional<Fault> awaitMarker(Fence fence) {
@@ -148,6 +168,7 @@ final class Timeline {
     }
 
     private Optional<Fault> unreported() {
-        return Optional.ofNullable(carried.get()).filter(fault -> !fault.isReported());
+        Fault fault = carried.get();
+        return fault == null || fault.isReported() ? Optional.empty() : Optional.of(fault);
     }
 }

@@ -15,15 +15,17 @@ import org.joffload.spi.PluginDevice;
 /**
  * Blocking copies between the application's memory and one device. The caller keeps the device memory alive and idle.
  *
- * <p>A driver never sees the application's memory, which another thread could free: data passes through the pinned
- * chunks of a {@link StagingLane}. Lanes have their own queues, so a copy waits for no unrelated work.
+ * <p>A driver never sees the application's memory, which another thread could free: data that the CPU cannot reach
+ * passes through the pinned chunks of a {@link StagingLane}. Lanes have their own queues, so a copy waits for no unrelated work.
  */
 final class Transfers {
     private static final int MAX_LANES = 4;
+    private static final long RELAY_BYTES = 8 << 20;
 
     private final PluginDevice device;
     private final Releases releases;
     private final Log log;
+    private final BulkCopier copier = new BulkCopier();
     private final Semaphore permits = new Semaphore(MAX_LANES);
     private final Deque<StagingLane> idle = new ConcurrentLinkedDeque<>();
 
@@ -43,7 +45,7 @@ final class Transfers {
             source.device().transfers().read(source, targetView.get());
         } else {
             try (Arena arena = Arena.ofConfined()) {
-                MemorySegment relay = arena.allocate(Math.min(source.bytes(), 8 * StagingLane.CHUNK_BYTES));
+                MemorySegment relay = arena.allocate(Math.min(source.bytes(), RELAY_BYTES));
                 for (long done = 0; done < source.bytes(); done += relay.byteSize()) {
                     MemorySegment part = relay.asSlice(0, Math.min(relay.byteSize(), source.bytes() - done));
                     source.device().transfers().read(source.slice(done, part.byteSize()), part);
@@ -54,27 +56,43 @@ final class Transfers {
     }
 
     void write(MemorySegment source, Span target) {
-        log.info(Log.Topic.COPY, () -> "write " + target.bytes() + " bytes to " + target.device());
-        transfer(target, view -> view.copyFrom(source), lane -> lane.write(source, target));
+        log("write", target, "to");
+        Optional<MemorySegment> view = target.hostView();
+        if (view.isPresent()) {
+            copier.copy(source, view.get());
+        } else {
+            withLane(target, lane -> lane.write(source, target));
+        }
     }
 
     void read(Span source, MemorySegment target) {
-        logRead(source);
-        transfer(source, target::copyFrom, lane -> lane.read(source, target));
+        log("read", source, "from");
+        Optional<MemorySegment> view = source.hostView();
+        if (view.isPresent()) {
+            copier.copy(view.get(), target);
+        } else {
+            withLane(source, lane -> lane.read(source, target));
+        }
     }
 
     /** The data is gathered first, so that a driver's failure cannot leave the application's memory half overwritten. */
     void readAllOrNothing(Span source, MemorySegment target) {
-        if (source.bytes() <= StagingLane.MAX_WHOLE_BYTES || source.hostView().isPresent()) {
-            logRead(source);
-            transfer(source, target::copyFrom, lane -> lane.readWhole(source, target));
+        if (source.memory().hostView().isPresent()) {
+            read(source, target);
             return;
         }
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment gathered = gatheringPlace(arena, source.bytes());
-            read(source, gathered);
-            target.copyFrom(gathered);
-        }
+        log("read", source, "from");
+        withLane(source, lane -> {
+            if (lane.makeRoomForWhole(source.bytes())) {
+                lane.readWhole(source, target);
+                return;
+            }
+            try (Arena arena = Arena.ofConfined()) {
+                MemorySegment gathered = gatheringPlace(arena, source.bytes());
+                lane.read(source, gathered);
+                copier.copy(gathered, target);
+            }
+        });
     }
 
     private static MemorySegment gatheringPlace(Arena arena, long bytes) {
@@ -86,31 +104,36 @@ final class Transfers {
         }
     }
 
-    private void logRead(Span source) {
-        log.info(Log.Topic.COPY, () -> "read " + source.bytes() + " bytes from " + source.device());
+    private void log(String verb, Span span, String direction) {
+        if (log.shows(Log.Topic.COPY)) {
+            log.info(Log.Topic.COPY, () -> verb + " " + span.bytes() + " bytes " + direction + " " + span.device());
+        }
     }
 
     void zero(Span target) {
-        transfer(target, view -> view.fill((byte) 0), lane -> lane.zero(target));
+        Optional<MemorySegment> view = target.hostView();
+        if (view.isPresent()) {
+            view.get().fill((byte) 0);
+        } else {
+            withLane(target, lane -> lane.zero(target));
+        }
     }
 
     void close() {
+        copier.close();
         for (StagingLane lane = idle.poll(); lane != null; lane = idle.poll()) {
             Cleanup.attempt("release staging memory", lane::close);
         }
     }
 
-    private void transfer(Span span, Consumer<MemorySegment> direct, Consumer<StagingLane> staged) {
-        if (span.bytes() > 0) {
-            span.hostView().ifPresentOrElse(direct, () -> withLane(staged));
+    private void withLane(Span span, Consumer<StagingLane> work) {
+        if (span.bytes() == 0) {
+            return;
         }
-    }
-
-    private void withLane(Consumer<StagingLane> work) {
         permits.acquireUninterruptibly();
         try {
             StagingLane reused = idle.poll();
-            StagingLane lane = reused != null ? reused : new StagingLane(device, releases);
+            StagingLane lane = reused != null ? reused : new StagingLane(device, releases, copier);
             try {
                 work.accept(lane);
             } finally {

@@ -80,7 +80,11 @@ public final class CallGate {
     }
 
     private boolean tryEnter() {
-        return state.getAndUpdate(calls -> calls < 0 ? calls : calls + 1) >= 0;
+        int calls = state.get();
+        while (calls >= 0 && !state.compareAndSet(calls, calls + 1)) {
+            calls = state.get();
+        }
+        return calls >= 0;
     }
 
     private void exit() {

@@ -4,6 +4,15 @@ package org.joffload.loader.support;
 public final class Cleanup {
     private Cleanup() {}
 
+    /** Like {@link #attempt}, with no message put together unless it fails. */
+    public static void release(String what, Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException | LinkageError e) {
+            Log.warn("could not release " + what + ": " + e);
+        }
+    }
+
     public static void attempt(String what, Runnable step) {
         try {
             step.run();

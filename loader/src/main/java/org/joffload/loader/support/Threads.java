@@ -14,9 +14,14 @@ public final class Threads {
 
     /** Runs tasks one after another, on a thread that ends when idle. Tasks that come after a shutdown are dropped. */
     public static ExecutorService serial(String name) {
+        return pool(name, 1);
+    }
+
+    /** Like {@link #serial}, on several threads. */
+    public static ExecutorService pool(String name, int count) {
         ThreadPoolExecutor executor = new ThreadPoolExecutor(
-                1,
-                1,
+                count,
+                count,
                 IDLE_SECONDS,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(),

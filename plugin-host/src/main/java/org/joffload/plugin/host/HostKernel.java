@@ -4,8 +4,13 @@ import java.util.Optional;
 import org.joffload.spi.KernelLimits;
 import org.joffload.spi.PluginKernel;
 
-/** The address of a kernel's entry function; see {@code entry.h}. */
-record HostKernel(String name, long entry, int maxBlockThreads) implements PluginKernel {
+/**
+ * A kernel in a loaded library.
+ *
+ * @param entry the address of its entry function; see {@code entry.h}
+ * @param callOnStack the address of the function in {@code own_stack.h}, or 0 if the library has none
+ */
+record HostKernel(String name, long entry, long callOnStack, int maxBlockThreads, Pace pace) implements PluginKernel {
     @Override
     public KernelLimits limits() {
         return new KernelLimits(maxBlockThreads, 256, Optional.empty(), 0, true);

@@ -5,14 +5,24 @@ import org.joffload.OffloadException;
 import org.joffload.spi.Marker;
 import org.jspecify.annotations.Nullable;
 
-/** A point that a {@link HostQueue}'s thread reaches. */
+/** A point in a {@link HostQueue}. */
 final class HostMarker implements Marker {
     private record Reached(long nanoTime, @Nullable OffloadException failure) {}
 
+    private static final Reached UNREMARKABLY = new Reached(0, null);
+
     private final CompletableFuture<Reached> reached = new CompletableFuture<>();
+    private final boolean timed;
+    private final @Nullable Backlog helped;
+
+    /** Takes the backlog that a waiting thread may help with. */
+    HostMarker(boolean timed, @Nullable Backlog helped) {
+        this.timed = timed;
+        this.helped = helped;
+    }
 
     void reach(@Nullable OffloadException failure) {
-        reached.complete(new Reached(System.nanoTime(), failure));
+        reached.complete(timed || failure != null ? new Reached(System.nanoTime(), failure) : UNREMARKABLY);
     }
 
     void join() {
@@ -26,6 +36,9 @@ final class HostMarker implements Marker {
 
     @Override
     public void await() {
+        if (helped != null && !Thread.currentThread().isVirtual()) {
+            helped.helpUntil(this);
+        }
         OffloadException failure = reached.join().failure();
         if (failure != null) {
             throw failure;

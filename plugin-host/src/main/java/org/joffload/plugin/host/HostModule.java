@@ -55,7 +55,11 @@ final class HostModule implements PluginModule {
         return new HostKernel(
                 kernel.name(),
                 symbols.findOrThrow(kernel.symbol()).address(),
-                Math.clamp(bound, 1, HostPlugin.MAX_BLOCK_THREADS));
+                symbols.find("joffload_call_on_stack")
+                        .orElse(MemorySegment.NULL)
+                        .address(),
+                Math.clamp(bound, 1, HostPlugin.MAX_BLOCK_THREADS),
+                new Pace());
     }
 
     @Override

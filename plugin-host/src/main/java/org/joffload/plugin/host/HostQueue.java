@@ -1,8 +1,9 @@
 package org.joffload.plugin.host;
 
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import org.joffload.OffloadException;
 import org.joffload.spi.LaunchRequest;
@@ -11,14 +12,17 @@ import org.joffload.spi.PluginMemory;
 import org.joffload.spi.PluginQueue;
 import org.jspecify.annotations.Nullable;
 
-/** A thread that works through its commands in order. */
+/** Turns each call into a command of its {@link Backlog}. */
 final class HostQueue implements PluginQueue {
     private static final long FILL_STEP_BYTES = 64 << 10;
 
     private final Workers workers;
-    private final ExecutorService thread = Workers.newThreads("joffload-host-queue", 1);
+    private final Backlog backlog = new Backlog();
+    private boolean needsOwnThread;
+    // The commands so far, during markAwaited.
+    private @Nullable List<Runnable> awaited;
 
-    // Only the queue's thread touches these.
+    // Only commands touch these.
     private final LaunchRecord record = new LaunchRecord();
     private @Nullable OffloadException failureSinceMarker;
 
@@ -28,6 +32,7 @@ final class HostQueue implements PluginQueue {
 
     @Override
     public void launch(LaunchRequest launch) {
+        needsOwnThread |= launch.kernel() instanceof HostKernel kernel && kernel.callOnStack() == 0;
         submit(() -> workers.run(launch, record));
     }
 
@@ -53,11 +58,33 @@ final class HostQueue implements PluginQueue {
 
     @Override
     public Marker mark(boolean timed) {
-        HostMarker marker = new HostMarker();
-        submit(() -> {
-            marker.reach(failureSinceMarker);
-            failureSinceMarker = null;
-        });
+        HostMarker marker = new HostMarker(timed, needsOwnThread ? null : backlog);
+        backlog.add(() -> reach(marker));
+        return marker;
+    }
+
+    @Override
+    public Marker markAwaited(Runnable commands) {
+        List<Runnable> collected = new ArrayList<>(3);
+        awaited = collected;
+        try {
+            commands.run();
+        } catch (RuntimeException | Error e) {
+            backlog.add(() -> attemptAll(collected));
+            throw e;
+        } finally {
+            awaited = null;
+        }
+        HostMarker marker = new HostMarker(false, needsOwnThread ? null : backlog);
+        Runnable all = () -> {
+            attemptAll(collected);
+            reach(marker);
+        };
+        if (needsOwnThread) {
+            backlog.add(all);
+        } else {
+            backlog.addForHelper(all);
+        }
         return marker;
     }
 
@@ -76,33 +103,53 @@ final class HostQueue implements PluginQueue {
     /** The calls do their work on the caller's thread, so the work before them must have ended. */
     @Override
     public void runNative(Runnable calls) {
-        HostMarker idle = new HostMarker();
-        submit(() -> idle.reach(null));
+        HostMarker idle = new HostMarker(false, null);
+        backlog.add(() -> idle.reach(null));
         idle.join();
         calls.run();
     }
 
     @Override
     public void close() {
-        thread.shutdown();
+        backlog.close();
     }
 
     private void submit(Runnable command) {
-        thread.execute(() -> {
-            try {
-                command.run();
-            } catch (RuntimeException | Error e) {
-                if (failureSinceMarker == null) {
-                    failureSinceMarker = e instanceof OffloadException known
-                            ? known
-                            : new OffloadException("host:0 failed: " + e, e);
-                }
+        if (awaited != null) {
+            awaited.add(command);
+        } else {
+            backlog.add(() -> attempt(command));
+        }
+    }
+
+    private void attemptAll(List<Runnable> commands) {
+        for (Runnable command : commands) {
+            attempt(command);
+        }
+    }
+
+    private void attempt(Runnable command) {
+        try {
+            command.run();
+        } catch (RuntimeException | Error e) {
+            if (failureSinceMarker == null) {
+                failureSinceMarker =
+                        e instanceof OffloadException known ? known : new OffloadException("host:0 failed: " + e, e);
             }
-        });
+        }
+    }
+
+    private void reach(HostMarker marker) {
+        marker.reach(failureSinceMarker);
+        failureSinceMarker = null;
     }
 
     /** Writes the pattern once, then copies what is filled, in steps that stay in the cache. */
     private static void repeat(MemorySegment target, long pattern, int patternBytes) {
+        if (pattern == 0) {
+            target.fill((byte) 0);
+            return;
+        }
         target.copyFrom(MemorySegment.ofArray(new long[] {pattern}).asSlice(0, patternBytes));
         for (long filled = patternBytes; filled < target.byteSize(); ) {
             long step = Math.min(Math.min(filled, FILL_STEP_BYTES), target.byteSize() - filled);

@@ -12,7 +12,11 @@ import org.joffload.spi.PluginKernel;
 import org.jspecify.annotations.Nullable;
 
 /** The method that runs one block of a kernel on the JVM. */
-record JvmKernel(MethodHandle block) implements PluginKernel {
+record JvmKernel(MethodHandle block, Pace pace) implements PluginKernel {
+    JvmKernel(MethodHandle block) {
+        this(block, new Pace());
+    }
+
     @Override
     public KernelLimits limits() {
         return new KernelLimits(HostPlugin.MAX_BLOCK_THREADS, 256, Optional.empty(), 0, true);

@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Optional;
 import org.joffload.Extent;
 import org.joffload.spi.LaunchRequest;
 
@@ -40,7 +39,8 @@ final class LaunchRecord {
         put(GRID, grid);
         put(BLOCK, block);
         memory.set(JAVA_INT, FAULTED, 0);
-        memory.asSlice(ARGUMENTS).copyFrom(launch.values());
+        MemorySegment.copy(
+                launch.values(), 0, memory, ARGUMENTS, launch.values().byteSize());
         return grid.volume();
     }
 
@@ -48,8 +48,12 @@ final class LaunchRecord {
         return memory;
     }
 
-    Optional<String> fault() {
-        return memory.get(JAVA_INT, FAULTED) == 0 ? Optional.empty() : Optional.of(memory.getString(FAULT));
+    boolean hasFaulted() {
+        return memory.get(JAVA_INT, FAULTED) != 0;
+    }
+
+    String fault() {
+        return memory.getString(FAULT);
     }
 
     private void put(long offset, Extent size) {

@@ -1,6 +1,5 @@
 package org.joffload.plugin.host;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.FunctionDescriptor;
@@ -10,50 +9,65 @@ import java.lang.invoke.MethodHandle;
 import java.util.Optional;
 import org.joffload.plugin.common.Downcalls;
 
-/** The host plugin's downcalls. */
+/**
+ * The host plugin's downcalls. Linking one of a new shape takes milliseconds at start-up, so they all share one: four
+ * words in and one out. C's calling conventions let a function ignore the words that it does not have.
+ */
 @SuppressWarnings("restricted")
 final class NativeCalls {
-    private static final MethodHandle ALIGNED_ALLOC =
-            Downcalls.libc("aligned_alloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
-    private static final MethodHandle FREE = Downcalls.libc("free", FunctionDescriptor.ofVoid(JAVA_LONG));
-    private static final MethodHandle MUNMAP =
-            Downcalls.libc("munmap", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG));
-    private static final MethodHandle ENTRY =
-            Linker.nativeLinker().downcallHandle(FunctionDescriptor.ofVoid(ADDRESS, ADDRESS));
+    private static final FunctionDescriptor FOUR_WORDS =
+            FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
+    private static final MethodHandle CALL = Linker.nativeLinker().downcallHandle(FOUR_WORDS);
+
+    private static final MemorySegment ALIGNED_ALLOC = libc("aligned_alloc");
+    private static final MemorySegment FREE = libc("free");
+    private static final MemorySegment MUNMAP = libc("munmap");
+    private static final MemorySegment MPROTECT = libc("mprotect");
 
     private NativeCalls() {}
 
     /** Returns nothing if there is no room. */
     static Optional<MemorySegment> allocate(long bytes, long alignment) {
-        try {
-            long address = (long) ALIGNED_ALLOC.invokeExact(alignment, Math.ceilDiv(bytes, alignment) * alignment);
-            return address == 0
-                    ? Optional.empty()
-                    : Optional.of(MemorySegment.ofAddress(address).reinterpret(bytes));
-        } catch (Throwable e) {
-            throw Downcalls.unchecked(e);
-        }
+        long address = call(ALIGNED_ALLOC, alignment, Math.ceilDiv(bytes, alignment) * alignment, 0, 0);
+        return address == 0
+                ? Optional.empty()
+                : Optional.of(MemorySegment.ofAddress(address).reinterpret(bytes));
     }
 
     static void free(MemorySegment memory) {
-        try {
-            FREE.invokeExact(memory.address());
-        } catch (Throwable e) {
-            throw Downcalls.unchecked(e);
-        }
+        var _ = call(FREE, memory.address(), 0, 0, 0);
     }
 
     static void unmap(long address, long bytes) {
-        try {
-            MUNMAP.invokeExact(address, bytes);
-        } catch (Throwable e) {
-            throw Downcalls.unchecked(e);
-        }
+        var _ = call(MUNMAP, address, bytes, 0, 0);
+    }
+
+    /** Makes whole pages usable, or not. Returns whether it worked. */
+    static boolean protect(MemorySegment pages, boolean usable) {
+        int readAndWrite = 3;
+        return (int) call(MPROTECT, pages.address(), pages.byteSize(), usable ? readAndWrite : 0, 0) == 0;
     }
 
     static void runBlocks(HostKernel kernel, MemorySegment launch, MemorySegment worker) {
+        var _ = call(MemorySegment.ofAddress(kernel.entry()), launch.address(), worker.address(), 0, 0);
+    }
+
+    static void runBlocksOnStack(HostKernel kernel, MemorySegment launch, MemorySegment worker, long stackTop) {
+        var _ = call(
+                MemorySegment.ofAddress(kernel.callOnStack()),
+                launch.address(),
+                worker.address(),
+                kernel.entry(),
+                stackTop);
+    }
+
+    private static MemorySegment libc(String name) {
+        return Linker.nativeLinker().defaultLookup().findOrThrow(name);
+    }
+
+    private static long call(MemorySegment function, long first, long second, long third, long fourth) {
         try {
-            ENTRY.invokeExact(MemorySegment.ofAddress(kernel.entry()), launch, worker);
+            return (long) CALL.invokeExact(function, first, second, third, fourth);
         } catch (Throwable e) {
             throw Downcalls.unchecked(e);
         }

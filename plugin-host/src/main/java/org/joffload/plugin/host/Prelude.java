@@ -32,7 +32,8 @@ final class Prelude {
             "fibres.h",
             "warps.h",
             "records.h",
-            "entry.h");
+            "entry.h",
+            "own_stack.h");
 
     private static final List<byte[]> CONTENTS =
             PARTS.stream().map(Prelude::read).toList();

@@ -1,114 +1,76 @@
 package org.joffload.plugin.host;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Objects;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.Phaser;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.joffload.KernelFaultException;
 import org.joffload.spi.LaunchRequest;
 
-/**
- * Spreads a launch over the CPU. The queue's own thread starts on the blocks at once, and helpers join in as they come
- * free, so one queue's long kernel cannot stop another queue.
- */
+/** Runs launches, each on as many threads as pay off. */
 final class Workers {
-    private static final long STACK_BYTES = 16 << 20;
-    private static final long IDLE_SECONDS = 5;
-    // The Worker struct of launch.h: the address and size of the fibres' stacks.
-    private static final MemoryLayout STATE = MemoryLayout.sequenceLayout(2, JAVA_LONG);
-
     private final int threads;
-    private final ExecutorService helpers;
-    private final Deque<MemorySegment> idleStates = new ConcurrentLinkedDeque<>();
+    private final Helpers helpers;
+    private final Deque<NativeWorker> idleWorkers = new ArrayDeque<>();
 
     Workers(int threads) {
         this.threads = threads;
-        helpers = newThreads("joffload-host-worker", Math.max(1, threads - 1));
-    }
-
-    /** Returns threads that can run kernels. They start on demand and end when idle. */
-    static ExecutorService newThreads(String name, int count) {
-        ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                count,
-                count,
-                IDLE_SECONDS,
-                TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
-                Thread.ofPlatform()
-                        .name(name)
-                        .daemon()
-                        .stackSize(STACK_BYTES)
-                        .inheritInheritableThreadLocals(false)
-                        .factory());
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
+        helpers = new Helpers(threads - 1);
     }
 
     /** Returns when every block has run. */
     void run(LaunchRequest launch, LaunchRecord record) {
         if (launch.kernel() instanceof JvmKernel kernel) {
             JvmKernel.Blocks blocks = kernel.blocksOf(launch, threads);
-            share(blocks.count(), blocks::run);
+            share(launch, kernel.pace(), blocks.count(), blocks::run);
             blocks.throwFailure();
             return;
         }
         HostKernel kernel = (HostKernel) launch.kernel();
         long blocks = record.prepare(launch, threads);
         MemorySegment memory = record.memory();
-        share(blocks, () -> runNative(kernel, memory));
-        record.fault().ifPresent(fault -> {
-            throw new KernelFaultException("kernel " + kernel.name() + " faulted on host:0 in " + fault);
-        });
-    }
-
-    /** Runs the work, which claims blocks until none is left, on this thread and on helpers. */
-    private void share(long blocks, Runnable work) {
-        // It terminates when the last party leaves, and then turns away helpers that come too late.
-        Phaser parties = new Phaser(1);
-        for (long helper = 1; helper < Math.min(threads, blocks); helper++) {
-            helpers.execute(() -> {
-                if (parties.register() == 0) {
-                    takePart(work, parties);
-                }
-            });
+        share(launch, kernel.pace(), blocks, () -> runNative(kernel, memory));
+        if (record.hasFaulted()) {
+            throw new KernelFaultException("kernel " + kernel.name() + " faulted on host:0 in " + record.fault());
         }
-        takePart(work, parties);
-        parties.awaitAdvance(0);
     }
 
     void close() {
         helpers.close();
-        for (MemorySegment state : idleStates) {
-            if (state.getAtIndex(JAVA_LONG, 0) != 0) {
-                NativeCalls.unmap(state.getAtIndex(JAVA_LONG, 0), state.getAtIndex(JAVA_LONG, 1));
-            }
+        synchronized (idleWorkers) {
+            idleWorkers.forEach(NativeWorker::close);
         }
     }
 
-    private static void takePart(Runnable work, Phaser parties) {
-        try {
+    private void share(LaunchRequest launch, Pace pace, long blocks, Runnable work) {
+        int parties = (int) Math.min(threads, blocks);
+        if (parties == 1) {
             work.run();
+            return;
+        }
+        long items = launch.shape().items().volume();
+        Share share = new Share(work, parties);
+        try {
+            helpers.offer(share, pace.looksBrief(items));
         } finally {
-            parties.arriveAndDeregister();
+            // Also if no thread could be started, since others may have joined.
+            long start = System.nanoTime();
+            share.runAsOwner();
+            pace.note(items, (System.nanoTime() - start) * (share.wasHelped() ? 2 : 1));
+            helpers.withdraw(share);
         }
     }
 
     private void runNative(HostKernel kernel, MemorySegment launch) {
-        MemorySegment state = Objects.requireNonNullElseGet(
-                idleStates.poll(), () -> Arena.ofAuto().allocate(STATE));
+        NativeWorker worker;
+        synchronized (idleWorkers) {
+            worker = idleWorkers.isEmpty() ? new NativeWorker() : idleWorkers.pop();
+        }
         try {
-            NativeCalls.runBlocks(kernel, launch, state);
+            worker.run(kernel, launch);
         } finally {
-            idleStates.push(state);
+            synchronized (idleWorkers) {
+                idleWorkers.push(worker);
+            }
         }
     }
 }

@@ -28,6 +28,7 @@
 #include "warps.h"
 #include "records.h"
 #include "entry.h"
+#include "own_stack.h"
 
 // HostCompiler reads these names in the preprocessed text to choose its options.
 #ifdef __clang__
