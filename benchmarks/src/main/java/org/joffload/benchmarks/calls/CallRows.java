@@ -135,15 +135,15 @@ public final class CallRows {
     }
 
     private static Contender cudaLaunch(String name, String method, int otherBuffers) {
-        return JmhContender.of(name, Platform.NULL_CUDA, CudaLaunchBenchmark.class, method, "others=" + otherBuffers);
+        return jmh(name, Platform.NULL_CUDA, CudaLaunchBenchmark.class, method, "others=" + otherBuffers);
     }
 
     private static Contender jcuda(String method) {
-        return JmhContender.of("JCuda", Platform.NULL_CUDA, JCudaLaunchBenchmark.class, method);
+        return jmh("JCuda", Platform.NULL_CUDA, JCudaLaunchBenchmark.class, method);
     }
 
     private static Contender onPocl(String name, Class<?> benchmark, String method, String... properties) {
-        return JmhContender.of(name, Platform.POCL, benchmark, method, properties);
+        return jmh(name, Platform.POCL, benchmark, method, properties);
     }
 
     private static Contender openClInC(String work) {
@@ -151,8 +151,12 @@ public final class CallRows {
     }
 
     private static Contender run(String name, String language, String... properties) {
-        List<String> all = Stream.concat(Stream.of("language=" + language), Stream.of(properties))
-                .toList();
-        return new JmhContender(name, Platform.HOST, RunBenchmark.class, "run", all);
+        String[] all = Stream.concat(Stream.of("language=" + language), Stream.of(properties)).toArray(String[]::new);
+        return jmh(name, Platform.HOST, RunBenchmark.class, "run", all);
+    }
+
+    /** These rows time Java code, which the JIT compiler needs some seconds for on a small machine. */
+    private static Contender jmh(String name, Platform platform, Class<?> benchmark, String method, String... properties) {
+        return new JmhContender(name, platform, benchmark, method, Stream.concat(Stream.of("warmUp=25"), Stream.of(properties)).toList());
     }
 }

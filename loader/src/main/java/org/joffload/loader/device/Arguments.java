@@ -29,9 +29,11 @@ final class Arguments {
     }
 
     private static final int MAX_ALIGNMENT = 256;
+private static final ManagedBuffer[] NO_VIEWS = {};
 
     private final ManagedKernel kernel;
-    private final MemorySegment values;
+    private final ParameterLayout layout;
+private final byte[] values;
     private final @Nullable Span[] spans;
     private final List<HostArgument> hostData = new ArrayList<>(0);
     private final List<ManagedBuffer> views = new ArrayList<>(0);
@@ -39,12 +41,13 @@ final class Arguments {
 
     Arguments(ManagedKernel kernel, @Nullable Object[] arguments) {
         this.kernel = kernel;
-        int count = kernel.info().parameters().size();
+        layout = kernel.layout();
+int count = layout.count();
         if (arguments.length != count) {
             throw new IllegalArgumentException("kernel " + kernel + " takes " + count
                     + (count == 1 ? " argument" : " arguments") + "; got " + arguments.length);
         }
-        values = MemorySegment.ofArray(new byte[kernel.offsetOf(count)]);
+        values = layout.newValues();
         spans = new Span[count];
         for (int index = 0; index < count; index++) {
             try {
@@ -81,7 +84,7 @@ final class Arguments {
         checkLength(index, span.bytes());
         spans[index] = span;
         OptionalLong address = span.memory().address();
-        putBits(index, address.isPresent() ? address.getAsLong() + span.offset() : 0);
+        layout.putBits(values, index, address.isPresent() ? address.getAsLong() + span.offset() : 0);
     }
 
     void checkAlignment(int index, long offset) {
@@ -115,7 +118,7 @@ final class Arguments {
     }
 
     PackedLaunch pack(Grid grid, Optional<LaunchShape> shape) {
-        return new PackedLaunch(kernel, grid, shape.orElse(null), values.asReadOnly(), spans, views);
+        return new PackedLaunch(kernel, grid, shape.orElse(null), values, spans, views.isEmpty() ? NO_VIEWS : views.toArray(NO_VIEWS));
     }
 
     IllegalArgumentException refusal(int index, String reason) {
@@ -131,7 +134,7 @@ final class Arguments {
         try {
             ParameterInfo parameter = parameter(index);
             switch (parameter.kind()) {
-                case SCALAR -> putBits(index, Scalars.bits(parameter.scalar().orElseThrow(), value));
+                case SCALAR -> layout.putNumber(values, index, value);
                 case POINTER -> acceptPointer(index, value);
                 case LOCAL -> acceptLocal(index, value);
                 case STRUCT -> acceptStruct(index, value);
@@ -218,7 +221,7 @@ final class Arguments {
             throw new ArgumentMismatch(value, "pass Argument.local(bytes)");
         }
         localBytes += argument.localBytes();
-        putBits(index, argument.localBytes());
+        layout.putBits(values, index, argument.localBytes());
     }
 
     private void acceptStruct(int index, @Nullable Object value) throws ArgumentMismatch {
@@ -227,7 +230,7 @@ final class Arguments {
         if (struct.isEmpty() || struct.get().byteSize() != size) {
             throw new ArgumentMismatch(value, "pass Argument.byValue of " + size + " bytes");
         }
-        values.asSlice(kernel.offsetOf(index)).copyFrom(struct.get());
+        layout.putStruct(values, index, struct.get());
     }
 
     private void acceptOpaque(int index, @Nullable Object value) throws ArgumentMismatch {
@@ -238,21 +241,11 @@ final class Arguments {
         } else if (size == Long.BYTES && !isValue) {
             acceptPointer(index, value);
         } else {
-            putBits(index, Scalars.unconvertedBits(size, value));
-        }
-    }
-
-    private void putBits(int index, long bits) {
-        long offset = kernel.offsetOf(index);
-        switch (parameter(index).size()) {
-            case Byte.BYTES -> values.set(JAVA_BYTE, offset, (byte) bits);
-            case Short.BYTES -> values.set(JAVA_SHORT_UNALIGNED, offset, (short) bits);
-            case Integer.BYTES -> values.set(JAVA_INT_UNALIGNED, offset, (int) bits);
-            default -> values.set(JAVA_LONG_UNALIGNED, offset, bits);
+            layout.putNumber(values, index, value);
         }
     }
 
     private ParameterInfo parameter(int index) {
-        return kernel.info().parameters().get(index);
+        return layout.parameter(index);
     }
 }

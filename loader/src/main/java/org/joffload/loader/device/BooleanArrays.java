@@ -16,15 +16,15 @@ import org.jspecify.annotations.Nullable;
 final class BooleanArrays {
     private final IdentityHashMap<boolean[], byte[]> standIns = new IdentityHashMap<>(0);
     private final List<boolean[]> written = new ArrayList<>(0);
-    private final @Nullable Object @Nullable [] arguments;
+    private final @Nullable Object[] arguments;
 
-    BooleanArrays(KernelInfo kernel, @Nullable Object @Nullable [] given) {
-        arguments = given == null ? null : withStandIns(kernel.parameters(), given);
+    BooleanArrays(KernelInfo kernel, @Nullable Object[] given) {
+arguments = withStandIns(kernel.parameters(), given);
     }
 
-    static boolean areAmong(@Nullable Object @Nullable [] arguments) {
-        for (int index = 0; arguments != null && index < arguments.length; index++) {
-            if (arguments[index] instanceof boolean[]) {
+    static boolean areAmong(@Nullable Object[] arguments) {
+for (Object argument : arguments) {
+if (argument instanceof boolean[]) {
                 return true;
             }
         }
@@ -33,7 +33,7 @@ final class BooleanArrays {
 
     /** Returns the arguments, with the stand-ins. */
     @Nullable
-    Object @Nullable [] asBytes() {
+    Object[] asBytes() {
         return arguments;
     }
 

@@ -41,7 +41,11 @@ final class CallMapping implements AutoCloseable {
         }
     }
 
-    /** Returns whether a region that this call meant to use has closed since. */
+    boolean isAllHeld() {
+return copies.isEmpty();
+}
+
+/** Returns whether a region that this call meant to use has closed since. */
     boolean isStale() {
         return !held.stream().allMatch(use -> use.span().owner().isOpen());
     }

@@ -1,4 +1,6 @@
 package org.joffload.loader.device;
+import java.util.Arrays;
+
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
@@ -45,30 +47,29 @@ final class HiddenParameters {
         return number;
     }
 
-    TranslatedLaunch complete(LaunchRequest given, Grid grid, PluginMemory faultRecord) {
-        MemorySegment values =
-                MemorySegment.ofArray(new byte[offsets[offsets.length - 1]]).copyFrom(given.values());
+    TranslatedLaunch complete(LaunchRequest given, byte[] givenValues, Grid grid, PluginMemory faultRecord) {
+        byte[] values = Arrays.copyOf(givenValues, offsets[offsets.length - 1]);
         int next = kernel.parameters().size();
         for (int index = 0; index < kernel.parameters().size(); index++) {
             ParameterInfo parameter = kernel.parameters().get(index);
             if (parameter.kind() == ParameterInfo.Kind.POINTER) {
                 int size = parameter.scalar().orElseThrow().size();
                 long skipped = given.offset(index) - TranslatedLaunch.offsetInPointer(given, index);
-                values.set(JAVA_LONG_UNALIGNED, offsets[next++], skipped / size);
-                values.set(JAVA_INT_UNALIGNED, offsets[next++], (int) (given.byteSize(index) / size));
+                ParameterLayout.put(values, offsets[next++], Long.BYTES, skipped / size);
+ParameterLayout.put(values, offsets[next++], Integer.BYTES, given.byteSize(index) / size);
             }
         }
         LaunchShape shape = given.shape();
         Extent items = grid.block().isPresent() ? shape.items() : grid.size();
         Extent block = shape.block().orElseThrow();
         for (long value : new long[] {items.x(), items.y(), items.z(), block.x(), block.y(), block.z(), number}) {
-            values.set(JAVA_INT_UNALIGNED, offsets[next++], (int) value);
+            ParameterLayout.put(values, offsets[next++], Integer.BYTES, value);
         }
-        values.set(JAVA_LONG_UNALIGNED, offsets[next], faultRecord.address().orElse(0));
+        ParameterLayout.put(values, offsets[next], Long.BYTES, faultRecord.address().orElse(0));
         return new TranslatedLaunch(
                 given,
                 translated.blockPerThread() ? threadPerBlock(shape) : shape,
-                values.asReadOnly(),
+                MemorySegment.ofArray(values).asReadOnly(),
                 next,
                 faultRecord);
     }

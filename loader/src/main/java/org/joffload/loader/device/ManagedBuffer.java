@@ -124,7 +124,7 @@ final class ManagedBuffer implements DeviceBuffer {
         return content == Content.UNTYPED || (scalar.isPresent() && Scalars.areHeldAlike(scalar.get(), pointee));
     }
 
-    private boolean isOpen() {
+    boolean isOpen() {
         return !closed && span.owner().isOpen() && (parentIsOpen == null || parentIsOpen.getAsBoolean());
     }
 

@@ -1,4 +1,6 @@
 package org.joffload.loader.device;
+import java.lang.ref.WeakReference;
+
 
 import static java.util.stream.Collectors.joining;
 
@@ -18,15 +20,17 @@ final class ManagedKernel implements Kernel {
     private final ManagedProgram program;
     private final KernelInfo info;
     private final PluginKernel plugin;
-    private final int[] offsets;
+    private final ParameterLayout layout;
     private final GridPlanner planner;
     private final @Nullable HiddenParameters hidden;
+    // Weak, so that it keeps no array or forgotten buffer alive. Threads may race for it: any of their calls will do.
+    private WeakReference<LastCall> lastCall = new WeakReference<>(null);
 
     ManagedKernel(ManagedProgram program, KernelInfo info, PluginKernel plugin) {
         this.program = program;
         this.info = info;
         this.plugin = plugin;
-        offsets = info.parameterOffsets();
+        layout = new ParameterLayout(info);
         planner = new GridPlanner(info, program.resource().device().info(), plugin.limits());
         hidden = info.translated().isPresent() ? new HiddenParameters(info) : null;
     }
@@ -53,41 +57,66 @@ final class ManagedKernel implements Kernel {
         return hidden;
     }
 
-    /** One past the last parameter gives the size of them all. */
-    int offsetOf(int parameter) {
-        return offsets[parameter];
+    ParameterLayout layout() {
+        return layout;
     }
 
     @Override
-    public void run(Grid grid, @Nullable Object @Nullable ... arguments) {
+    public void run(Grid grid, @Nullable Object @Nullable ... given) {
+        @Nullable Object[] arguments = asArray(given);
         device().gate().run(() -> {
+            checkUsable();
+            if (tryRepeat(grid, arguments)) {
+                return;
+            }
             if (BooleanArrays.areAmong(arguments)) {
                 BooleanArrays booleans = new BooleanArrays(info, arguments);
-                runChecked(grid, check(booleans.asBytes()));
+                checkAndRun(grid, booleans.asBytes());
                 booleans.copyBack();
             } else {
-                runChecked(grid, check(arguments));
+                checkAndRun(grid, arguments);
             }
         });
     }
 
-    private void runChecked(Grid grid, Arguments checked) {
+    private boolean tryRepeat(Grid grid, @Nullable Object[] arguments) {
+        PackedLaunch repeated = repeat(grid, arguments);
+        if (repeated == null) {
+            return false;
+        }
+        try {
+            device().defaultQueue().run(repeated);
+            return true;
+        } catch (IllegalStateException closed) {
+            if (repeated.isUsable()) {
+                throw closed;
+            }
+            return false;
+        }
+    }
+
+    private void checkAndRun(Grid grid, @Nullable Object[] arguments) {
+        Arguments checked = new Arguments(this, arguments);
         Optional<LaunchShape> shape = planner.plan(grid, checked.localBytes());
         boolean ran;
         do {
-            ran = tryRun(checked, grid, shape);
+            ran = tryRun(checked, grid, shape, arguments);
         } while (!ran);
     }
 
     /** Returns false if another thread closed a region under this call, which must then map that data itself. */
-    private boolean tryRun(Arguments checked, Grid grid, Optional<LaunchShape> shape) {
+    private boolean tryRun(Arguments checked, Grid grid, Optional<LaunchShape> shape, @Nullable Object[] arguments) {
         try (CallMapping mapping = new CallMapping(device(), checked)) {
             if (shape.isEmpty()) {
                 return true;
             }
             try {
                 mapping.copyIn();
-                device().defaultQueue().run(checked.pack(grid, shape));
+                PackedLaunch packed = checked.pack(grid, shape);
+                device().defaultQueue().run(packed);
+                if (mapping.isAllHeld()) {
+                    remember(grid, arguments, packed);
+                }
             } catch (IllegalStateException closed) {
                 if (mapping.isStale()) {
                     return false;
@@ -100,24 +129,45 @@ final class ManagedKernel implements Kernel {
     }
 
     @Override
-    public Launch bind(Grid grid, @Nullable Object @Nullable ... arguments) {
-        Arguments checked = check(arguments);
-        Optional<LaunchShape> shape = planner.plan(grid, checked.localBytes());
-        if (!checked.hostData().isEmpty()) {
-            device().gate()
-                    .run(() ->
-                            checked.hostData().forEach(given -> placeHeld(checked, given.parameter(), given.data())));
-        }
-        return checked.pack(grid, shape);
+    public PackedLaunch bind(Grid grid, @Nullable Object @Nullable ... given) {
+        @Nullable Object[] arguments = asArray(given);
+        checkUsable();
+        PackedLaunch repeated = repeat(grid, arguments);
+        return repeated != null ? repeated : checkAndPack(grid, arguments);
     }
 
-    private Arguments check(@Nullable Object @Nullable [] arguments) {
+    private PackedLaunch checkAndPack(Grid grid, @Nullable Object[] arguments) {
+        Arguments checked = new Arguments(this, arguments);
+        Optional<LaunchShape> shape = planner.plan(grid, checked.localBytes());
+        if (!checked.hostData().isEmpty()) {
+            device().gate().run(() -> checked.hostData().forEach(data -> placeHeld(checked, data.parameter(), data.data())));
+        }
+        PackedLaunch packed = checked.pack(grid, shape);
+        remember(grid, arguments, packed);
+        return packed;
+    }
+
+    /** Java passes a lone null as the array itself. */
+    private static @Nullable Object[] asArray(@Nullable Object @Nullable [] given) {
+        return given == null ? new @Nullable Object[] {null} : given;
+    }
+
+    private void checkUsable() {
         program().checkOpen();
         if (hidden != null) {
             hidden.translated().checkConstants().run();
         }
-        // Java passes a lone null as the array itself.
-        return new Arguments(this, arguments == null ? new @Nullable Object[] {null} : arguments);
+    }
+
+    private @Nullable PackedLaunch repeat(Grid grid, @Nullable Object[] arguments) {
+        LastCall last = lastCall.get();
+        return last == null ? null : last.repeat(grid, arguments);
+    }
+
+    private void remember(Grid grid, @Nullable Object[] arguments, PackedLaunch packed) {
+        if (LastCall.canRepeat(arguments)) {
+            lastCall = new WeakReference<>(new LastCall(this, grid, arguments, packed));
+        }
     }
 
     private void placeHeld(Arguments checked, int index, MappedData data) {

@@ -18,7 +18,8 @@ final class PackedLaunch implements Launch, LaunchRequest {
     private final Grid grid;
     // Null for an empty grid.
     private final @Nullable LaunchShape shape;
-    private final MemorySegment values;
+    private final byte[] bytes;
+private final MemorySegment values;
     private final @Nullable Span[] spans;
     // They can close while their memory stays open.
     private final ManagedBuffer[] views;
@@ -30,15 +31,37 @@ final class PackedLaunch implements Launch, LaunchRequest {
             ManagedKernel kernel,
             Grid grid,
             @Nullable LaunchShape shape,
-            MemorySegment values,
-            @Nullable Span[] spans,
-            List<ManagedBuffer> views) {
-        this.views = views.toArray(ManagedBuffer[]::new);
+            byte[] bytes, @Nullable Span[] spans, ManagedBuffer[] views) {
+this.views = views;
         this.kernel = kernel;
         this.grid = grid;
         this.shape = shape;
-        this.values = values;
+        this.bytes = bytes;
+        this.values = MemorySegment.ofArray(bytes).asReadOnly();
         this.spans = spans;
+    }
+
+    byte[] copyOfValues() {
+        return bytes.clone();
+    }
+
+    PackedLaunch withValues(byte[] changed) {
+        return new PackedLaunch(kernel, grid, shape, changed, spans, views);
+    }
+
+    /** Returns whether all of its memory is still open. */
+    boolean isUsable() {
+        for (ManagedBuffer view : views) {
+            if (!view.isOpen()) {
+                return false;
+            }
+        }
+        for (Span span : spans) {
+            if (span != null && !span.owner().isOpen()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     DeviceCore device() {
@@ -55,7 +78,7 @@ final class PackedLaunch implements Launch, LaunchRequest {
         PluginMemory record = faults.watch(hidden);
         TranslatedLaunch request = translated;
         if (request == null || request.faultRecord() != record) {
-            request = hidden.complete(this, grid, record);
+            request = hidden.complete(this, bytes, grid, record);
             translated = request;
         }
         return request;
@@ -81,7 +104,7 @@ final class PackedLaunch implements Launch, LaunchRequest {
     void noteWrites(Batch batch) {
         for (int index = 0; index < spans.length; index++) {
             Span span = spans[index];
-            if (span != null && !kernel.info().parameters().get(index).readOnly()) {
+            if (span != null && !kernel.layout().parameter(index).readOnly()) {
                 batch.writes(span.owner());
             }
         }
