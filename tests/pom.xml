@@ -255,6 +255,7 @@
               </includes>
               <!-- These are slow, and run with CUDA 13. -->
               <excludes>
+                <exclude>**/JavaGraphTest.java</exclude>
                 <exclude>**/JavaLanguageTest.java</exclude>
                 <exclude>**/JavaLaunchTest.java</exclude>
                 <exclude>**/SourceTest.java</exclude>
@@ -303,6 +304,7 @@
               <!-- These are about the compiler, which is the same as for HIP 6. -->
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
+                <exclude>**/JavaGraphTest.java</exclude>
                 <exclude>**/JavaLanguageTest.java</exclude>
                 <exclude>**/JavaLaunchTest.java</exclude>
                 <exclude>**/SourceTest.java</exclude>

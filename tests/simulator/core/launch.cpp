@@ -4,7 +4,6 @@
 
 #include "core/constructors.h"
 #include "core/driver.h"
-#include "core/streams.h"
 
 namespace sim {
 namespace {
@@ -91,9 +90,8 @@ std::function<void()> faulting(const char* call, const Function& function, std::
 
 }  // namespace
 
-void launch(const char* call, const Function& function, const Shape& shape, const LaunchLimits& limits,
-            const Arguments& arguments, const void* stream) {
-    auto lane = laneOf(stream);
+Step launching(const char* call, const Function& function, const Shape& shape, const LaunchLimits& limits,
+               const Arguments& arguments) {
     std::shared_ptr<Module> module = function.module.lock();
     checkShape(function, shape, limits);
     require(!isRunByHip(function.name), "HIP itself runs this kernel, when it loads or unloads the module");
@@ -116,7 +114,7 @@ void launch(const char* call, const Function& function, const Shape& shape, cons
         step.run =
             faulting(call, function, [=] { return module->twin()->run(*kernel, shape, captured->values.data()); });
     }
-    enqueue(lane, std::move(step));
+    return step;
 }
 
 }  // namespace sim

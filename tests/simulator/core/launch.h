@@ -1,7 +1,8 @@
-// Checks a launch, captures its arguments, and queues it.
+// Checks a launch and captures its arguments.
 #pragma once
 
 #include "core/modules.h"
+#include "core/streams.h"
 
 namespace sim {
 
@@ -20,7 +21,7 @@ struct Arguments {
 };
 
 // `call` names the entry point in violations that show only when the kernel runs.
-void launch(const char* call, const Function& function, const Shape& shape, const LaunchLimits& limits,
-            const Arguments& arguments, const void* stream);
+Step launching(const char* call, const Function& function, const Shape& shape, const LaunchLimits& limits,
+               const Arguments& arguments);
 
 }  // namespace sim

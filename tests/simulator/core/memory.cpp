@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "core/streams.h"
-
 namespace sim {
 namespace {
 
@@ -112,32 +110,22 @@ void freeMemory(Place place, const void* address) {
     if (!intact) violate(Status::invalidValue, "something wrote just outside the " + block->describe());
 }
 
-void copyToDevice(void* to, const void* from, size_t size, const void* stream) {
-    auto lane = laneOf(stream);
-    if (size == 0) return;
-    enqueue(lane, copying(to, from, size, {deviceRange(current(), to, size), pinnedRange(current(), from, size)}));
+Step copyingToDevice(void* to, const void* from, size_t size) {
+    return copying(to, from, size, {deviceRange(current(), to, size), pinnedRange(current(), from, size)});
 }
 
-void copyToHost(void* to, const void* from, size_t size, const void* stream) {
-    auto lane = laneOf(stream);
-    if (size == 0) return;
-    enqueue(lane, copying(to, from, size, {pinnedRange(current(), to, size), deviceRange(current(), from, size)}));
+Step copyingToHost(void* to, const void* from, size_t size) {
+    return copying(to, from, size, {pinnedRange(current(), to, size), deviceRange(current(), from, size)});
 }
 
-void copyOnDevices(void* to, Device& target, const void* from, Device& source, size_t size, const void* stream) {
-    auto lane = laneOf(stream);
-    target.checkSound();
-    source.checkSound();
-    if (size == 0) return;
+Step copyingOnDevices(void* to, Device& target, const void* from, Device& source, size_t size) {
     Step step = copying(to, from, size, {deviceRange(target, to, size), deviceRange(source, from, size)});
     auto a = reinterpret_cast<uintptr_t>(to), b = reinterpret_cast<uintptr_t>(from);
     require(a + size <= b || b + size <= a, "the ranges overlap");
-    enqueue(lane, std::move(step));
+    return step;
 }
 
-void fill(void* to, uint32_t pattern, size_t width, size_t count, const void* stream) {
-    auto lane = laneOf(stream);
-    if (count == 0) return;
+Step filling(void* to, uint32_t pattern, size_t width, size_t count) {
     require(reinterpret_cast<uintptr_t>(to) % width == 0, "the address is misaligned for the pattern");
     require(count <= SIZE_MAX / width, "the count is too large");
     size_t size = count * width;
@@ -145,7 +133,29 @@ void fill(void* to, uint32_t pattern, size_t width, size_t count, const void* st
         memcpy(bytes, &pattern, width);
         for (size_t done = width; done < size; done *= 2) memcpy(bytes + done, bytes, std::min(done, size - done));
     };
-    enqueue(lane, {run, {deviceRange(current(), to, size)}, {}});
+    return {run, {deviceRange(current(), to, size)}, {}};
+}
+
+void copyToDevice(void* to, const void* from, size_t size, const void* stream) {
+    auto lane = laneOf(stream);
+    if (size > 0) enqueue(lane, copyingToDevice(to, from, size));
+}
+
+void copyToHost(void* to, const void* from, size_t size, const void* stream) {
+    auto lane = laneOf(stream);
+    if (size > 0) enqueue(lane, copyingToHost(to, from, size));
+}
+
+void copyOnDevices(void* to, Device& target, const void* from, Device& source, size_t size, const void* stream) {
+    auto lane = laneOf(stream);
+    target.checkSound();
+    source.checkSound();
+    if (size > 0) enqueue(lane, copyingOnDevices(to, target, from, source, size));
+}
+
+void fill(void* to, uint32_t pattern, size_t width, size_t count, const void* stream) {
+    auto lane = laneOf(stream);
+    if (count > 0) enqueue(lane, filling(to, pattern, width, count));
 }
 
 void copyToDeviceNow(void* to, const void* from, size_t size) {

@@ -3,6 +3,7 @@
 
 #include "core/device.h"
 #include "core/storage.h"
+#include "core/streams.h"
 
 namespace sim {
 
@@ -32,6 +33,12 @@ std::shared_ptr<Block> deviceRange(const Device& device, const void* start, size
 void* allocateDevice(size_t size);
 void* allocatePinned(size_t size, bool portable);
 void freeMemory(Place place, const void* address);
+
+// Checked work of a size that is not 0, for a stream or a graph.
+Step copyingToDevice(void* to, const void* from, size_t size);
+Step copyingToHost(void* to, const void* from, size_t size);
+Step copyingOnDevices(void* to, Device& target, const void* from, Device& source, size_t size);
+Step filling(void* to, uint32_t pattern, size_t width, size_t count);
 
 void copyToDevice(void* to, const void* from, size_t size, const void* stream);
 void copyToHost(void* to, const void* from, size_t size, const void* stream);

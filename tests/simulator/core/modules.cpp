@@ -4,6 +4,7 @@
 
 #include "core/constructors.h"
 #include "core/driver.h"
+#include "core/graphs.h"
 #include "support/system.h"
 #include "twin/build.h"
 #include "twin/source.h"
@@ -65,6 +66,7 @@ void* loadModule(const void* image) {
 void unloadModule(const void* handle) {
     auto module = find<Module>(handle);
     require(module->queuedUses == 0, "queued work still uses the module");
+    require(!isInAGraph(*module), "a live graph has a kernel of the module");
     for (auto& global : module->globals) require(global.second->queuedUses == 0, "queued work still uses a global");
     for (auto& function : module->functions) objects.erase(function.second->handle);
     for (auto& global : module->globals) objects.erase(global.second->handle);

@@ -8,6 +8,7 @@
 
 #include "core/device.h"
 #include "core/driver.h"
+#include "core/launch.h"
 
 namespace sim {
 
@@ -29,5 +30,8 @@ constexpr int maxBlock[] = {1024, 1024, 64}, maxGrid[] = {INT32_MAX, 65535, 6553
 int smOf(const Device& device);
 int multiprocessors(const Device& device);
 unsigned optInShared(const Device& device);
+
+// Checks a launch by this vendor's limits, for a stream or a graph.
+Step launching(const char* call, CUfunction function, const Shape& shape, void** each, void** extra);
 
 }  // namespace sim

@@ -55,6 +55,13 @@ Arguments argumentsOf(void** each, void** extra) {
 
 }  // namespace
 
+Step sim::launching(const char* call, CUfunction handle, const Shape& shape, void** each, void** extra) {
+    auto function = find<Function>(handle);
+    LaunchLimits limits{
+        {maxBlock[0], maxBlock[1], maxBlock[2]}, {maxGrid[0], maxGrid[1], maxGrid[2]}, dynamicSharedLimit(*function)};
+    return launching(call, *function, shape, limits, argumentsOf(each, extra));
+}
+
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
     return cuda(__func__, [&] { out(module) = static_cast<CUmodule>(loadModule(image)); });
 }
@@ -125,11 +132,7 @@ CUresult cuLaunchKernel(CUfunction handle, unsigned gridX, unsigned gridY, unsig
                         unsigned blockY, unsigned blockZ, unsigned shared, CUstream on, void** each, void** extra) {
     const char* name = __func__;
     return cuda(name, [&] {
-        auto function = find<Function>(handle);
-        LaunchLimits limits{{maxBlock[0], maxBlock[1], maxBlock[2]},
-                            {maxGrid[0], maxGrid[1], maxGrid[2]},
-                            dynamicSharedLimit(*function)};
-        Shape shape{{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, shared};
-        launch(name, *function, shape, limits, argumentsOf(each, extra), stream(on));
+        auto lane = laneOf(stream(on));
+        enqueue(lane, launching(name, handle, {{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, shared}, each, extra));
     });
 }

@@ -5,6 +5,7 @@
 
 #include "core/device.h"
 #include "core/driver.h"
+#include "core/launch.h"
 
 namespace sim {
 
@@ -22,5 +23,8 @@ constexpr unsigned sharedPerBlock = 64 << 10;  // There is nothing to opt in to.
 constexpr int maxBlock[] = {1024, 1024, 1024}, maxGrid[] = {INT32_MAX, 65535, 65535};
 
 inline int multiprocessors(const Device& device) { return device.isLarge() ? 104 : 36; }
+
+// Checks a launch by this vendor's limits, for a stream or a graph.
+Step launching(const char* call, hipFunction_t function, const Shape& shape, void** each, void** extra);
 
 }  // namespace sim

@@ -39,6 +39,14 @@ unsigned mostBlocks(int axis, unsigned block) {
 
 }  // namespace
 
+Step sim::launching(const char* call, hipFunction_t handle, const Shape& shape, void** each, void** extra) {
+    auto function = find<Function>(handle);
+    LaunchLimits limits{{maxBlock[0], maxBlock[1], maxBlock[2]},
+                        {mostBlocks(0, shape.block.x), mostBlocks(1, shape.block.y), mostBlocks(2, shape.block.z)},
+                        dynamicSharedLimit(*function)};
+    return launching(call, *function, shape, limits, argumentsOf(each, extra));
+}
+
 hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
     return hip(__func__, [&] { out(module) = static_cast<hipModule_t>(loadModule(image)); });
 }
@@ -76,11 +84,7 @@ hipError_t hipModuleLaunchKernel(hipFunction_t handle, unsigned gridX, unsigned 
                                  void** extra) {
     const char* name = __func__;
     return hip(name, [&] {
-        auto function = find<Function>(handle);
-        LaunchLimits limits{{maxBlock[0], maxBlock[1], maxBlock[2]},
-                            {mostBlocks(0, blockX), mostBlocks(1, blockY), mostBlocks(2, blockZ)},
-                            dynamicSharedLimit(*function)};
-        Shape shape{{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, shared};
-        launch(name, *function, shape, limits, argumentsOf(each, extra), stream);
+        auto lane = laneOf(stream);
+        enqueue(lane, launching(name, handle, {{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, shared}, each, extra));
     });
 }

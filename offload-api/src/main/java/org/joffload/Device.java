@@ -2,6 +2,7 @@ package org.joffload;
 
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
 
 /** Something that runs kernels. It lives as long as its runtime. */
 public interface Device {
@@ -80,6 +81,12 @@ public interface Device {
 
     /** Creates a queue that runs independently of the others. */
     DeviceQueue newQueue();
+
+    /**
+     * Records the work that {@code steps} gives, without running it. It is called once, on this thread, and each command
+     * is checked as a queue would check it. Kernels, buffers and host buffers must be this device's own.
+     */
+    DeviceGraph graph(Consumer<DeviceCommands> steps);
 
     /** Returns how much device memory this runtime holds. */
     MemoryUsage memory();

@@ -1,33 +1,16 @@
 package org.joffload;
 
-import org.jspecify.annotations.Nullable;
-
 /**
  * Runs work in order and asynchronously. Between queues, order comes from events. Queued work keeps its buffers and
  * programs alive. A fault in it is thrown by the next call that waits for the queue.
  */
-@SuppressWarnings("exports") // JSpecify is needed only to compile this module.
-public interface DeviceQueue extends AutoCloseable {
-    /** Queues a kernel. The arguments are those of {@link Kernel#bind}. */
-    void launch(Kernel kernel, Grid grid, @Nullable Object @Nullable ... arguments);
-
-    /** Queues a bound launch. */
-    void launch(Launch launch);
-
-    /** Queues a copy between buffers of equal size that do not overlap, on any two devices of the runtime. */
-    void copy(DeviceBuffer from, DeviceBuffer to);
-
-    /** Queues a copy to a device. Leave the host memory unchanged until it is done. */
-    void copy(HostBuffer from, DeviceBuffer to);
-
-    /** Queues a copy from a device. */
-    void copy(DeviceBuffer from, HostBuffer to);
-
+public interface DeviceQueue extends DeviceCommands, AutoCloseable {
     /**
-     * Queues a fill. The value is converted to the buffer's element as a kernel argument would be. Elements that mix
-     * primitives can only be filled with zero.
+     * Queues a replay of a graph of this device. No other work of the queue comes between its steps.
+     *
+     * @throws IllegalStateException if the graph, or one of its programs, buffers or regions, has closed; nothing runs
      */
-    void fill(DeviceBuffer buffer, Number value);
+    void launch(DeviceGraph graph);
 
     /**
      * Runs calls to a vendor's library, such as JCublas, with the device's context current, and returns when they do.

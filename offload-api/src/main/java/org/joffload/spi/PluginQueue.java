@@ -1,28 +1,23 @@
 package org.joffload.spi;
 
-import java.lang.foreign.MemorySegment;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * An in-order queue. No method waits for the device, calls never overlap, and no size is zero. A host range lies in
  * pinned memory. One end of a copy is this device's own memory. The other end, and a marker, may belong to a device that
  * this one {@link PluginDevice#reaches}.
  */
-public interface PluginQueue extends NativeHandles {
-    /** Queues a kernel. */
-    void launch(LaunchRequest launch);
-
-    /** Queues a copy between ranges that do not overlap. */
-    void copy(PluginMemory from, long fromOffset, PluginMemory to, long toOffset, long bytes);
-
-    /** Queues a copy from the host. */
-    void write(MemorySegment from, PluginMemory to, long toOffset);
-
-    /** Queues a copy to the host. */
-    void read(PluginMemory from, long fromOffset, MemorySegment to);
-
-    /** Queues a fill with the low 1, 2, 4 or 8 bytes of the pattern. Offset and size are multiples of that width. */
-    void fill(PluginMemory memory, long offset, long bytes, long pattern, int patternBytes);
+public interface PluginQueue extends PluginCommands, NativeHandles {
+    /**
+     * Makes commands ready to be queued many times, and queues nothing. By default each launch gives them anew.
+     *
+     * @param commands gives the same commands each time, at least one, on this device's own memory. It never blocks, and
+     *     can be called on any thread
+     */
+    default PluginGraph graph(Consumer<PluginCommands> commands) {
+        return () -> commands.accept(this);
+    }
 
     /**
      * Marks the end of the work queued so far, and makes sure that the device gets to it.

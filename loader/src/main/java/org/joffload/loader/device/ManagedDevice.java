@@ -13,11 +13,14 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.joffload.DataRegion;
 import org.joffload.Device;
 import org.joffload.DeviceBuffer;
+import org.joffload.DeviceCommands;
+import org.joffload.DeviceGraph;
 import org.joffload.DeviceInfo;
 import org.joffload.DeviceQueue;
 import org.joffload.HostBuffer;
@@ -152,6 +155,11 @@ public final class ManagedDevice implements Device {
     @Override
     public DeviceQueue newQueue() {
         return call(DeviceCore::newQueue);
+    }
+
+    @Override
+    public DeviceGraph graph(Consumer<DeviceCommands> steps) {
+        return ManagedGraph.record(call(device -> device), requireNonNull(steps, "steps"));
     }
 
     @Override

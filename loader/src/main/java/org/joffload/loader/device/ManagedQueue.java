@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.joffload.DeviceBuffer;
 import org.joffload.DeviceEvent;
+import org.joffload.DeviceGraph;
 import org.joffload.DeviceQueue;
 import org.joffload.Grid;
 import org.joffload.HostBuffer;
@@ -48,6 +49,16 @@ final class ManagedQueue implements DeviceQueue {
         logLaunch(packed);
         core.launch(packed);
         queued();
+    }
+
+    @Override
+    public void launch(DeviceGraph graph) {
+        ManagedGraph.of(graph).launchOn(core);
+        queued();
+    }
+
+    QueueCore core() {
+        return core;
     }
 
     /** Launches and waits. A fault of the launch is thrown here, and to no other user of the queue. */

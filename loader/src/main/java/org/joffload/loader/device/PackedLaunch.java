@@ -110,6 +110,20 @@ this.views = views;
         }
     }
 
+    /** Tells a graph what {@link #useOn} and {@link #noteWrites} would note. */
+    void addTo(GraphUses.Builder uses) {
+        uses.kernel(kernel, !isEmpty());
+        List.of(views).forEach(uses::view);
+        for (int index = 0; index < spans.length; index++) {
+            Span span = spans[index];
+            if (span != null) {
+                uses.memory(
+                        span,
+                        !isEmpty() && !kernel.info().parameters().get(index).readOnly());
+            }
+        }
+    }
+
     @Override
     public void run() {
         device().gate().run(() -> device().defaultQueue().run(this));

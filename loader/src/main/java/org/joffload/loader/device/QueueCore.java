@@ -19,6 +19,7 @@ final class QueueCore {
     private final long bit;
     private final Timeline timeline;
     private final FaultWatch faults;
+    private final QueueGraphs graphs;
     private final AtomicBoolean released = new AtomicBoolean();
     private volatile Reclaimer.@Nullable Watch watch;
 
@@ -35,6 +36,7 @@ final class QueueCore {
         this.bit = bit;
         timeline = new Timeline(plugin);
         faults = new FaultWatch(device, plugin);
+        graphs = new QueueGraphs(device, plugin, bit, faults);
     }
 
     DeviceCore device() {
@@ -43,6 +45,10 @@ final class QueueCore {
 
     PluginQueue plugin() {
         return plugin;
+    }
+
+    QueueGraphs graphs() {
+        return graphs;
     }
 
     long bit() {
@@ -98,6 +104,29 @@ final class QueueCore {
             hasWorkAfterLastFence = true;
             plugin.launch(packed.requestFor(faults));
         }
+    }
+
+    // Allocates nothing, so it does not go through enqueue().
+    void replay(Recording recording) {
+        lock.lock();
+        try {
+            checkOpen();
+            hasWorkAfterLastFence = true;
+            graphs.replay(recording, batch);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Like {@link #launchAlone}, for any command. */
+    Fence enqueueAlone(Consumer<Batch> command) {
+        return whileOpen(() -> {
+            if (mayHaveNewWork()) {
+                mark(Fence.Purpose.INTERNAL);
+            }
+            enqueue(command);
+            return mark(Fence.Purpose.CALL);
+        });
     }
 
     /** Runs a command under the lock. It notes in the batch what it writes and waits for. */
@@ -231,6 +260,7 @@ final class QueueCore {
         if (!released.getAndSet(true)) {
             keepWhenDropped();
             timeline.close();
+            graphs.close();
             faults.close();
             Cleanup.attempt("release " + this, plugin::close);
             // Last, because teardown waits only for the queues that it finds.

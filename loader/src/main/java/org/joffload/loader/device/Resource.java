@@ -8,7 +8,7 @@ import org.joffload.loader.support.Cleanup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lifetime of something that queued work can use: device memory, pinned memory or a module.
+ * The lifetime of something that queued work can use: device memory, pinned memory, a module or a graph.
  *
  * <p>A launch must be cheap, so it counts no references. One atomic word holds a closed bit, and a bit for each queue
  * that has ever used the resource. A launch checks the word while it holds its queue's lock. {@link #close} sets the
@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Resource {
     /** In the order in which teardown releases them. */
     enum Kind {
+        GRAPH,
         MODULE,
         MEMORY
     }

@@ -94,7 +94,7 @@ final class HipCommands {
         }
     }
 
-    private static NativeCall call(String name, MemoryLayout... parameters) {
+    static NativeCall call(String name, MemoryLayout... parameters) {
         return NativeCall.of(HipLibrary.SYMBOLS.orElseThrow(), name, parameters);
     }
 

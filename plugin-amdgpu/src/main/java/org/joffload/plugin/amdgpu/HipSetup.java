@@ -9,6 +9,7 @@ import java.util.List;
 import org.joffload.plugin.common.SignalGuard;
 import org.joffload.plugin.common.gpu.Commands;
 import org.joffload.plugin.common.gpu.GpuSetup;
+import org.joffload.plugin.common.gpu.GraphCalls;
 
 /** The set-up calls on one device. HIP itself runs a module's constructors and destructors, as it loads and unloads. */
 final class HipSetup implements GpuSetup {
@@ -29,6 +30,11 @@ final class HipSetup implements GpuSetup {
     @Override
     public Commands commands() {
         return HipCommands.ALL;
+    }
+
+    @Override
+    public GraphCalls graphCalls() {
+        return HipGraphs.CALLS;
     }
 
     @Override

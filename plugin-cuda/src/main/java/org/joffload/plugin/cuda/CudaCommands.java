@@ -66,7 +66,7 @@ final class CudaCommands {
 
     private CudaCommands() {}
 
-    private static NativeCall call(String name, MemoryLayout... parameters) {
+    static NativeCall call(String name, MemoryLayout... parameters) {
         return NativeCall.of(CudaLibrary.SYMBOLS.orElseThrow(), name, parameters);
     }
 

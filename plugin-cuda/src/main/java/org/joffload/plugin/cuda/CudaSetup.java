@@ -26,6 +26,7 @@ import jcuda.runtime.cudaStream_t;
 import org.joffload.plugin.common.gpu.Commands;
 import org.joffload.plugin.common.gpu.DriverError;
 import org.joffload.plugin.common.gpu.GpuSetup;
+import org.joffload.plugin.common.gpu.GraphCalls;
 
 /** The set-up calls on a device's primary context, which CUDA's runtime and its libraries use too. */
 final class CudaSetup implements GpuSetup {
@@ -46,6 +47,11 @@ final class CudaSetup implements GpuSetup {
     @Override
     public Commands commands() {
         return CudaCommands.ALL;
+    }
+
+    @Override
+    public GraphCalls graphCalls() {
+        return CudaGraphs.CALLS;
     }
 
     @Override

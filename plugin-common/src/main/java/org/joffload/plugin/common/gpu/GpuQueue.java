@@ -5,12 +5,16 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.Consumer;
 import org.joffload.Extent;
 import org.joffload.OffloadException;
 import org.joffload.plugin.common.Downcalls;
+import org.joffload.plugin.common.NativeCall;
 import org.joffload.spi.LaunchRequest;
 import org.joffload.spi.LaunchShape;
 import org.joffload.spi.Marker;
+import org.joffload.spi.PluginCommands;
+import org.joffload.spi.PluginGraph;
 import org.joffload.spi.PluginKernel;
 import org.joffload.spi.PluginMemory;
 import org.joffload.spi.PluginQueue;
@@ -22,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It has no {@code hold}. Streams share hardware queues and some calls wait for the whole device, so one that waited
  * for the host could stop the very work that the host is waiting for.
  */
-public final class GpuQueue implements PluginQueue {
+public final class GpuQueue implements PluginQueue, Fills {
     private static final long DEFAULT_STREAM = 0;
     private static final Extent ONE = new Extent(1, 1, 1);
 
@@ -108,12 +112,7 @@ public final class GpuQueue implements PluginQueue {
         GpuMemory source = (GpuMemory) from;
         GpuMemory target = (GpuMemory) to;
         if (source.context().equals(target.context())) {
-            context.run(
-                    context.commands().copyOnDevice(),
-                    target.start() + toOffset,
-                    source.start() + fromOffset,
-                    bytes,
-                    stream);
+            copyOnDevice(target.start() + toOffset, source.start() + fromOffset, bytes);
         } else {
             context.run(
                     context.commands().copyToPeer(),
@@ -148,27 +147,28 @@ public final class GpuQueue implements PluginQueue {
 
     @Override
     public void fill(PluginMemory memory, long offset, long bytes, long pattern, int patternBytes) {
-        Commands commands = context.commands();
-        long start = ((GpuMemory) memory).start() + offset;
-        if (patternBytes == Byte.BYTES) {
-            context.run(commands.fill8(), start, pattern & 0xFF, bytes, stream);
-        } else if (patternBytes == Short.BYTES) {
-            context.run(commands.fill16(), start, pattern & 0xFFFF, bytes / Short.BYTES, stream);
-        } else if (patternBytes == Integer.BYTES || (int) pattern == (int) (pattern >>> Integer.SIZE)) {
-            context.run(commands.fill32(), start, pattern, bytes / Integer.BYTES, stream);
-        } else {
-            fillWide(start, bytes, pattern);
-        }
+        fillRange(((GpuMemory) memory).start() + offset, bytes, pattern, patternBytes);
     }
 
-    /** The drivers fill 32 bits at most. One element is written in halves, and what is filled is then doubled. */
-    private void fillWide(long start, long bytes, long pattern) {
+    @Override
+    public void fillNarrow(long start, int value, int width, long count) {
         Commands commands = context.commands();
-        context.run(commands.fill32(), start, pattern, 1, stream);
-        context.run(commands.fill32(), start + Integer.BYTES, pattern >>> Integer.SIZE, 1, stream);
-        for (long filled = Long.BYTES; filled < bytes; filled *= 2) {
-            context.run(commands.copyOnDevice(), start + filled, start, Math.min(filled, bytes - filled), stream);
-        }
+        NativeCall fill = switch (width) {
+            case Byte.BYTES -> commands.fill8();
+            case Short.BYTES -> commands.fill16();
+            default -> commands.fill32();
+        };
+        context.run(fill, start, value, count, stream);
+    }
+
+    @Override
+    public void copyOnDevice(long to, long from, long bytes) {
+        context.run(context.commands().copyOnDevice(), to, from, bytes, stream);
+    }
+
+    @Override
+    public PluginGraph graph(Consumer<PluginCommands> commands) {
+        return new GpuGraph(context, stream, commands);
     }
 
     /** Never throws: the dispatcher frees memory when a marker is done, so there must always be one. */

@@ -20,6 +20,9 @@ public interface GpuSetup {
     /** Returns a constant. */
     Commands commands();
 
+    /** Returns a constant. It needs no context. */
+    GraphCalls graphCalls();
+
     /** Returns what {@link Commands#setContext} takes. */
     long context();
 
