@@ -1,4 +1,6 @@
 package org.joffload.benchmarks.kernels;
+import org.openjdk.jmh.annotations.TearDown;
+
 
 import java.util.List;
 import org.joffload.DataRegion;
@@ -15,7 +17,8 @@ import org.openjdk.jmh.annotations.State;
 /** One run of a kernel on our device, with its data already there. */
 @State(Scope.Thread)
 public class KernelBenchmark {
-    private final Launch launch;
+    private final DataRegion region;
+private final Launch launch;
 
     /** Runs the kernel once and checks the result. */
     public KernelBenchmark() {
@@ -25,8 +28,7 @@ public class KernelBenchmark {
         List<Object> arrays = problem.arguments().stream()
                 .filter(argument -> Problem.memory(argument).isPresent())
                 .toList();
-        DataRegion region =
-                Offload.device().map(arrays.stream().map(Mapping::to).toArray(Mapping[]::new));
+        region = Offload.device().map(arrays.stream().map(Mapping::to).toArray(Mapping[]::new));
         launch = kernel.bind(problem.grid(), arguments);
         launch.run();
         arrays.forEach(region::updateHost);
@@ -39,7 +41,13 @@ public class KernelBenchmark {
         launch.run();
     }
 
-    private static KernelImage image(String form) {
+    /** Until now, the region must not be taken for forgotten. */
+@TearDown
+public void close() {
+region.close();
+}
+
+private static KernelImage image(String form) {
         return switch (form) {
             case "cuda" -> KernelImage.resource(KernelBenchmark.class, "kernels.cu");
             case "java" -> KernelImage.java(JavaKernels.class);
