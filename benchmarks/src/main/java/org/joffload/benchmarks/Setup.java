@@ -33,12 +33,17 @@ public record Setup(Path programs, Path tools, Path scratch, int sampleMillis) {
 
     /** Returns the start of a command that runs a class of the benchmarks in a new JVM. */
     public static List<String> java(String... arguments) {
+        return javaWith(System.getProperty("java.class.path"), List.of(arguments));
+    }
+
+    /** Like {@link #java}, on another class path. */
+    public static List<String> javaWith(String classPath, List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
-                System.getProperty("java.class.path")));
-        command.addAll(List.of(arguments));
+                classPath));
+        command.addAll(arguments);
         return command;
     }
 

@@ -81,7 +81,7 @@ public final class CallRows {
     private static List<Row> host() {
         Contender present = new NativeContender("libomptarget 19", Platform.AS_IT_IS, "omp_target", List.of("present"));
         Contender mapping = new NativeContender("libomptarget 19", Platform.AS_IT_IS, "omp_target", List.of("mapping"));
-        Contender jocl = new StartUp("JOCL on PoCL", Platform.POCL, JoclFirstResult.class, "opencl");
+
         return List.of(
                 inEachLanguage(
                         "host-present",
@@ -99,8 +99,14 @@ public final class CallRows {
                         "start",
                         "Process start to first result, host",
                         1,
-                        language -> new StartUp("JOffload", Platform.HOST, FirstResult.class, language),
-                        jocl));
+                        language -> StartUp.ofJOffload(language, false),
+                        StartUp.ofJocl(false)),
+                inEachLanguage(
+                        "start-aot",
+                        "The same, both with the JDK's AOT cache",
+                        1,
+                        language -> StartUp.ofJOffload(language, true),
+                        StartUp.ofJocl(true)));
     }
 
     private static List<Row> growth() {
@@ -151,12 +157,19 @@ public final class CallRows {
     }
 
     private static Contender run(String name, String language, String... properties) {
-        String[] all = Stream.concat(Stream.of("language=" + language), Stream.of(properties)).toArray(String[]::new);
+        String[] all = Stream.concat(Stream.of("language=" + language), Stream.of(properties))
+                .toArray(String[]::new);
         return jmh(name, Platform.HOST, RunBenchmark.class, "run", all);
     }
 
     /** These rows time Java code, which the JIT compiler needs some seconds for on a small machine. */
-    private static Contender jmh(String name, Platform platform, Class<?> benchmark, String method, String... properties) {
-        return new JmhContender(name, platform, benchmark, method, Stream.concat(Stream.of("warmUp=25"), Stream.of(properties)).toList());
+    private static Contender jmh(
+            String name, Platform platform, Class<?> benchmark, String method, String... properties) {
+        return new JmhContender(
+                name,
+                platform,
+                benchmark,
+                method,
+                Stream.concat(Stream.of("warmUp=25"), Stream.of(properties)).toList());
     }
 }

@@ -1,6 +1,4 @@
 package org.joffload.benchmarks.kernels;
-import org.openjdk.jmh.annotations.TearDown;
-
 
 import java.util.List;
 import org.joffload.DataRegion;
@@ -13,12 +11,13 @@ import org.joffload.benchmarks.JmhContender;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** One run of a kernel on our device, with its data already there. */
 @State(Scope.Thread)
 public class KernelBenchmark {
     private final DataRegion region;
-private final Launch launch;
+    private final Launch launch;
 
     /** Runs the kernel once and checks the result. */
     public KernelBenchmark() {
@@ -42,12 +41,12 @@ private final Launch launch;
     }
 
     /** Until now, the region must not be taken for forgotten. */
-@TearDown
-public void close() {
-region.close();
-}
+    @TearDown
+    public void close() {
+        region.close();
+    }
 
-private static KernelImage image(String form) {
+    private static KernelImage image(String form) {
         return switch (form) {
             case "cuda" -> KernelImage.resource(KernelBenchmark.class, "kernels.cu");
             case "java" -> KernelImage.java(JavaKernels.class);
