@@ -35,6 +35,7 @@ final class Commands {
     private static final MethodHandle EVENT_INFO = status("clGetEventInfo", WORD, INT, WORD, WORD, WORD);
     private static final MethodHandle EVENT_TIME = status("clGetEventProfilingInfo", WORD, INT, WORD, WORD, WORD);
     private static final MethodHandle SET_EVENT = status("clSetUserEventStatus", WORD, INT);
+    private static final MethodHandle RETAIN_EVENT = status("clRetainEvent", WORD);
     private static final MethodHandle RELEASE_EVENT = status("clReleaseEvent", WORD);
     private static final MethodHandle RELEASE_BUFFER = status("clReleaseMemObject", WORD);
     private static final MethodHandle USER_EVENT = function("clCreateUserEvent", WORD, WORD, WORD);
@@ -57,10 +58,6 @@ final class Commands {
         }
     }
 
-    static void launch(long queue, long kernel, int dimensions, long items, long block) {
-        launch(queue, kernel, dimensions, items, block, NULL, NULL);
-    }
-
     /** Starts after the event that {@code after} points to, and leaves its own in {@code eventOut}. Both may be null. */
     static void launch(long queue, long kernel, int dimensions, long items, long block, long after, long eventOut) {
         int waits = after == NULL ? 0 : 1;
@@ -72,37 +69,37 @@ final class Commands {
         }
     }
 
-    static void copy(long queue, long from, long fromOffset, long to, long toOffset, long bytes) {
+    static void copy(long queue, long from, long fromOffset, long to, long toOffset, long bytes, long eventOut) {
         try {
             Status.check("clEnqueueCopyBuffer", (int)
-                    COPY.invokeExact(queue, from, to, fromOffset, toOffset, bytes, 0, NULL, NULL));
+                    COPY.invokeExact(queue, from, to, fromOffset, toOffset, bytes, 0, NULL, eventOut));
         } catch (Throwable e) {
             throw Downcalls.unchecked(e);
         }
     }
 
-    static void write(long queue, MemorySegment from, long buffer, long offset) {
+    static void write(long queue, MemorySegment from, long buffer, long offset, long eventOut) {
         try {
             Status.check("clEnqueueWriteBuffer", (int) WRITE.invokeExact(
-                    queue, buffer, NOT_BLOCKING, offset, from.byteSize(), from.address(), 0, NULL, NULL));
+                    queue, buffer, NOT_BLOCKING, offset, from.byteSize(), from.address(), 0, NULL, eventOut));
         } catch (Throwable e) {
             throw Downcalls.unchecked(e);
         }
     }
 
-    static void read(long queue, long buffer, long offset, MemorySegment to) {
+    static void read(long queue, long buffer, long offset, MemorySegment to, long eventOut) {
         try {
-            Status.check("clEnqueueReadBuffer", (int)
-                    READ.invokeExact(queue, buffer, NOT_BLOCKING, offset, to.byteSize(), to.address(), 0, NULL, NULL));
+            Status.check("clEnqueueReadBuffer", (int) READ.invokeExact(
+                    queue, buffer, NOT_BLOCKING, offset, to.byteSize(), to.address(), 0, NULL, eventOut));
         } catch (Throwable e) {
             throw Downcalls.unchecked(e);
         }
     }
 
-    static void fill(long queue, long buffer, long offset, long bytes, long pattern, long patternBytes) {
+    static void fill(long queue, long buffer, long offset, long bytes, long pattern, long patternBytes, long eventOut) {
         try {
             Status.check("clEnqueueFillBuffer", (int)
-                    FILL.invokeExact(queue, buffer, pattern, patternBytes, offset, bytes, 0, NULL, NULL));
+                    FILL.invokeExact(queue, buffer, pattern, patternBytes, offset, bytes, 0, NULL, eventOut));
         } catch (Throwable e) {
             throw Downcalls.unchecked(e);
         }
@@ -174,6 +171,14 @@ final class Commands {
     static void completeUserEvent(long event) {
         try {
             Status.check("clSetUserEventStatus", (int) SET_EVENT.invokeExact(event, CL.CL_COMPLETE));
+        } catch (Throwable e) {
+            throw Downcalls.unchecked(e);
+        }
+    }
+
+    static void retainEvent(long event) {
+        try {
+            Status.check("clRetainEvent", (int) RETAIN_EVENT.invokeExact(event));
         } catch (Throwable e) {
             throw Downcalls.unchecked(e);
         }

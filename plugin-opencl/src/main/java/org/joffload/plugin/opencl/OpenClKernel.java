@@ -1,5 +1,6 @@
 package org.joffload.plugin.opencl;
 
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 import org.jocl.CL;
@@ -30,11 +31,12 @@ final class OpenClKernel implements PluginKernel {
         return handle;
     }
 
-    void enqueue(long queue, int dimensions, long items, long block) {
+    /** Leaves the launch's event in {@code eventOut}, unless that is {@link MemorySegment#NULL}. */
+    void enqueue(long queue, int dimensions, long items, long block, MemorySegment eventOut) {
         if (chain.isPresent()) {
-            chain.get().launch(queue, handle.getNativePointer(), dimensions, items, block);
+            chain.get().launch(queue, handle.getNativePointer(), dimensions, items, block, eventOut);
         } else {
-            Commands.launch(queue, handle.getNativePointer(), dimensions, items, block);
+            Commands.launch(queue, handle.getNativePointer(), dimensions, items, block, 0, eventOut.address());
         }
     }
 

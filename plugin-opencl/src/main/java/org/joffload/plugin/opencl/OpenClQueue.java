@@ -30,6 +30,10 @@ final class OpenClQueue implements PluginQueue {
     private final List<Long> subBuffers = new ArrayList<>();
     private MemorySegment scratch = Arena.ofAuto().allocate(1024, VALUES);
 
+    // During markAwaited, the event of the last command, or 0.
+    private final MemorySegment lastEvent = Arena.ofAuto().allocate(JAVA_LONG);
+    private boolean keepsEvents;
+
     OpenClQueue(OpenClDevice device) {
         this.device = device;
         queue = Setup.createQueue(device.context(), device.found().handle());
@@ -52,7 +56,7 @@ final class OpenClQueue implements PluginQueue {
                 for (int index = 0; index < kernel.parameters().size(); index++) {
                     setArgument(kernel, index, launch);
                 }
-                kernel.enqueue(handle, dimensionsOf(shape), items, block);
+                kernel.enqueue(handle, dimensionsOf(shape), items, block, eventOut());
             }
         } finally {
             // The driver keeps them for as long as the launch needs them.
@@ -94,22 +98,38 @@ final class OpenClQueue implements PluginQueue {
 
     @Override
     public void copy(PluginMemory from, long fromOffset, PluginMemory to, long toOffset, long bytes) {
-        Commands.copy(handle, OpenClMemory.handleOf(from), fromOffset, OpenClMemory.handleOf(to), toOffset, bytes);
+        Commands.copy(
+                handle,
+                OpenClMemory.handleOf(from),
+                fromOffset,
+                OpenClMemory.handleOf(to),
+                toOffset,
+                bytes,
+                eventOut().address());
     }
 
     @Override
     public void write(MemorySegment from, PluginMemory to, long toOffset) {
-        Commands.write(handle, from, OpenClMemory.handleOf(to), toOffset);
+        Commands.write(
+                handle, from, OpenClMemory.handleOf(to), toOffset, eventOut().address());
     }
 
     @Override
     public void read(PluginMemory from, long fromOffset, MemorySegment to) {
-        Commands.read(handle, OpenClMemory.handleOf(from), fromOffset, to);
+        Commands.read(
+                handle, OpenClMemory.handleOf(from), fromOffset, to, eventOut().address());
     }
 
     @Override
     public void fill(PluginMemory memory, long offset, long bytes, long pattern, int patternBytes) {
-        Commands.fill(handle, OpenClMemory.handleOf(memory), offset, bytes, pointerTo(pattern), patternBytes);
+        Commands.fill(
+                handle,
+                OpenClMemory.handleOf(memory),
+                offset,
+                bytes,
+                pointerTo(pattern),
+                patternBytes,
+                eventOut().address());
     }
 
     @Override
@@ -122,6 +142,43 @@ final class OpenClQueue implements PluginQueue {
             throw e;
         }
         return new OpenClMarker(scratch.get(JAVA_LONG, WORD), device.found().info());
+    }
+
+    /** A marker command would be one more trip through the driver. Waiting for an event flushes its queue. */
+    @Override
+    public Marker markAwaited(Runnable commands) {
+        keepsEvents = true;
+        try {
+            commands.run();
+            long event = takeLastEvent();
+            return event == 0
+                    ? mark(false)
+                    : new OpenClMarker(event, device.found().info());
+        } finally {
+            keepsEvents = false;
+            releaseLastEvent();
+        }
+    }
+
+    private MemorySegment eventOut() {
+        if (!keepsEvents) {
+            return MemorySegment.NULL;
+        }
+        releaseLastEvent();
+        return lastEvent;
+    }
+
+    private void releaseLastEvent() {
+        long event = takeLastEvent();
+        if (event != 0) {
+            Commands.releaseEvent(event);
+        }
+    }
+
+    private long takeLastEvent() {
+        long event = lastEvent.get(JAVA_LONG, 0);
+        lastEvent.set(JAVA_LONG, 0, 0);
+        return event;
     }
 
     @Override
