@@ -11,6 +11,10 @@
   <artifactId>joffload-conformance</artifactId>
   <description>The checks that every device must pass. The tests and joffload selftest both run them.</description>
 
+  <properties>
+    <string.concatenation>indyWithConstants</string.concatenation>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.joffload</groupId>

@@ -12,6 +12,7 @@
   <description>Tests that cross modules, and the conformance suite on each target.</description>
 
   <properties>
+    <string.concatenation>indyWithConstants</string.concatenation>
     <tools>${project.basedir}/../.tools</tools>
   </properties>
 

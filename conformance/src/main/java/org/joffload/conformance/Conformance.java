@@ -54,6 +54,7 @@ public abstract class Conformance {
                 MappingTest.class,
                 ProgramTest.class,
                 QueueTest.class,
+                RepeatedCallTest.class,
                 SourceTest.class);
     }
 

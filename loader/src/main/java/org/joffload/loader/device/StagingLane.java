@@ -75,16 +75,14 @@ final class StagingLane {
     /** Touches the target only once all of the data is on the host. */
     void readWhole(Span source, MemorySegment target) {
         MemorySegment staged = pinned(source.bytes()).asSlice(0, source.bytes());
-        queue.read(source.memory(), source.offset(), staged);
-        mark().awaitSuccess();
+        call(() -> queue.read(source.memory(), source.offset(), staged));
         copier.copy(staged, target);
     }
 
     void zero(Span target) {
         // Drivers fill faster with a wide pattern.
         int width = (int) Long.lowestOneBit(target.offset() | target.bytes() | Long.BYTES);
-        queue.fill(target.memory(), target.offset(), target.bytes(), 0, width);
-        mark().awaitSuccess();
+        call(() -> queue.fill(target.memory(), target.offset(), target.bytes(), 0, width));
     }
 
     /** After a failure, a chunk may still be on its way. */
@@ -128,6 +126,11 @@ final class StagingLane {
             }
         }
         return requireNonNull(chunks).hostView().orElseThrow();
+    }
+
+    private void call(Runnable command) {
+        lastFence = timeline.markCall(command, new Batch());
+        lastFence.awaitSuccess();
     }
 
     private Fence mark() {

@@ -12,7 +12,7 @@ final class Share {
     private final Thread owner = Thread.currentThread();
     // The owner is the first. At 0 the launch is over, and helpers that come too late are turned away.
     private final AtomicInteger parties = new AtomicInteger(1);
-    private volatile boolean wasHelped;
+    private final AtomicInteger helpers = new AtomicInteger();
     private volatile boolean wantsHelp;
     private volatile boolean hasNoBlocksLeft;
 
@@ -33,8 +33,8 @@ final class Share {
         return wantsHelp;
     }
 
-    boolean wasHelped() {
-        return wasHelped;
+    int partiesInAll() {
+        return 1 + helpers.get();
     }
 
     boolean needsHelper() {
@@ -46,7 +46,7 @@ final class Share {
             return;
         }
         try {
-            wasHelped = true;
+            helpers.incrementAndGet();
             work.run();
         } finally {
             hasNoBlocksLeft = true;

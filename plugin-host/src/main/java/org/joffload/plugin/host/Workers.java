@@ -48,15 +48,24 @@ final class Workers {
             return;
         }
         long items = launch.shape().items().volume();
+        boolean looksBrief = pace.looksBrief(items);
         Share share = new Share(work, parties);
         try {
-            helpers.offer(share, pace.looksBrief(items));
+            helpers.offer(share, looksBrief);
         } finally {
             // Also if no thread could be started, since others may have joined.
-            long start = System.nanoTime();
-            share.runAsOwner();
-            pace.note(items, (System.nanoTime() - start) * (share.wasHelped() ? 2 : 1));
+            runOwnPart(share, pace, items, !looksBrief || pace.isTimingDue());
             helpers.withdraw(share);
+        }
+    }
+
+    private static void runOwnPart(Share share, Pace pace, long items, boolean timed) {
+        long start = timed ? System.nanoTime() : 0;
+        share.runAsOwner();
+        if (timed) {
+            pace.note(items, (System.nanoTime() - start) * share.partiesInAll());
+        } else if (share.hasAsked()) {
+            pace.noteLong();
         }
     }
 
