@@ -30,6 +30,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- Linking each + at run time would slow the start down. Modules that have Java kernels compile as users do. -->
+    <string.concatenation>inline</string.concatenation>
     <surefire.timeout>900</surefire.timeout>
     <test.jvm.options>--enable-native-access=ALL-UNNAMED</test.jvm.options>
   </properties>
@@ -84,6 +86,11 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <configuration>
+            <compilerArgs>
+              <arg>-XDstringConcat=${string.concatenation}</arg>
+            </compilerArgs>
+          </configuration>
           <executions>
             <execution>
               <id>default-testCompile</id>
@@ -174,6 +181,7 @@
             <configuration>
               <showWarnings>true</showWarnings>
               <compilerArgs>
+                <arg>-XDstringConcat=${string.concatenation}</arg>
                 <arg>-Xlint:all</arg>
                 <arg>-Werror</arg>
                 <arg>-Xdoclint:all,-missing</arg>

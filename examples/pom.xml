@@ -11,6 +11,10 @@
   <artifactId>joffload-examples</artifactId>
   <description>Programs to read and copy.</description>
 
+  <properties>
+    <string.concatenation>indyWithConstants</string.concatenation>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.joffload</groupId>

@@ -1,10 +1,5 @@
 package org.joffload.loader.device;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,11 +24,11 @@ final class Arguments {
     }
 
     private static final int MAX_ALIGNMENT = 256;
-private static final ManagedBuffer[] NO_VIEWS = {};
+    private static final ManagedBuffer[] NO_VIEWS = {};
 
     private final ManagedKernel kernel;
     private final ParameterLayout layout;
-private final byte[] values;
+    private final byte[] values;
     private final @Nullable Span[] spans;
     private final List<HostArgument> hostData = new ArrayList<>(0);
     private final List<ManagedBuffer> views = new ArrayList<>(0);
@@ -42,7 +37,7 @@ private final byte[] values;
     Arguments(ManagedKernel kernel, @Nullable Object[] arguments) {
         this.kernel = kernel;
         layout = kernel.layout();
-int count = layout.count();
+        int count = layout.count();
         if (arguments.length != count) {
             throw new IllegalArgumentException("kernel " + kernel + " takes " + count
                     + (count == 1 ? " argument" : " arguments") + "; got " + arguments.length);
@@ -118,7 +113,8 @@ int count = layout.count();
     }
 
     PackedLaunch pack(Grid grid, Optional<LaunchShape> shape) {
-        return new PackedLaunch(kernel, grid, shape.orElse(null), values, spans, views.isEmpty() ? NO_VIEWS : views.toArray(NO_VIEWS));
+        return new PackedLaunch(
+                kernel, grid, shape.orElse(null), values, spans, views.isEmpty() ? NO_VIEWS : views.toArray(NO_VIEWS));
     }
 
     IllegalArgumentException refusal(int index, String reason) {

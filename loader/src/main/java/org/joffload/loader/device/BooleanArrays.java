@@ -19,12 +19,12 @@ final class BooleanArrays {
     private final @Nullable Object[] arguments;
 
     BooleanArrays(KernelInfo kernel, @Nullable Object[] given) {
-arguments = withStandIns(kernel.parameters(), given);
+        arguments = withStandIns(kernel.parameters(), given);
     }
 
     static boolean areAmong(@Nullable Object[] arguments) {
-for (Object argument : arguments) {
-if (argument instanceof boolean[]) {
+        for (Object argument : arguments) {
+            if (argument instanceof boolean[]) {
                 return true;
             }
         }

@@ -42,10 +42,10 @@ final class CallMapping implements AutoCloseable {
     }
 
     boolean isAllHeld() {
-return copies.isEmpty();
-}
+        return copies.isEmpty();
+    }
 
-/** Returns whether a region that this call meant to use has closed since. */
+    /** Returns whether a region that this call meant to use has closed since. */
     boolean isStale() {
         return !held.stream().allMatch(use -> use.span().owner().isOpen());
     }

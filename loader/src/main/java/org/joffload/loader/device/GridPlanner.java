@@ -18,8 +18,8 @@ final class GridPlanner {
     // Translated kernels always get a block, also where the driver could pick one.
     private static final int TRANSLATED_BLOCK_THREADS = 256;
     private static final int BLOCKS_PER_CPU_THREAD = 8;
-// Enough to fill the vectors.
-private static final int MIN_CPU_BLOCK_THREADS = 64;
+    // Enough to fill the vectors.
+    private static final int MIN_CPU_BLOCK_THREADS = 64;
 
     private final String kernelName;
     private final DeviceInfo device;
@@ -129,7 +129,9 @@ private static final int MIN_CPU_BLOCK_THREADS = 64;
         }
         // A block is one CPU thread's work: large, but not so large that a small grid leaves threads idle.
         long preferred = translated != null && translated.blockPerThread()
-                ? Math.max(MIN_CPU_BLOCK_THREADS, Math.ceilDiv(items.volume(), (long) BLOCKS_PER_CPU_THREAD * device.computeUnits()))
+                ? Math.max(
+                        MIN_CPU_BLOCK_THREADS,
+                        Math.ceilDiv(items.volume(), (long) BLOCKS_PER_CPU_THREAD * device.computeUnits()))
                 : kernel.preferredBlockThreads();
         long threads = Math.min(preferred, kernel.maxBlockThreads());
         Extent limit = device.limits().maxBlock();

@@ -1,11 +1,7 @@
 package org.joffload.loader.device;
-import java.util.Arrays;
-
-
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.joffload.Extent;
@@ -56,7 +52,7 @@ final class HiddenParameters {
                 int size = parameter.scalar().orElseThrow().size();
                 long skipped = given.offset(index) - TranslatedLaunch.offsetInPointer(given, index);
                 ParameterLayout.put(values, offsets[next++], Long.BYTES, skipped / size);
-ParameterLayout.put(values, offsets[next++], Integer.BYTES, given.byteSize(index) / size);
+                ParameterLayout.put(values, offsets[next++], Integer.BYTES, given.byteSize(index) / size);
             }
         }
         LaunchShape shape = given.shape();
@@ -65,7 +61,8 @@ ParameterLayout.put(values, offsets[next++], Integer.BYTES, given.byteSize(index
         for (long value : new long[] {items.x(), items.y(), items.z(), block.x(), block.y(), block.z(), number}) {
             ParameterLayout.put(values, offsets[next++], Integer.BYTES, value);
         }
-        ParameterLayout.put(values, offsets[next], Long.BYTES, faultRecord.address().orElse(0));
+        ParameterLayout.put(
+                values, offsets[next], Long.BYTES, faultRecord.address().orElse(0));
         return new TranslatedLaunch(
                 given,
                 translated.blockPerThread() ? threadPerBlock(shape) : shape,

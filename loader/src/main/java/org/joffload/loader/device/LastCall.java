@@ -1,10 +1,10 @@
 package org.joffload.loader.device;
-import org.joffload.Grid;
-import org.jspecify.annotations.Nullable;
+
 import java.lang.foreign.MemorySegment;
 import org.joffload.Argument;
+import org.joffload.Grid;
 import org.joffload.Mapping;
-
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel's last checked call. Loops mostly repeat it with other numbers at most, and then nothing else needs to be
@@ -36,8 +36,11 @@ final class LastCall {
 
     /** Returns null if the call differs in more than its numbers, or has anything to be refused for. */
     @SuppressWarnings("ReferenceEquality")
-    @Nullable PackedLaunch repeat(Grid newGrid, @Nullable Object[] newArguments) {
-        if (newArguments.length != arguments.length || (newGrid != grid && !grid.equals(newGrid)) || !launch.isUsable()) {
+    @Nullable
+    PackedLaunch repeat(Grid newGrid, @Nullable Object[] newArguments) {
+        if (newArguments.length != arguments.length
+                || (newGrid != grid && !grid.equals(newGrid))
+                || !launch.isUsable()) {
             return null;
         }
         byte[] values = null;

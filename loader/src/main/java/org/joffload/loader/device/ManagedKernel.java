@@ -1,13 +1,11 @@
 package org.joffload.loader.device;
-import java.lang.ref.WeakReference;
-
 
 import static java.util.stream.Collectors.joining;
 
+import java.lang.ref.WeakReference;
 import java.util.Optional;
 import org.joffload.Grid;
 import org.joffload.Kernel;
-import org.joffload.Launch;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.LaunchShape;
 import org.joffload.spi.ParameterInfo;
@@ -140,7 +138,8 @@ final class ManagedKernel implements Kernel {
         Arguments checked = new Arguments(this, arguments);
         Optional<LaunchShape> shape = planner.plan(grid, checked.localBytes());
         if (!checked.hostData().isEmpty()) {
-            device().gate().run(() -> checked.hostData().forEach(data -> placeHeld(checked, data.parameter(), data.data())));
+            device().gate()
+                    .run(() -> checked.hostData().forEach(data -> placeHeld(checked, data.parameter(), data.data())));
         }
         PackedLaunch packed = checked.pack(grid, shape);
         remember(grid, arguments, packed);

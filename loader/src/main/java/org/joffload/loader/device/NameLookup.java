@@ -2,6 +2,7 @@ package org.joffload.loader.device;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -47,6 +48,19 @@ final class NameLookup {
 
     /** Returns nothing if only a compiler could tell. */
     Optional<KernelInfo> kernel(String wanted) {
+        // The usual case, without the patterns and lambdas that take a while to set up.
+        List<KernelInfo> similar = new ArrayList<>();
+        for (KernelInfo kernel : info.kernels()) {
+            if (kernel.name().contains(wanted) || kernel.symbol().equals(wanted)) {
+                similar.add(kernel);
+            }
+        }
+        return similar.size() == 1 && similar.getFirst().name().equals(wanted)
+                ? Optional.of(similar.getFirst())
+                : search(wanted);
+    }
+
+    private Optional<KernelInfo> search(String wanted) {
         List<KernelInfo> matches = best(wanted, info.kernels(), KernelInfo::name, KernelInfo::symbol);
         List<String> refused = best(wanted, List.copyOf(info.absentKernels().keySet()), name -> name, name -> name);
         Matcher withList = PARAMETER_LIST.matcher(wanted);

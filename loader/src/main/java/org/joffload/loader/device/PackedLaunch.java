@@ -19,7 +19,7 @@ final class PackedLaunch implements Launch, LaunchRequest {
     // Null for an empty grid.
     private final @Nullable LaunchShape shape;
     private final byte[] bytes;
-private final MemorySegment values;
+    private final MemorySegment values;
     private final @Nullable Span[] spans;
     // They can close while their memory stays open.
     private final ManagedBuffer[] views;
@@ -31,8 +31,10 @@ private final MemorySegment values;
             ManagedKernel kernel,
             Grid grid,
             @Nullable LaunchShape shape,
-            byte[] bytes, @Nullable Span[] spans, ManagedBuffer[] views) {
-this.views = views;
+            byte[] bytes,
+            @Nullable Span[] spans,
+            ManagedBuffer[] views) {
+        this.views = views;
         this.kernel = kernel;
         this.grid = grid;
         this.shape = shape;

@@ -1,11 +1,11 @@
 package org.joffload.loader.device;
-import org.joffload.spi.KernelInfo;
-import org.jspecify.annotations.Nullable;
+
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.joffload.spi.KernelInfo;
 import org.joffload.spi.ParameterInfo;
-
+import org.jspecify.annotations.Nullable;
 
 /** Where a kernel's arguments lie among the values of a launch. */
 final class ParameterLayout {

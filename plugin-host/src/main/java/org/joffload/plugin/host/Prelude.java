@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.zip.CRC32C;
+import org.joffload.plugin.common.HeaderChecksum;
 import org.joffload.plugin.common.Resources;
 import org.joffload.plugin.common.ScratchFolder;
 import org.joffload.plugin.common.compile.Records;
@@ -35,23 +37,25 @@ final class Prelude {
             "entry.h",
             "own_stack.h");
 
-    private static final List<byte[]> CONTENTS =
-            PARTS.stream().map(Prelude::read).toList();
-
     private Prelude() {}
 
     static void writeTo(ScratchFolder folder) {
+        List<byte[]> contents = PARTS.stream().map(Prelude::read).toList();
         for (int i = 0; i < PARTS.size(); i++) {
-            folder.write(FOLDER + "/joffload/" + PARTS.get(i), CONTENTS.get(i));
+            folder.write(FOLDER + "/joffload/" + PARTS.get(i), contents.get(i));
         }
         CudaSource.ownHeadersIn(
-                        CONTENTS.stream().map(part -> new String(part, UTF_8)).collect(joining()))
+                        contents.stream().map(part -> new String(part, UTF_8)).collect(joining()))
                 .forEach((name, text) -> folder.write(FOLDER + "/" + name, text));
     }
 
     static long checksum() {
+        OptionalLong inJar = HeaderChecksum.of(Prelude.class);
+        if (inJar.isPresent()) {
+            return inJar.getAsLong();
+        }
         CRC32C checksum = new CRC32C();
-        CONTENTS.forEach(checksum::update);
+        PARTS.forEach(part -> checksum.update(read(part)));
         return checksum.getValue();
     }
 

@@ -8,10 +8,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.joffload.CompileException;
+import org.joffload.plugin.common.HeaderChecksum;
 import org.joffload.plugin.common.source.preprocess.CompilerFacts;
 import org.joffload.plugin.common.source.preprocess.Preprocessed;
 import org.joffload.plugin.common.source.preprocess.Preprocessor;
@@ -62,7 +64,8 @@ public final class CudaSource {
 
     /** Returns text that changes whenever the same source could give other device code. */
     public static String identity() {
-        return "source " + REVISION + " " + Libraries.checksum();
+        OptionalLong headers = HeaderChecksum.of(HeaderChecksum.class);
+        return "source " + REVISION + " " + (headers.isPresent() ? headers.getAsLong() : Libraries.checksum());
     }
 
     /** Returns the options that are left for the compiler. */
