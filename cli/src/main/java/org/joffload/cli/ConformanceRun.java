@@ -37,9 +37,9 @@ final class ConformanceRun implements TestExecutionListener {
         this.deviceId = deviceId;
     }
 
-    static ConformanceRun on(Device device, String partners) {
+    static ConformanceRun on(Device device, String partners, List<Class<?>> chosen) {
         ConformanceRun run = new ConformanceRun(device.info().id());
-        List<Class<?>> suite = Conformance.suite();
+        List<Class<?>> suite = chosen;
         try {
             // While this holds the device open, each check's own runtime opens it quickly.
             var _ = device.queue();
@@ -51,7 +51,8 @@ final class ConformanceRun implements TestExecutionListener {
                 return run;
             }
             note(run.skips, e, "all but the checks of Java kernels, for lack of a compiler");
-            suite = Conformance.javaSuite();
+            suite = chosen.stream().filter(Conformance.javaSuite()::contains).toList();
+            run.hasCompiler = !suite.isEmpty();
         } catch (OffloadException e) {
             note(run.failures, e, "opening the device");
             return run;

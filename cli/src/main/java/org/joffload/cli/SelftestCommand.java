@@ -2,16 +2,21 @@ package org.joffload.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import org.joffload.Device;
+import org.joffload.conformance.Conformance;
 import org.joffload.loader.Dispatcher;
 import org.joffload.loader.support.Settings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -28,8 +33,16 @@ final class SelftestCommand implements Callable<Integer> {
     @Nullable
     String selector;
 
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "GROUP",
+            description = "Runs only these groups of checks, such as buffer,queue.")
+    List<String> groups = new ArrayList<>();
+
     @Override
     public Integer call() {
+        List<Class<?>> suite = chosenSuite();
         try (Dispatcher runtime = Dispatcher.open(Map.of())) {
             Optional<String> chosen = Optional.ofNullable(selector).or(new Settings(Map.of())::device);
             // This names the reason if nothing matches.
@@ -38,8 +51,9 @@ final class SelftestCommand implements Callable<Integer> {
             String partners = devices.stream().map(device -> device.info().id()).collect(joining(",", "", ",host"));
 
             System.out.printf(ROW, "ID", "RESULT", "PASSED", "FAILED", "SKIPPED", "SECONDS", "NAME");
-            List<ConformanceRun> runs =
-                    devices.stream().map(device -> check(device, partners)).toList();
+            List<ConformanceRun> runs = devices.stream()
+                    .map(device -> check(device, partners, suite))
+                    .toList();
             runs.forEach(ConformanceRun::printDetails);
             if (chosen.isEmpty()) {
                 runtime.unavailableBackends()
@@ -49,9 +63,32 @@ final class SelftestCommand implements Callable<Integer> {
         }
     }
 
-    private static ConformanceRun check(Device device, String partners) {
+    private List<Class<?>> chosenSuite() {
+        Map<String, Class<?>> all = new LinkedHashMap<>();
+        Conformance.suite().forEach(checks -> all.put(groupOf(checks), checks));
+        for (String group : groups) {
+            if (!all.containsKey(group)) {
+                throw new IllegalArgumentException(
+                        "there is no group of checks " + group + "; there are " + String.join(", ", all.keySet()));
+            }
+        }
+        if (!groups.isEmpty()) {
+            all.keySet().retainAll(groups);
+        }
+        return List.copyOf(all.values());
+    }
+
+    /** {@code CudaFileTest} is {@code cuda-file}. */
+    private static String groupOf(Class<?> checks) {
+        return checks.getSimpleName()
+                .replaceFirst("Test$", "")
+                .replaceAll("\\B(?=[A-Z])", "-")
+                .toLowerCase(Locale.ROOT);
+    }
+
+    private static ConformanceRun check(Device device, String partners, List<Class<?>> suite) {
         long start = System.nanoTime();
-        ConformanceRun run = ConformanceRun.on(device, partners);
+        ConformanceRun run = ConformanceRun.on(device, partners, suite);
         System.out.printf(
                 ROW,
                 device.info().id(),

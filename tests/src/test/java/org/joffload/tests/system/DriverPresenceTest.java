@@ -63,13 +63,20 @@ final class DriverPresenceTest {
                         value,
                         (first, second) -> name.equals("LD_LIBRARY_PATH") ? first + ":" + second : second));
 
-        Child selftest =
-                Cli.run(folder, environment, "selftest", "cuda:0,amdgpu:0").succeeded();
+        // These are the groups that use a second device.
+        Child selftest = Cli.run(folder, environment, "selftest", "cuda:0,amdgpu:0", "--only", "argument,graph,queue")
+                .succeeded();
 
         assertThat(selftest.out())
                 .containsPattern("cuda:0 +ok +\\d\\d+ +0 +0 ")
                 .containsPattern("amdgpu:0 +ok +\\d\\d+ +0 +0 ");
         assertThat(selftest.err()).isEmpty();
+    }
+
+    @Test
+    void anUnknownGroupOfChecksListsTheKnownOnes() throws Exception {
+        assertThat(Cli.run(folder, Map.of(), "selftest", "--only", "cuda").err())
+                .contains("no group of checks cuda;", "buffer, cuda-file");
     }
 
     @Test
@@ -85,7 +92,7 @@ final class DriverPresenceTest {
                 "none"));
 
         environment.put("SIM_FIXTURE_TWIN", "");
-        Child selftest = Cli.run(folder, environment, "selftest", "cuda:0,host");
+        Child selftest = Cli.run(folder, environment, "selftest", "cuda:0,host", "--only", "launch,java-launch");
 
         assertThat(selftest.out())
                 .containsPattern("cuda:0 +FAILED")
