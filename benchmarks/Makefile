@@ -4,7 +4,7 @@ CFLAGS := -O3 -Wall -Wextra -Werror
 HEADERS := $(wildcard src/main/c/*.h)
 LLVM ?= /usr/lib/llvm-19
 
-all: $(addprefix $(OUT)/,opencl_kernels opencl_calls openmp_kernels omp_target null-cuda/libcuda.so.1)
+all: $(addprefix $(OUT)/,opencl_kernels opencl_calls openmp_kernels omp_target cuda_calls null-cuda/libcuda.so.1)
 
 $(OUT):
 	mkdir -p $@
@@ -18,6 +18,10 @@ $(OUT)/openmp_kernels: src/main/c/openmp_kernels.c $(HEADERS) | $(OUT)
 
 $(OUT)/omp_target: src/main/c/omp_target.c $(HEADERS) | $(OUT)
 	$(LLVM)/bin/clang $(CFLAGS) -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu -Wl,-rpath,$(LLVM)/lib -o $@ $<
+
+PTX := src/main/resources/org/joffload/benchmarks/gpu/saxpy.ptx
+$(OUT)/cuda_calls: src/main/c/cuda_calls.c $(PTX) $(HEADERS) | $(OUT)
+	$(CC) $(CFLAGS) -DPTX_FILE='"$(PTX)"' -o $@ $< -ldl
 
 $(OUT)/null-cuda/libcuda.so.1: src/test/c/null_cuda.c
 	mkdir -p $(@D)

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.joffload.benchmarks.calls.CallRows;
+import org.joffload.benchmarks.gpu.GpuRows;
 import org.joffload.benchmarks.kernels.KernelRows;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -71,7 +72,7 @@ public final class Main implements Callable<Integer> {
     }
 
     private static Stream<Row> allRows() {
-        return Stream.of(CallRows.all(), KernelRows.all()).flatMap(List::stream);
+        return Stream.of(CallRows.all(), KernelRows.all(), GpuRows.all()).flatMap(List::stream);
     }
 
     private Optional<String> mistake() {

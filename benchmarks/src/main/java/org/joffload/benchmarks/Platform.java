@@ -20,6 +20,8 @@ public enum Platform {
     JVM,
     /** A CUDA driver whose calls do nothing. */
     NULL_CUDA,
+    /** The first NVIDIA GPU. */
+    GPU,
     /** The system's PoCL, which is 3.1 on Debian 12. */
     POCL,
     /** PoCL 7.1. */
@@ -41,6 +43,7 @@ public enum Platform {
                         "cuda",
                         "LD_LIBRARY_PATH",
                         setup.program("null-cuda").toString());
+            case GPU -> FirstGpu.environment();
             case POCL -> Map.of("OFFLOAD_DEVICE", "opencl", "OCL_ICD_VENDORS", driver(setup, "vendors/pocl/pocl.icd"));
             case POCL_7 -> inPrefix(setup, "pocl7", "pocl.icd");
             case INTEL -> inPrefix(setup, "intel", "intel-ocl-cpu.icd");

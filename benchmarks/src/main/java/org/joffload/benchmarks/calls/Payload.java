@@ -5,12 +5,14 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import java.lang.foreign.MemorySegment;
 
 /** 256 MB in which no two neighbours are alike, so that a misplaced chunk shows. */
-final class Payload {
-    static final int FLOATS = 64 << 20;
+public final class Payload {
+    /** How many elements it has. */
+    public static final int FLOATS = 64 << 20;
 
     private Payload() {}
 
-    static float[] create() {
+    /** Returns a new copy. */
+    public static float[] create() {
         float[] values = new float[FLOATS];
         for (int i = 0; i < FLOATS; i++) {
             values[i] = valueAt(i);
@@ -18,7 +20,8 @@ final class Payload {
         return values;
     }
 
-    static void check(MemorySegment copy) {
+    /** Throws if an element has changed. */
+    public static void check(MemorySegment copy) {
         for (int i = 0; i < FLOATS; i++) {
             if (copy.getAtIndex(JAVA_FLOAT, i) != valueAt(i)) {
                 throw new IllegalStateException("element " + i + " came back changed");

@@ -5,10 +5,12 @@ import org.joffload.KernelImage;
 import org.joffload.WorkItem;
 
 /** The small kernel whose launches are timed. With x at 1 and a at 1, y counts them. */
-final class Saxpy {
-    static final int ITEMS = 256;
+public final class Saxpy {
+    /** The items of a launch, which are one block. */
+    public static final int ITEMS = 256;
+
     /** Launches between two waits, where they are not waited for one by one. */
-    static final int BATCH = 100;
+    public static final int BATCH = 100;
 
     static final String CUDA = """
             __global__ void saxpy(int n, float a, const float* x, float* y) {
@@ -43,13 +45,15 @@ final class Saxpy {
         };
     }
 
-    static float[] ones(int count) {
+    /** Returns what x holds. */
+    public static float[] ones(int count) {
         float[] ones = new float[count];
         Arrays.fill(ones, 1);
         return ones;
     }
 
-    static void check(float[] y, long launches) {
+    /** Throws unless y has counted so many launches. */
+    public static void check(float[] y, long launches) {
         for (float count : y) {
             if (count != (float) Math.min(launches, LARGEST_COUNT)) {
                 throw new IllegalStateException(launches + " launches counted to " + count);
