@@ -124,8 +124,11 @@ final class QueueCore {
             if (mayHaveNewWork()) {
                 mark(Fence.Purpose.INTERNAL);
             }
-            enqueue(command);
-            return mark(Fence.Purpose.CALL);
+            Runnable commands = () -> {
+                enqueue(command);
+                faults.endBatch(batch);
+            };
+            return startBatchAfter(timeline.markCall(commands, batch));
         });
     }
 

@@ -13,6 +13,7 @@ import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.joffload.DeviceBuffer;
+import org.joffload.DeviceGraph;
 import org.joffload.DeviceQueue;
 import org.joffload.Grid;
 import org.joffload.Kernel;
@@ -49,6 +50,27 @@ final class CallCountTest extends GpuTest {
                         either("cuLaunchKernel", "hipModuleLaunchKernel"),
                         10_000L));
         assertThat(count.toArray(JAVA_INT)).containsExactly(10_000);
+    }
+
+    @Test
+    void aLaunchThatIsWaitedForNeedsNoEvent() {
+        Launch launch = kernel("add").bind(ONE, 0, 0, null);
+        DeviceGraph graph = device.graph(steps -> steps.launch(launch));
+        graph.run();
+        Map<String, Long> calls = simulator.callsDuring(() -> {
+            launch.run();
+            graph.run();
+        });
+        assertThat(calls)
+                .isEqualTo(Map.of(
+                        either("cuCtxGetCurrent", "hipGetDevice"),
+                        4L,
+                        either("cuLaunchKernel", "hipModuleLaunchKernel"),
+                        1L,
+                        either("cuGraphLaunch", "hipGraphLaunch"),
+                        1L,
+                        either("cuStreamSynchronize", "hipStreamSynchronize"),
+                        2L));
     }
 
     @Test

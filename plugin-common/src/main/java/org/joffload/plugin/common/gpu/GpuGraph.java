@@ -15,14 +15,14 @@ final class GpuGraph implements PluginGraph {
 
     private final GpuContext context;
     private final GraphCalls calls;
-    private final long stream;
+    private final GpuQueue queue;
     private final long graph;
     private final long executable;
     private final MemorySegment word = Arena.ofAuto().allocate(JAVA_LONG);
 
-    GpuGraph(GpuContext context, long stream, Consumer<PluginCommands> commands) {
+    GpuGraph(GpuContext context, GpuQueue queue, Consumer<PluginCommands> commands) {
         this.context = context;
-        this.stream = stream;
+        this.queue = queue;
         calls = context.setup().graphCalls();
         graph = context.setUp(this::create);
         try {
@@ -47,9 +47,10 @@ final class GpuGraph implements PluginGraph {
     /** Allocates nothing. */
     @Override
     public void launch() {
+        queue.beforeWork();
         try {
             long previous = context.enter(word);
-            int status = (int) calls.launch().exact().invokeExact(executable, stream);
+            int status = (int) calls.launch().exact().invokeExact(executable, queue.stream());
             context.exit(previous);
             context.commands().check(calls.launch().name(), status);
         } catch (DriverError e) {

@@ -40,6 +40,7 @@ public final class GpuQueue implements PluginQueue, Fills {
     // The address of each value of the kernel that was launched last.
     private MemorySegment pointers = Arena.ofAuto().allocate(JAVA_LONG, 32);
     private @Nullable GpuKernel pointedFor;
+    private volatile @Nullable StreamEnd lastAwaited;
 
     GpuQueue(GpuContext context, GpuEvents events) {
         this.context = context;
@@ -82,6 +83,7 @@ public final class GpuQueue implements PluginQueue, Fills {
 
     private void launch(GpuKernel kernel, Extent items, Extent block, long sharedBytes) {
         Commands commands = context.commands();
+        beforeWork();
         try {
             long previous = context.enter(word);
             int status = (int) commands.launch()
@@ -114,7 +116,7 @@ public final class GpuQueue implements PluginQueue, Fills {
         if (source.context().equals(target.context())) {
             copyOnDevice(target.start() + toOffset, source.start() + fromOffset, bytes);
         } else {
-            context.run(
+            enqueue(
                     context.commands().copyToPeer(),
                     target.start() + toOffset,
                     target.context().handle(),
@@ -127,7 +129,7 @@ public final class GpuQueue implements PluginQueue, Fills {
 
     @Override
     public void write(MemorySegment from, PluginMemory to, long toOffset) {
-        context.run(
+        enqueue(
                 context.commands().copyToDevice(),
                 ((GpuMemory) to).start() + toOffset,
                 from.address(),
@@ -137,7 +139,7 @@ public final class GpuQueue implements PluginQueue, Fills {
 
     @Override
     public void read(PluginMemory from, long fromOffset, MemorySegment to) {
-        context.run(
+        enqueue(
                 context.commands().copyToHost(),
                 to.address(),
                 ((GpuMemory) from).start() + fromOffset,
@@ -158,17 +160,43 @@ public final class GpuQueue implements PluginQueue, Fills {
             case Short.BYTES -> commands.fill16();
             default -> commands.fill32();
         };
-        context.run(fill, start, value, count, stream);
+        enqueue(fill, start, value, count, stream);
     }
 
     @Override
     public void copyOnDevice(long to, long from, long bytes) {
-        context.run(context.commands().copyOnDevice(), to, from, bytes, stream);
+        enqueue(context.commands().copyOnDevice(), to, from, bytes, stream);
     }
 
     @Override
     public PluginGraph graph(Consumer<PluginCommands> commands) {
-        return new GpuGraph(context, stream, commands);
+        return new GpuGraph(context, this, commands);
+    }
+
+    private void enqueue(NativeCall command, long... arguments) {
+        beforeWork();
+        context.run(command, arguments);
+    }
+
+    /** Comes before all that adds work to the stream. It may block, so the context is not yet current. */
+    void beforeWork() {
+        StreamEnd end = lastAwaited;
+        if (end != null) {
+            end.beforeMoreWork();
+        }
+    }
+
+    long stream() {
+        return stream;
+    }
+
+    @Override
+    public Marker markAwaited(Runnable commands) {
+        beforeWork();
+        commands.run();
+        StreamEnd end = new StreamEnd(this);
+        lastAwaited = end;
+        return end;
     }
 
     /** Never throws: the dispatcher frees memory when a marker is done, so there must always be one. */
@@ -195,20 +223,21 @@ public final class GpuQueue implements PluginQueue, Fills {
         }
     }
 
-    private void finish() {
+    void finish() {
         GpuContext.insist(() -> context.run(context.commands().awaitStream(), stream));
     }
 
     @Override
     public void waitFor(Marker marker) {
         if (marker instanceof GpuEvents.Recorded recorded) {
-            context.run(context.commands().streamWaitEvent(), stream, recorded.eventForStreams(), 0);
+            enqueue(context.commands().streamWaitEvent(), stream, recorded.eventForStreams(), 0);
         }
     }
 
     /** A library that is not told of our stream uses the default one, so that is put in order with ours. */
     @Override
     public void runNative(Runnable calls) {
+        beforeWork();
         context.configure(() -> {
             order(stream, DEFAULT_STREAM);
             try {
