@@ -25,6 +25,8 @@ final class DeviceCore {
     private final MapTable mappings = new MapTable(this);
     private final EventMarkers eventMarkers = new EventMarkers();
     private final Resources resources = new Resources();
+    private final Runnable reclaim = () -> resources.toList().forEach(Resource::awaitLastUses);
+    private final Resource callsMemory = Resource.open(this, Resource.Kind.MEMORY, "the call's copy of the data", () -> {});
     private volatile @Nullable ManagedQueue defaultQueue;
 
     DeviceCore(DeviceInfo info, PluginDevice plugin, RuntimeContext context) {
@@ -104,8 +106,7 @@ final class DeviceCore {
 
     /** Allocates, and frees again if the content cannot be put there. */
     Span allocate(long bytes, String description, Consumer<Span> initialise) {
-        pollQueues();
-        MemoryPool.Block block = pool.take(bytes, () -> resources.toList().forEach(Resource::awaitLastUses));
+        MemoryPool.Block block = take(bytes);
         Resource owner = Resource.open(this, Resource.Kind.MEMORY, description, () -> pool.give(block, bytes));
         Span span = Span.whole(owner, block.memory(), bytes);
         try {
@@ -115,6 +116,21 @@ final class DeviceCore {
             owner.close();
             throw e;
         }
+    }
+
+    /** Returns memory with any content. Unless it becomes a resource, the caller must know when no work uses it any more. */
+    MemoryPool.Block take(long bytes) {
+        pollQueues();
+        return pool.take(bytes, reclaim);
+    }
+
+    void give(MemoryPool.Block block, long bytes) {
+        pool.give(block, bytes);
+    }
+
+    /** Returns what stands as the owner of memory that a blocking call has taken for itself. */
+    Resource callsMemory() {
+        return callsMemory;
     }
 
     MemoryUsage memory() {

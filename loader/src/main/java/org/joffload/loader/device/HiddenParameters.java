@@ -21,6 +21,8 @@ final class HiddenParameters {
     private final KernelInfo kernel;
     private final TranslatedKernel translated;
     private final int[] offsets;
+// For each of the user's parameters, the size of what it points to, or 0.
+private final int[] elementBytes;
     // Odd, so never 0.
     private final int number = NUMBERS.getAndAdd(2) + 1;
 
@@ -28,6 +30,12 @@ final class HiddenParameters {
         this.kernel = kernel;
         translated = kernel.translated().orElseThrow();
         offsets = kernel.asCompiled().parameterOffsets();
+        elementBytes = new int[kernel.parameters().size()];
+        for (int index = 0; index < elementBytes.length; index++) {
+            ParameterInfo parameter = kernel.parameters().get(index);
+            if (parameter.kind() == ParameterInfo.Kind.POINTER && parameter.scalar().isPresent()) { elementBytes[index] = parameter.scalar().get().size();
+            }
+        }
     }
 
     String name() {
@@ -45,11 +53,10 @@ final class HiddenParameters {
 
     TranslatedLaunch complete(LaunchRequest given, byte[] givenValues, Grid grid, PluginMemory faultRecord) {
         byte[] values = Arrays.copyOf(givenValues, offsets[offsets.length - 1]);
-        int next = kernel.parameters().size();
-        for (int index = 0; index < kernel.parameters().size(); index++) {
-            ParameterInfo parameter = kernel.parameters().get(index);
-            if (parameter.kind() == ParameterInfo.Kind.POINTER) {
-                int size = parameter.scalar().orElseThrow().size();
+        int next = elementBytes.length;
+        for (int index = 0; index < elementBytes.length; index++) {
+            int size = elementBytes[index];
+            if (size > 0) {
                 long skipped = given.offset(index) - TranslatedLaunch.offsetInPointer(given, index);
                 ParameterLayout.put(values, offsets[next++], Long.BYTES, skipped / size);
                 ParameterLayout.put(values, offsets[next++], Integer.BYTES, given.byteSize(index) / size);

@@ -1,4 +1,8 @@
 package org.joffload.loader.device;
+import org.joffload.loader.support.Cleanup;
+
+import org.joffload.OffloadException;
+
 
 import static java.util.Objects.requireNonNull;
 
@@ -64,7 +68,15 @@ final class ManagedQueue implements DeviceQueue {
     /** Launches and waits. A fault of the launch is thrown here, and to no other user of the queue. */
     void run(PackedLaunch packed) {
         logLaunch(packed);
-        core.launchAlone(packed).awaitSuccess();
+        Fence end;
+        try {
+            end = core.launchAlone(packed);
+        } catch (OffloadException | Error e) {
+            // The launch may be queued all the same, and the caller is about to free its memory.
+            Cleanup.attempt("wait for " + core, () -> core.fence().await());
+throw e;
+        }
+        end.awaitSuccess();
     }
 
     private void logLaunch(PackedLaunch packed) {

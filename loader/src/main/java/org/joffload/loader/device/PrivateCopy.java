@@ -1,5 +1,6 @@
 package org.joffload.loader.device;
 
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Device memory for one {@code run}, for an argument or for several that overlap. Nothing but that call's launch can
- * use it, and the call waits for that, so its copies need not wait for any queue.
+ * use it, and the call waits for that, so it needs neither fences nor a lifetime of its own.
  */
 final class PrivateCopy {
     private final DeviceCore device;
@@ -18,7 +19,8 @@ final class PrivateCopy {
     // Holds all of the members.
     private long start;
     private long end;
-    private @Nullable Span memory;
+    private MemoryPool.@Nullable Block block;
+private @Nullable Span memory;
 
     PrivateCopy(DeviceCore device, HostArgument first) {
         this.device = device;
@@ -51,7 +53,8 @@ final class PrivateCopy {
     }
 
     void copyIn(Arguments arguments) {
-        memory = device.allocate(end - start, "the call's copy of the data", _ -> {});
+        block = device.take(end - start);
+memory = new Span(device.callsMemory(), this, block.memory(), 0, end - start, false);
         if (!isOverwritten()) {
             device.transfers().zero(memory);
         }
@@ -75,11 +78,12 @@ final class PrivateCopy {
         }
     }
 
-    void close() {
-        if (memory != null) {
-            memory.owner().close();
-        }
-    }
+    /** The launch has ended, or was never queued. */
+void close() {
+if (block != null) {
+device.give(block, end - start);
+}
+}
 
     private boolean isOverwritten() {
         for (HostArgument member : members) {

@@ -100,7 +100,7 @@ final class FaultTest extends GpuTest {
 
     @Test
     void aCopyThatIsTooLargeToStageWholeIsAllOrNothingToo() {
-        float[] huge = ones(10 << 20);
+        float[] huge = ones(65 << 20);
         try (OffloadRuntime fresh = open(Map.of())) {
             DeviceBuffer zeros = fresh.device().allocate(JAVA_FLOAT, huge.length);
             simulator.fail(either("cuMemcpyDtoHAsync_v2", "hipMemcpyDtoHAsync"), UNKNOWN_ERROR, 20);
