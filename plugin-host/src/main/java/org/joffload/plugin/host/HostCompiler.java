@@ -31,7 +31,7 @@ import org.joffload.spi.Source;
 /** Builds CUDA C++ into a shared library with g++ or clang++: preprocess, lower, compile. */
 final class HostCompiler implements Compiler<Source> {
     /** Raise this when a change to the lowering, or to the options below, makes cached binaries wrong or slow. */
-    private static final int REVISION = 3;
+    private static final int REVISION = 4;
 
     static final ImageFormat SHARED_LIBRARY = new ImageFormat("host shared library");
     private static final String SOURCE = "joffload-source.cpp";
@@ -55,10 +55,20 @@ final class HostCompiler implements Compiler<Source> {
             "-ffp-contract=fast",
             // The fortified longjmp refuses to leave a fibre's stack.
             "-U_FORTIFY_SOURCE");
-    // A unique symbol would be shared between loads, and would keep the library from unloading.
-    // GCC 12 loses the rounding of neighbouring casts from double to float when it packs them into one vector.
-    private static final List<String> GCC_OPTIONS =
-            List.of("-fno-tree-slp-vectorize", "-fno-gnu-unique", "--param=vect-max-version-for-alias-checks=64");
+    private static final List<String> GCC_OPTIONS = List.of(
+            // A unique symbol would be shared between loads, and would keep the library from unloading.
+            "-fno-gnu-unique",
+            // GCC 12 loses the rounding of neighbouring casts from double to float when it packs them into one vector.
+            "-fno-tree-slp-vectorize",
+            // The flatten attribute stops at the clones that these make, and a call keeps its loop scalar.
+            "-fno-ipa-cp",
+            "-fno-ipa-sra",
+            "-fno-partial-inlining",
+            // Thread loops are too short to gain by a call of memcpy, or by a second, narrower vector loop.
+            "-fno-tree-loop-distribute-patterns",
+            "--param=vect-epilogues-nomask=0",
+            "--param=vect-max-version-for-alias-checks=64");
+
     private static final List<String> LINK_ARGUMENTS =
             List.of(OBJECT, "-o", LIBRARY, "-shared", "-Wl,-z,defs", "-Wl,--as-needed", "-Wl,--wrap=abort", "-lm");
 
@@ -130,16 +140,7 @@ final class HostCompiler implements Compiler<Source> {
             String preprocessed = preprocess(code);
             ofCompiler = preprocessed.contains("joffload_compiler_is_clang") ? clangOptions(preprocessed) : GCC_OPTIONS;
             Lowering lowering = new Lowering(preprocessed, code);
-            // The rewriting leaves it to the compiler to check some of what it assumes, so this may fail on good code.
-            CompilerProcess.Result first = compileObject(lowering.withThreadLoops());
-            if (!first.succeeded()) {
-                folder.write(LOWERED, lowering.withoutEntries().getBytes(ISO_8859_1));
-                check(invoke(List.of("-fsyntax-only", LOWERED)));
-                if (!compileObject(lowering.withThreadLoopsThatCompile(first.log()))
-                        .succeeded()) {
-                    check(compileObject(lowering.withoutThreadLoops()));
-                }
-            }
+            compileObject(lowering);
             check(invoke(LINK_ARGUMENTS));
             byte[] library = output(LIBRARY);
             Records records = new Records(library);
@@ -183,6 +184,19 @@ final class HostCompiler implements Compiler<Source> {
             return preprocessed.contains("joffload_has_libmvec")
                     ? List.of("-Qunused-arguments", "-fveclib=libmvec")
                     : List.of("-Qunused-arguments");
+        }
+
+        /** The rewriting leaves it to the compiler to check some of what it assumes, so it may fail on good code. */
+        private void compileObject(Lowering lowering) {
+            CompilerProcess.Result result = compileObject(lowering.withThreadLoops());
+            if (!result.succeeded()) {
+                folder.write(LOWERED, lowering.withoutEntries().getBytes(ISO_8859_1));
+                check(invoke(List.of("-fsyntax-only", LOWERED)));
+            }
+            while (!result.succeeded() && lowering.retreat(result.log())) {
+                result = compileObject(lowering.withThreadLoops());
+            }
+            check(result);
         }
 
         private CompilerProcess.Result compileObject(String lowered) {

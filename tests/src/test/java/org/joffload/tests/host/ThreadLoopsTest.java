@@ -11,8 +11,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.joffload.Grid;
 import org.joffload.Kernel;
 import org.joffload.KernelImage;
@@ -34,6 +35,7 @@ final class ThreadLoopsTest extends DeviceTest {
     private static final Pattern KERNEL_NAME = Pattern.compile("(?m)^(?:KERNEL\\(|__global__ void )(\\w+)");
     private static final List<Grid> GRIDS = List.of(
             Grid.ofBlocks(5).block(64),
+            Grid.ofBlocks(3).block(27, 2),
             Grid.ofBlocks(4).block(7, 3),
             Grid.ofBlocks(3).block(4, 2, 3),
             Grid.ofBlocks(2).block(1));
@@ -66,11 +68,21 @@ final class ThreadLoopsTest extends DeviceTest {
 
     @Test
     void randomKernelsAgree() throws IOException {
-        String begin = "#ifdef AS_WRITTEN\n#define BEGIN goto body; body:;\n#else\n#define BEGIN\n#endif\n";
-        assertBothWaysAgree(begin
-                + IntStream.range(0, 16)
-                        .mapToObj(seed -> RandomKernel.write("seed" + seed, seed))
-                        .collect(joining()));
+        assertBothWaysAgree(randomKernels(RandomKernel::write));
+    }
+
+    @Test
+    void randomKernelsWithLoopsAgree() throws IOException {
+        assertBothWaysAgree(randomKernels(RandomKernel::writeWithLoops));
+    }
+
+    /** The property {@code threadloops.seed} chooses other kernels. */
+    private static String randomKernels(BiFunction<String, Long, String> writer) {
+        long first = Long.getLong("threadloops.seed", 0);
+        return RandomKernel.PREAMBLE
+                + LongStream.range(first, first + 12)
+                        .mapToObj(seed -> writer.apply("seed" + seed, seed))
+                        .collect(joining());
     }
 
     @Test

@@ -11,6 +11,8 @@ import org.joffload.plugin.common.source.tokens.Declaration.Variable;
 import org.joffload.plugin.common.source.tokens.Keywords;
 import org.joffload.plugin.common.source.tokens.Range;
 import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.plugin.host.lowering.ThreadScope.Kind;
+import org.joffload.plugin.host.lowering.ThreadScope.Step;
 
 /**
  * Rewrites the body of a kernel so that it runs a whole block, as loops over the threads that a compiler can vectorise.
@@ -26,30 +28,34 @@ import org.joffload.plugin.common.source.tokens.Tokens;
 final class BlockFunction {
     private static final String RETURNED = "joffload_returned[" + ThreadScope.THREAD + "]";
 
+    private final KernelSource source;
     private final Tokens tokens;
-    private final BarrierReach barriers;
+    private final Reach barriers;
     private final Expressions expressions;
     private final Uses uses;
     private final Range body;
+    private final boolean usesLanes;
     private final boolean tracksReturns;
     private final StringBuilder out = new StringBuilder();
     private boolean returnsBeforeBarrier;
 
-    private BlockFunction(Tokens tokens, SourceFacts facts, Range body, boolean tracksReturns) {
+    private BlockFunction(Tokens tokens, SourceFacts facts, Range body, boolean usesLanes, boolean tracksReturns) {
+        this.source = KernelSource.of(tokens, facts);
+        this.usesLanes = usesLanes;
         this.tokens = tokens;
         this.barriers = facts.barriers();
-        this.expressions = new Expressions(tokens, facts.names());
-        this.uses = new Uses(tokens, facts.references());
+        this.expressions = source.expressions();
+        this.uses = source.uses();
         this.body = body;
         this.tracksReturns = tracksReturns;
     }
 
     /** Returns the new body, with its braces, for a function with the kernel's parameters. */
-    static Optional<String> write(Tokens tokens, SourceFacts facts, Range parameters, Range body) {
+    static Optional<String> write(Tokens tokens, SourceFacts facts, Range parameters, Range body, boolean usesLanes) {
         try {
-            BlockFunction function = new BlockFunction(tokens, facts, body, false).write(parameters);
+            BlockFunction function = new BlockFunction(tokens, facts, body, usesLanes, false).write(parameters);
             if (function.returnsBeforeBarrier) {
-                function = new BlockFunction(tokens, facts, body, true).write(parameters);
+                function = new BlockFunction(tokens, facts, body, usesLanes, true).write(parameters);
             }
             return Optional.of(function.out.toString());
         } catch (Unsupported e) {
@@ -74,7 +80,7 @@ final class BlockFunction {
         ThreadScope scope = new ThreadScope();
         if (tracksReturns) {
             out.append("bool joffload_returned[::joffload::kMaxBlockThreads] = {}; ");
-            scope.addGuard("!" + RETURNED);
+            scope.addGuard("!" + RETURNED, Optional.empty());
         }
         names.forEach(
                 name -> scope.variables().put(name, modified.contains(name) ? Variance.UNKNOWN : Variance.UNIFORM));
@@ -109,13 +115,13 @@ final class BlockFunction {
     private void giveEachThreadItsOwn(String parameter, ThreadScope scope) {
         String given = "joffload_given_" + parameter;
         if (!barriers.isNamedIn(body)) {
-            scope.addLoopLocalVariable("auto " + parameter + " = " + given + ";");
+            scope.add(new Step(Kind.LOOP_LOCAL_VARIABLE, parameter, "auto " + parameter + " = " + given + ";"));
             return;
         }
         String kept = "joffload_kept_" + parameter;
         out.append("static thread_local ::joffload::PerThread<::std::decay_t<decltype(" + given + ")>> " + kept + "; ");
         out.append(new ThreadScope().loop(kept + ".put(" + ThreadScope.THREAD + ", " + given + ");"));
-        scope.addDeclaration("auto& " + parameter + " = " + kept + "[" + ThreadScope.THREAD + "];");
+        scope.addDeclaration(parameter, "auto& " + parameter + " = " + kept + "[" + ThreadScope.THREAD + "];");
     }
 
     private void writeStatements(List<Statement> statements, ThreadScope scope, boolean isKernelBody) {
@@ -126,7 +132,7 @@ final class BlockFunction {
             if (isLast || barriers.isNamedIn(statements.get(next).range())) {
                 Range afterBarrier =
                         new Range(isLast ? end : statements.get(next).range().from(), end);
-                Stretch stretch = new Stretch(tokens, expressions, uses, scope, afterBarrier, isKernelBody);
+                Stretch stretch = new Stretch(source, scope, afterBarrier, isKernelBody);
                 statements.subList(first, next).forEach(stretch::add);
                 writeStretch(stretch, scope, isKernelBody && isLast);
                 if (!isLast) {
@@ -142,30 +148,48 @@ final class BlockFunction {
         Optional<Statement.If> guard = stretch.soleGuard();
         Optional<StrideLoop> strideLoop = stretch.soleStrideLoop();
         if (strideLoop.isPresent()) {
-            out.append(strideLoop.get().code(scope));
+            List<Piece> round = Piece.inside(tokens, strideLoop.get().body());
+            out.append(strideLoop.get().code(scope, inRound -> loop(round, inRound)));
         } else if (guard.isPresent()) {
-            String condition = tokens.code(guard.get().condition());
-            writeGuarded(condition, guard.get().then(), scope, endsKernel);
+            writeGuarded(guard.get().condition(), true, guard.get().then(), scope, endsKernel);
             guard.get()
                     .otherwise()
-                    .ifPresent(otherwise -> writeGuarded("!(" + condition + ")", otherwise, scope, endsKernel));
-        } else if (!stretch.threadCode().isEmpty()) {
-            writeLoop(stretch.threadCode(), stretch.mayReturn() && !endsKernel, scope);
+                    .ifPresent(otherwise -> writeGuarded(guard.get().condition(), false, otherwise, scope, endsKernel));
+        } else {
+            writeLoop(stretch.threadCode(), scope, endsKernel);
         }
-        stretch.laterDeclarations().forEach(scope::addDeclaration);
+        stretch.laterDeclarations().forEach(scope::add);
     }
 
-    private void writeGuarded(String condition, Statement branch, ThreadScope scope, boolean endsKernel) {
+    private void writeGuarded(Range condition, boolean wanted, Statement branch, ThreadScope scope, boolean endsKernel) {
         ThreadScope guarded = scope.nested();
-        guarded.addGuard(condition);
-        writeLoop(tokens.code(branch.range()), tokens.mentions(branch.range(), "return") && !endsKernel, guarded);
+        new RowSpan(source, guarded).addGuard(condition, wanted);
+        if (tokens.mentionsAny(branch.range(), Stretch.OF_THE_BLOCK)) {
+            writeLoop(Piece.inside(tokens, branch), guarded, endsKernel);
+            return;
+        }
+        Stretch stretch = new Stretch(source, guarded, new Range(0, 0), endsKernel);
+        branch.unwrapped().forEach(stretch::add);
+        out.append("{ ");
+        writeStretch(stretch, guarded, endsKernel);
+        out.append(" }");
     }
 
-    private void writeLoop(String code, boolean returnMustLast, ThreadScope scope) {
-        returnsBeforeBarrier |= returnMustLast;
-        // A return leaves the lambda before the flag is cleared again.
-        out.append(
-                scope.loop(returnMustLast ? RETURNED + " = true; { " + code + " } " + RETURNED + " = false;" : code));
+    private void writeLoop(List<Piece> pieces, ThreadScope scope, boolean endsKernel) {
+        if (!endsKernel && pieces.stream().anyMatch(piece -> tokens.mentions(piece.range(), "return"))) {
+            returnsBeforeBarrier = true;
+            // A return leaves the lambda before the flag is cleared again.
+            out.append(scope.loop(RETURNED + " = true; { " + Piece.codeOf(pieces) + " } " + RETURNED + " = false;"));
+        } else if (!pieces.isEmpty()) {
+            out.append(loop(pieces, scope));
+        }
+    }
+
+    private String loop(List<Piece> pieces, ThreadScope scope) {
+        String oneThread = scope.lambda(Piece.codeOf(pieces));
+        Optional<String> lanes = usesLanes ? LaneLoops.write(source, pieces, scope) : Optional.empty();
+        return scope.loopOver(lanes.map(group -> "::joffload::inLanes(" + group + ", " + oneThread + ")")
+                .orElse(oneThread));
     }
 
     private void writeBarrier(Statement statement, ThreadScope scope) {
@@ -184,7 +208,7 @@ final class BlockFunction {
                 });
             }
             case Statement.For loop -> writeFor(loop, scope);
-            case Statement.Opaque _ -> throw new Unsupported();
+            case Statement.While _, Statement.Do _, Statement.Opaque _ -> throw new Unsupported();
         }
     }
 

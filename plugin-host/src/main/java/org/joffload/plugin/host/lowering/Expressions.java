@@ -1,6 +1,7 @@
 package org.joffload.plugin.host.lowering;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,6 +32,16 @@ final class Expressions {
     /** Returns whether the specifiers can only mean a number. */
     boolean isNumber(Range specifiers) {
         return outer.isNumber(specifiers);
+    }
+
+    /** Returns whether the specifiers can only mean an integer other than {@code bool}. */
+    boolean isInteger(Range specifiers) {
+        return !specifiers.isEmpty() && outer.isInteger(specifiers);
+    }
+
+    /** Returns the tokens that are not inside brackets. */
+    List<Integer> outermost(Range code) {
+        return IntStream.iterate(code.from(), i -> i < code.to(), tokens::after).boxed().toList();
     }
 
     /** Notes a parameter or constant. If it may be of a class, only its members can be used without running code. */

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.joffload.plugin.common.source.DeviceCode;
 import org.joffload.plugin.common.source.tokens.Outline;
@@ -42,6 +41,18 @@ public final class Lowering {
      */
     private record Site(DeviceCode.Kernel kernel, Range pointer, List<Item> definitions) {}
 
+    /** How much of a kernel is rewritten. */
+    private enum Effort {
+        FULL,
+        THREAD_LOOPS,
+        NONE;
+
+        Effort less() {
+            return this == FULL ? THREAD_LOOPS : NONE;
+        }
+    }
+
+    private final Map<Site, Effort> efforts = new HashMap<>();
     private final Tokens tokens;
     private final SourceFacts facts;
     private final List<Site> sites;
@@ -65,17 +76,37 @@ public final class Lowering {
 
     /** Returns the source with kernels rewritten as thread loops where that can be done. */
     public String withThreadLoops() {
-        return withEntries(_ -> true);
+        Map<Integer, String> additions = new HashMap<>();
+        sites.forEach(site -> addEntry(site, additions));
+        return tokens.rewrite(additions)
+                + variables.stream().map(Lowering::entryOf).collect(joining());
     }
 
-    /** Like {@link #withThreadLoops}, but not for the kernels whose loops a compiler's log complains of. */
-    public String withThreadLoopsThatCompile(String log) {
-        return withEntries(site -> !log.contains(loopsFile(site)));
+    /**
+     * Rewrites less in the kernels that a compiler's log complains of, or in all if it names none.
+     *
+     * @return whether {@link #withThreadLoops} now gives other code
+     */
+    public boolean retreat(String log) {
+        List<Site> named =
+                sites.stream().filter(site -> log.contains(loopsFile(site))).toList();
+        String before = withThreadLoops();
+        while (withThreadLoops().equals(before)) {
+            List<Site> left = named.stream().anyMatch(this::isRewritten) ? named : sites;
+            if (left.stream().noneMatch(this::isRewritten)) {
+                return false;
+            }
+            left.forEach(site -> efforts.put(site, effortFor(site).less()));
+        }
+        return true;
     }
 
-    /** Returns the source with every kernel run as it was written. */
-    public String withoutThreadLoops() {
-        return withEntries(_ -> false);
+    private boolean isRewritten(Site site) {
+        return effortFor(site) != Effort.NONE;
+    }
+
+    private Effort effortFor(Site site) {
+        return efforts.getOrDefault(site, Effort.FULL);
     }
 
     /** Returns the user's code alone, so that its errors are not mixed with ones that follow from them. */
@@ -120,13 +151,6 @@ public final class Lowering {
                 function.function().orElseThrow().parameters().from());
     }
 
-    private String withEntries(Predicate<Site> threadLoops) {
-        Map<Integer, String> additions = new HashMap<>();
-        sites.forEach(site -> addEntry(site, threadLoops.test(site), additions));
-        return tokens.rewrite(additions)
-                + variables.stream().map(Lowering::entryOf).collect(joining());
-    }
-
     private static String entryOf(DeviceCode.Variable global) {
         String name = "::" + inBytes(global.identifier());
         int number = global.number();
@@ -135,7 +159,7 @@ public final class Lowering {
                         + ")>(" + number + ");");
     }
 
-    private void addEntry(Site site, boolean threadLoops, Map<Integer, String> additions) {
+    private void addEntry(Site site, Map<Integer, String> additions) {
         int number = site.kernel().number();
         String pointer = site.kernel().pointer();
         boolean hasBarriers = facts.barriers().isNamedIn(site.pointer())
@@ -149,7 +173,7 @@ public final class Lowering {
                 && !tokens.mentions(
                         site.definitions().getFirst().function().orElseThrow().name(), "::")
                 && !facts.barriers().isNamedIn(site.pointer());
-        if (threadLoops && canRewrite && addBlockFunction(site, code, additions)) {
+        if (isRewritten(site) && canRewrite && addBlockFunction(site, code, additions)) {
             fast = "::joffload::runRewrittenBlock<joffload_loops_" + number + ">";
         }
         if (site.definitions().stream().anyMatch(each -> boundOf(each).isPresent())) {
@@ -170,7 +194,7 @@ public final class Lowering {
     private boolean addBlockFunction(Site site, StringBuilder entry, Map<Integer, String> additions) {
         Item definition = site.definitions().getFirst();
         Range parameters = definition.function().orElseThrow().parameters();
-        Optional<String> body = BlockFunction.write(tokens, facts, parameters, bodyOf(definition));
+        Optional<String> body = BlockFunction.write(tokens, facts, parameters, bodyOf(definition), effortFor(site) == Effort.FULL);
         if (body.isEmpty()) {
             return false;
         }

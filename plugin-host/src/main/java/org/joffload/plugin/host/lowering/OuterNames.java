@@ -18,6 +18,7 @@ final class OuterNames {
 
     private final Tokens tokens;
     private final Set<String> numberTypes = new HashSet<>();
+    private final Set<String> notIntegers = new HashSet<>(Set.of("float", "double", "bool"));
     private final Set<String> variables = new HashSet<>();
     private final Set<String> objects = new HashSet<>();
     private final Set<String> setByHost = new HashSet<>();
@@ -60,15 +61,26 @@ final class OuterNames {
                         || Keywords.STORAGE.contains(word));
     }
 
+    boolean isInteger(Range specifiers) {
+        return isNumber(specifiers) && !tokens.mentionsAny(specifiers, notIntegers);
+    }
+
+    private void noteNumberType(String name, Range meaning) {
+        numberTypes.add(name);
+        if (!isInteger(meaning)) {
+            notIntegers.add(name);
+        }
+    }
+
     private void note(Item item) {
         Range range = new Range(item.range().from(), item.range().to() - 1);
         int first = range.from();
         if (tokens.is(first, "enum")) {
-            numberTypes.add(tokens.at(tokens.isName(first + 1) ? first + 1 : first + 2));
+            noteNumberType(tokens.at(tokens.isName(first + 1) ? first + 1 : first + 2), range);
         }
         if (tokens.is(first, "using")) {
             if (tokens.is(first + 2, "=") && isNumber(new Range(first + 3, range.to()))) {
-                numberTypes.add(tokens.at(first + 1));
+                noteNumberType(tokens.at(first + 1), new Range(first + 3, range.to()));
             }
             return;
         }
@@ -89,7 +101,7 @@ final class OuterNames {
         boolean isPointer = !variable.pointers().isEmpty();
         if (tokens.mentions(specifiers, "typedef")) {
             if (isNumber(specifiers) && !isPointer && variable.suffix().isEmpty()) {
-                numberTypes.add(name);
+                noteNumberType(name, specifiers);
             }
             return;
         }

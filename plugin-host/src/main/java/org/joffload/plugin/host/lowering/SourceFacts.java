@@ -1,17 +1,70 @@
 package org.joffload.plugin.host.lowering;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.joffload.plugin.common.source.tokens.Outline.Item;
 import org.joffload.plugin.common.source.tokens.Tokens;
 
-/** What the rest of a source means for its kernels. */
-record SourceFacts(BarrierReach barriers, References references, OuterNames names) {
+/**
+ * What the rest of a source means for its kernels.
+ *
+ * @param barriers the ways to wait for the block or the warp
+ * @param atomics the ways to an atomic, with which a thread may wait for a lock
+ * @param slowCalls the ways to a loop, an array or output, which vectorise badly under a mask
+ * @param hasVolatile whether a thread may wait for another by reading memory
+ * @param references which calls may take a reference
+ * @param names what the names outside the kernels stand for
+ */
+record SourceFacts(
+        Reach barriers, Reach atomics, Reach slowCalls, boolean hasVolatile, References references, OuterNames names) {
+    private static final Set<String> BARRIERS = Set.of(
+            "__syncthreads",
+            "__syncthreads_count",
+            "__syncthreads_and",
+            "__syncthreads_or",
+            "__syncwarp",
+            "__ballot_sync",
+            "__any_sync",
+            "__all_sync",
+            "__shfl_sync",
+            "__shfl_up_sync",
+            "__shfl_down_sync",
+            "__shfl_xor_sync",
+            "__match_any_sync",
+            "__match_all_sync",
+            "__reduce_add_sync",
+            "__reduce_min_sync",
+            "__reduce_max_sync",
+            "__reduce_and_sync",
+            "__reduce_or_sync",
+            "__reduce_xor_sync");
+
+    private static final Pattern ATOMIC = Pattern.compile(
+            "atomic(Add|Sub|And|Or|Xor|Exch|Min|Max|Inc|Dec|CAS)(_block|_system)?|__(atomic|sync)_\\w+");
+    private static final Set<String> SLOW = Set.of("for", "while", "[", "->", "printf");
+
+    /** The steps are the tokens at which {@link Lockstep} has threads wait. */
     static SourceFacts of(Tokens tokens, List<Item> items, BitSet steps) {
         List<Item> users = items.stream()
                 .filter(item -> !tokens.inSystemHeader(item.range().to() - 1))
                 .toList();
+        Set<String> atomics =
+                tokens.all().indexes().mapToObj(tokens::at).filter(SourceFacts::isAtomic).collect(toSet());
         return new SourceFacts(
-                new BarrierReach(tokens, items, steps), new References(tokens, users), new OuterNames(tokens, users));
+                new Reach(tokens, items, BARRIERS, steps),
+                new Reach(tokens, items, atomics, new BitSet()),
+                new Reach(tokens, users, SLOW, new BitSet()),
+                users.stream().anyMatch(item -> tokens.mentions(item.range(), "volatile")),
+                new References(tokens, users),
+                new OuterNames(tokens, users));
+    }
+
+    /** Returns whether it names one of CUDA's atomics, or the compiler's. */
+    static boolean isAtomic(String word) {
+        return ATOMIC.matcher(word).matches();
     }
 }

@@ -3,6 +3,7 @@ package org.joffload.plugin.host.lowering;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.joffload.plugin.common.source.tokens.Range;
 import org.joffload.plugin.common.source.tokens.Tokens;
 
@@ -23,12 +24,55 @@ sealed interface Statement {
 
     record For(Range range, Range header, Statement body) implements Statement {}
 
-    /** A while, do or switch, which is never looked into. */
+    record While(Range range, Range condition, Statement body) implements Statement {}
+
+    record Do(Range range, Statement body, Range condition) implements Statement {}
+
+    /** A switch or an {@code if constexpr}, which is never looked into. */
     record Opaque(Range range) implements Statement {}
 
     /** Returns the statements of a block, or else this one. */
     default List<Statement> unwrapped() {
         return this instanceof Block block ? block.statements() : List.of(this);
+    }
+
+    /** Returns the statements directly inside this one. */
+    default List<Statement> parts() {
+        return switch (this) {
+            case Block block -> block.statements();
+            case If branch ->
+                Stream.concat(Stream.of(branch.then()), branch.otherwise().stream()).toList();
+            case For loop -> List.of(loop.body());
+            case While loop -> List.of(loop.body());
+            case Do loop -> List.of(loop.body());
+            case Simple _, Opaque _ -> List.of();
+        };
+    }
+
+    /** Returns this statement and all within it, in the order of the source. */
+    default Stream<Statement> flattened() {
+        return Stream.concat(Stream.of(this), parts().stream().flatMap(Statement::flattened));
+    }
+
+    default boolean isLoop() {
+        return this instanceof For || this instanceof While || this instanceof Do;
+    }
+
+    default boolean hasLoop() {
+        return flattened().anyMatch(Statement::isLoop);
+    }
+
+    /** Returns whether a {@code break}, {@code continue} or {@code return} may lead out of this statement. */
+    default boolean mayLeaveBy(Tokens tokens, String keyword) {
+        if (keyword.equals("return")) {
+            return tokens.mentions(range(), keyword);
+        }
+        return switch (this) {
+            case Simple _ -> tokens.is(range().from(), keyword);
+            case Opaque _ ->
+                tokens.mentions(range(), keyword) && !(keyword.equals("break") && tokens.is(range().from(), "switch"));
+            default -> !isLoop() && parts().stream().anyMatch(part -> part.mayLeaveBy(tokens, keyword));
+        };
     }
 
     static List<Statement> parseAll(Tokens tokens, Range range) {
@@ -50,20 +94,20 @@ sealed interface Statement {
                 Statement body = parse(tokens, tokens.after(start + 1), limit);
                 yield new For(new Range(start, body.range().to()), tokens.inside(start + 1), body);
             }
-            case "while" ->
-                new Opaque(new Range(
-                        start,
-                        parse(tokens, tokens.after(start + 1), limit).range().to()));
+            case "while" -> {
+                Statement body = parse(tokens, tokens.after(start + 1), limit);
+                yield new While(new Range(start, body.range().to()), tokens.inside(start + 1), body);
+            }
             case "switch" -> {
                 int brace = tokens.after(start + 1);
                 Unsupported.unless(tokens.is(brace, "{"));
                 yield new Opaque(new Range(start, tokens.after(brace)));
             }
-            case "do" ->
-                new Opaque(new Range(
-                        start,
-                        afterSemicolon(
-                                tokens, parse(tokens, start + 1, limit).range().to(), limit)));
+            case "do" -> {
+                Statement body = parse(tokens, start + 1, limit);
+                int end = body.range().to();
+                yield new Do(new Range(start, afterSemicolon(tokens, end, limit)), body, tokens.inside(end + 1));
+            }
             default -> {
                 // A label, or an attribute, would hide what kind of statement follows.
                 Unsupported.unless(!tokens.is(start + 1, ":") && !tokens.is(start, "["));

@@ -10,6 +10,8 @@ import org.joffload.plugin.common.source.tokens.Declaration.Variable;
 import org.joffload.plugin.common.source.tokens.Keywords;
 import org.joffload.plugin.common.source.tokens.Range;
 import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.plugin.host.lowering.ThreadScope.Kind;
+import org.joffload.plugin.host.lowering.ThreadScope.Step;
 
 /**
  * The statements between two barriers, sorted into code for the block and code for each thread.
@@ -19,147 +21,127 @@ import org.joffload.plugin.common.source.tokens.Tokens;
  * variable that lives past the barrier gets an array with an element for each thread.
  */
 final class Stretch {
-    private static final Set<String> OF_THE_BLOCK = Set.of("__shared__", "static", "constexpr", "typedef");
+    static final Set<String> OF_THE_BLOCK = Set.of("__shared__", "static", "constexpr", "typedef");
 
+    private final KernelSource source;
     private final Tokens tokens;
-    private final Expressions expressions;
-    private final Uses uses;
     private final ThreadScope scope;
     private final Range afterBarrier;
     private final boolean isKernelBody;
 
     private final StringBuilder blockCode = new StringBuilder();
-    private final StringBuilder threadCode = new StringBuilder();
-    private final List<String> laterDeclarations = new ArrayList<>();
-    private final List<Statement> statements = new ArrayList<>();
+    private final List<Piece> pieces = new ArrayList<>();
+    private final List<Step> laterDeclarations = new ArrayList<>();
     private final Set<String> wordsInThreadCode = new HashSet<>();
 
     /** {@code afterBarrier} is the rest of the enclosing scope from the next barrier on, and empty if none follows. */
-    Stretch(
-            Tokens tokens,
-            Expressions expressions,
-            Uses uses,
-            ThreadScope scope,
-            Range afterBarrier,
-            boolean isKernelBody) {
-        this.tokens = tokens;
-        this.expressions = expressions;
-        this.uses = uses;
+    Stretch(KernelSource source, ThreadScope scope, Range afterBarrier, boolean isKernelBody) {
+        this.source = source;
+        this.tokens = source.tokens();
         this.scope = scope;
         this.afterBarrier = afterBarrier;
         this.isKernelBody = isKernelBody;
     }
 
-    /** Returns declarations that go before the loop. */
+    /** Returns code that goes before the loop. */
     String blockCode() {
         return blockCode.toString();
     }
 
-    String threadCode() {
-        return threadCode.toString();
+    List<Piece> threadCode() {
+        return pieces;
     }
 
     /** Returns what later loops must declare to see this stretch's variables. */
-    List<String> laterDeclarations() {
+    List<Step> laterDeclarations() {
         return laterDeclarations;
-    }
-
-    boolean mayReturn() {
-        return wordsInThreadCode.contains("return");
     }
 
     /** Returns the {@code if} that is all of the threads' code, if its condition can be tested ahead. */
     Optional<Statement.If> soleGuard() {
-        return statements.size() == 1 && statements.getFirst() instanceof Statement.If guard && canTestAhead(guard)
-                ? Optional.of(guard)
-                : Optional.empty();
+        return sole(Statement.If.class).filter(this::canTestAhead);
     }
 
     /** Returns the stride loop that is all of the threads' code. */
     Optional<StrideLoop> soleStrideLoop() {
-        return statements.size() == 1 && statements.getFirst() instanceof Statement.For loop
-                ? StrideLoop.of(tokens, expressions, uses, loop, scope)
-                : Optional.empty();
+        return sole(Statement.For.class).flatMap(loop -> StrideLoop.of(source, loop, scope));
     }
 
     void add(Statement statement) {
-        Unsupported.unless(!leavesLoop(statement));
+        Unsupported.unless(!statement.mayLeaveBy(tokens, "break") && !statement.mayLeaveBy(tokens, "continue"));
         Range range = statement.range();
         if (statement instanceof Statement.Simple simple
                 && simple.withoutSemicolon().isEmpty()) {
             return;
         }
-        if (afterBarrier.isEmpty() && !threadCode.isEmpty()) {
-            addAsItIs(statement);
+        if (afterBarrier.isEmpty() && !pieces.isEmpty()) {
+            add(Piece.of(tokens, statement));
         } else if (statement instanceof Statement.If guard && isEarlyReturn(guard)) {
-            scope.addGuard("!(" + tokens.code(guard.condition()) + ")");
+            addEarlyReturn(guard);
         } else if (statement instanceof Statement.Simple simple && Declaration.startsAt(tokens, range)) {
             addDeclaration(simple);
         } else {
             // It would be out of scope in the next loop.
             Unsupported.unless(afterBarrier.isEmpty() || !tokens.is(range.from(), "using"));
-            addAsItIs(statement);
+            add(Piece.of(tokens, statement));
         }
     }
 
-    private boolean leavesLoop(Statement statement) {
-        int first = statement.range().from();
-        return switch (statement) {
-            case Statement.Simple _ -> tokens.is(first, "break") || tokens.is(first, "continue");
-            case Statement.Block block -> block.statements().stream().anyMatch(this::leavesLoop);
-            case Statement.If branch ->
-                leavesLoop(branch.then())
-                        || branch.otherwise().filter(this::leavesLoop).isPresent();
-            case Statement.For _, Statement.Opaque _ -> false;
-        };
+    private <T> Optional<T> sole(Class<T> kind) {
+        return pieces.size() == 1 && pieces.getFirst() instanceof Piece.Written written
+                ? Optional.of(written.statement()).filter(kind::isInstance).map(kind::cast)
+                : Optional.empty();
     }
 
     private boolean isEarlyReturn(Statement.If guard) {
         List<Statement> then = guard.then().unwrapped();
         return isKernelBody
-                && threadCode.isEmpty()
+                && pieces.isEmpty()
                 && guard.otherwise().isEmpty()
                 && canTestAhead(guard)
-                && then.size() == 1
-                && tokens.code(then.getFirst().range()).equals("return ;");
+                && !then.isEmpty()
+                && !guard.then().hasLoop()
+                && tokens.code(then.getLast().range()).equals("return ;");
+    }
+
+    /** The threads that return get a loop of their own, if they have anything to do first. */
+    private void addEarlyReturn(Statement.If guard) {
+        if (guard.then().unwrapped().size() > 1) {
+            ThreadScope returning = scope.nested();
+            new RowSpan(source, returning).addGuard(guard.condition(), true);
+            blockCode.append(returning.loop(tokens.code(guard.then().range())));
+        }
+        new RowSpan(source, scope).addGuard(guard.condition(), false);
     }
 
     private boolean canTestAhead(Statement.If guard) {
-        return expressions.varianceOf(guard.condition(), scope.variables()) != Variance.UNKNOWN;
+        return source.expressions().varianceOf(guard.condition(), scope.variables()) != Variance.UNKNOWN;
     }
 
-    private void addAsItIs(Statement statement) {
-        statements.add(statement);
-        addThreadCode(tokens.code(statement.range()), statement.range());
-    }
-
-    private void addThreadCode(String code, Range origin) {
-        threadCode.append(code).append(' ');
-        origin.indexes().filter(i -> !tokens.is(i - 1, ".")).forEach(i -> wordsInThreadCode.add(tokens.at(i)));
+    private void add(Piece piece) {
+        pieces.add(piece);
+        piece.range().indexes().filter(i -> !tokens.is(i - 1, ".")).forEach(i -> wordsInThreadCode.add(tokens.at(i)));
     }
 
     private void addDeclaration(Statement.Simple statement) {
         Optional<Declaration> parsed = Declaration.parse(tokens, statement.withoutSemicolon())
                 .filter(declaration -> !tokens.mentions(declaration.specifiers(), "{"))
-                .filter(declaration ->
-                        declaration.variables().stream().noneMatch(variable -> scope.isTaken(nameOf(variable))));
+                .filter(declaration -> declaration.variables().stream()
+                        .noneMatch(variable -> scope.isTaken(tokens.at(variable.name()))));
         if (parsed.isEmpty()) {
             Unsupported.unless(afterBarrier.isEmpty());
-            addAsItIs(statement);
-        } else if (tokens.mentionsAny(parsed.get().specifiers(), OF_THE_BLOCK)) {
+            add(Piece.of(tokens, statement));
+            return;
+        }
+        Range specifiers = parsed.get().specifiers();
+        if (tokens.mentionsAny(specifiers, OF_THE_BLOCK)) {
             requireOnlyBlockNames(statement.range());
-            parsed.get()
-                    .variables()
-                    .forEach(variable -> noteOfTheBlock(parsed.get().specifiers(), variable));
+            parsed.get().variables().forEach(variable -> noteOfTheBlock(specifiers, variable));
             blockCode.append(tokens.code(statement.range())).append(' ');
         } else {
-            int before = threadCode.length();
             parsed.get()
                     .variables()
-                    .forEach(variable -> addVariable(parsed.get().specifiers(), variable, statement));
-            if (threadCode.length() > before) {
-                statements.add(statement);
-            }
+                    .forEach(variable -> addVariable(new Local(source, specifiers, variable), statement.range()));
         }
     }
 
@@ -171,86 +153,65 @@ final class Stretch {
     }
 
     private void noteOfTheBlock(Range specifiers, Variable variable) {
-        expressions.noteConstant(specifiers, variable);
-        Unsupported.unless(!wordsInThreadCode.contains(nameOf(variable)));
+        String name = tokens.at(variable.name());
+        source.expressions().noteConstant(specifiers, variable);
+        Unsupported.unless(!wordsInThreadCode.contains(name));
         // A type's name is no value, and must not make (T) *p look like a product.
         if (!tokens.mentions(specifiers, "typedef")) {
             boolean isShared = tokens.mentions(specifiers, "__shared__");
             boolean isArray = tokens.is(variable.suffix().from(), "[");
-            scope.variables().put(nameOf(variable), isShared && !isArray ? Variance.UNKNOWN : Variance.UNIFORM);
+            scope.variables().put(name, isShared && !isArray ? Variance.UNKNOWN : Variance.UNIFORM);
         }
     }
 
-    private void addVariable(Range specifiers, Variable variable, Statement statement) {
-        String name = nameOf(variable);
-        Range rest = new Range(variable.initialiser().to(), endOfScope(variable));
-        boolean isValue =
-                variable.suffix().isEmpty() && !isReference(variable) && !tokens.mentions(specifiers, "volatile");
-        boolean isScalar = isValue && (!variable.pointers().isEmpty() || expressions.isNumber(specifiers));
-        boolean mayBeScalar = isScalar
-                || (isValue
-                        && tokens.mentions(specifiers, "auto")
-                        && uses.of(name, rest).noneMatch(i -> tokens.is(i + 1, ".")));
-        Variance initial =
-                mayBeScalar ? expressions.varianceOfInitialiser(variable, scope.variables()) : Variance.UNKNOWN;
-        Variance variance = uses.mayModify(name, rest) ? Variance.UNKNOWN : initial;
-        if (variance == Variance.UNIFORM && !canMoveAhead(variable)) {
+    private void addVariable(Local local, Range origin) {
+        Variance variance = local.variance(scope);
+        if (variance == Variance.UNIFORM && !canMoveAhead(local)) {
             variance = Variance.BY_THREAD;
         }
 
         if (variance == Variance.UNIFORM) {
-            blockCode.append(asConstant(specifiers, variable));
+            blockCode.append(local.asConstant(scope));
         } else if (variance == Variance.BY_THREAD) {
-            addRecomputed(specifiers, variable, statement);
-        } else if (afterBarrier.isEmpty() && threadCode.isEmpty() && isScalar && initial != Variance.UNKNOWN) {
+            addRecomputed(local, origin);
+        } else if (afterBarrier.isEmpty()
+                && pieces.isEmpty()
+                && local.isScalar()
+                && (local.variable().initialiser().isEmpty() || local.initialVariance(scope) != Variance.UNKNOWN)) {
             // Such as "float sum = 0", which should not keep the guard after it from being taken out.
-            scope.addLoopLocalVariable(declare(specifiers, variable, name));
-        } else if (afterBarrier.isEmpty() || (isScalar && diesBeforeBarrier(name, rest))) {
-            addThreadCode(declare(specifiers, variable, name), statement.range());
+            scope.add(new Step(Kind.LOOP_LOCAL_VARIABLE, local.name(), local.declared()));
+        } else if (afterBarrier.isEmpty() || (local.isScalar() && diesBeforeBarrier(local))) {
+            add(new Piece.Declared(local, origin, local.declared()));
         } else {
-            addKept(specifiers, variable, statement);
+            addKept(local, origin);
         }
-        scope.variables().put(name, variance);
+        local.noteIn(scope, variance);
     }
 
-    private boolean canMoveAhead(Variable variable) {
-        boolean mayBeSkipped = scope.hasGuard() || !threadCode.isEmpty();
-        return !wordsInThreadCode.contains(nameOf(variable))
-                && !(mayBeSkipped && expressions.mayTrap(variable.initialiser(), scope.variables()));
+    private boolean canMoveAhead(Local local) {
+        boolean mayBeSkipped = scope.hasGuard() || !pieces.isEmpty();
+        return !wordsInThreadCode.contains(local.name()) && !(mayBeSkipped && local.mayTrap(scope));
     }
 
-    private boolean isReference(Variable variable) {
-        return tokens.mentionsAny(variable.pointers(), Set.of("&", "&&"));
+    private boolean diesBeforeBarrier(Local local) {
+        return source.uses().of(local.name(), afterBarrier).findAny().isEmpty()
+                && !source.uses().mayEscape(local.name(), local.rest());
     }
 
-    private int endOfScope(Variable variable) {
-        int i = variable.initialiser().to();
-        while (!tokens.is(i, "}")) {
-            i = tokens.after(i);
-        }
-        return i;
-    }
-
-    private boolean diesBeforeBarrier(String name, Range rest) {
-        return uses.of(name, afterBarrier).findAny().isEmpty() && !uses.mayEscape(name, rest);
-    }
-
-    private void addRecomputed(Range specifiers, Variable variable, Statement statement) {
-        String declaration = asConstant(specifiers, variable);
-        if (threadCode.isEmpty()) {
-            scope.addDeclaration(declaration);
+    private void addRecomputed(Local local, Range origin) {
+        Step step = local.recomputed(scope);
+        if (pieces.isEmpty()) {
+            scope.add(step);
         } else {
-            addThreadCode(declaration, statement.range());
-            laterDeclarations.add(declaration);
-        }
-        boolean holdsAnIndex = tokens.code(specifiers).matches("(const )?(int|unsigned|unsigned int)");
-        if (holdsAnIndex && tokens.code(variable.initialiser()).equals("= threadIdx . x")) {
-            scope.threadXNames().add(nameOf(variable));
+            add(new Piece.Declared(local, origin, step.code()));
+            laterDeclarations.add(step);
         }
     }
 
-    private void addKept(Range specifiers, Variable variable, Statement statement) {
-        Unsupported.unless(!isReference(variable)
+    private void addKept(Local local, Range origin) {
+        Range specifiers = local.specifiers();
+        Variable variable = local.variable();
+        Unsupported.unless(!local.isReference()
                 && !tokens.mentions(specifiers, "volatile")
                 && !tokens.is(variable.suffix().from() + 1, "]"));
         Unsupported.unless(!tokens.mentionsAny(
@@ -259,18 +220,15 @@ final class Stretch {
         String kept = "joffload_kept_" + variable.name();
         String initial = "joffload_initial_" + variable.name();
         blockCode.append(
-                tokens.mentions(specifiers, "auto")
-                        ? deducedType(specifiers, variable, type)
-                        : spelledType(specifiers, variable, type));
+                tokens.mentions(specifiers, "auto") ? deducedType(local, type) : spelledType(specifiers, variable, type));
         blockCode.append("static thread_local ::joffload::PerThread<" + type + "> " + kept + "; ");
-        String reference = "auto& " + nameOf(variable) + " = " + kept;
+        String reference = "auto& " + local.name() + " = " + kept;
         String lookUp = reference + "[" + ThreadScope.THREAD + "];";
         String first = variable.initialiser().isEmpty()
                 ? lookUp
-                : declare(specifiers, variable, initial) + reference + ".put(" + ThreadScope.THREAD + ", " + initial
-                        + ");";
-        addThreadCode(first, statement.range());
-        laterDeclarations.add(lookUp);
+                : local.declaredAs(initial) + reference + ".put(" + ThreadScope.THREAD + ", " + initial + ");";
+        add(new Piece.Kept(local.name(), lookUp, origin, first));
+        laterDeclarations.add(new Step(local.isPlainValue() ? Kind.KEPT_VALUE : Kind.DECLARATION, local.name(), lookUp));
     }
 
     private String spelledType(Range specifiers, Variable variable, String alias) {
@@ -281,47 +239,10 @@ final class Stretch {
     }
 
     /** The type of a lambda that repeats the code so far, and is never called. */
-    private String deducedType(Range specifiers, Variable variable, String alias) {
-        Unsupported.unless(!mayReturn());
-        String code = threadCode + declare(specifiers, variable, nameOf(variable)) + "return " + nameOf(variable) + ";";
+    private String deducedType(Local local, String alias) {
+        Unsupported.unless(!wordsInThreadCode.contains("return"));
+        String code = Piece.codeOf(pieces) + local.declared() + "return " + local.name() + ";";
         return "[[maybe_unused]] auto " + alias + "_probe = " + scope.lambda(code) + "; typedef decltype(" + alias
                 + "_probe(0)) " + alias + "; ";
-    }
-
-    private String asConstant(Range specifiers, Variable variable) {
-        Range qualifiers = variable.pointers().isEmpty() ? specifiers : new Range(lastStar(variable), variable.name());
-        String name = nameOf(variable);
-        String constant = (tokens.mentions(qualifiers, "const") ? "" : "const ") + name;
-        Range value = new Range(
-                variable.initialiser().from() + 1, variable.initialiser().to());
-        String declaration = expressions
-                .signedIndex(specifiers, value, scope.threadXNames())
-                .filter(_ -> variable.pointers().isEmpty() && tokens.is(value.from() - 1, "="))
-                .map(index -> "const int " + name + " = " + index + "; ")
-                .orElseGet(() -> declare(specifiers, variable, constant));
-        return declaration + "static_assert(::std::is_scalar<decltype(" + name + ")>::value); ";
-    }
-
-    private int lastStar(Variable variable) {
-        return variable.pointers()
-                .indexes()
-                .filter(i -> tokens.is(i, "*"))
-                .max()
-                .orElse(variable.pointers().from());
-    }
-
-    private String declare(Range specifiers, Variable variable, String name) {
-        return String.join(
-                        " ",
-                        tokens.code(specifiers),
-                        tokens.code(variable.pointers()),
-                        name,
-                        tokens.code(variable.suffix()),
-                        tokens.code(variable.initialiser()))
-                + "; ";
-    }
-
-    private String nameOf(Variable variable) {
-        return tokens.at(variable.name());
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.joffload.plugin.common.source.tokens.Declaration;
 import org.joffload.plugin.common.source.tokens.Declaration.Variable;
 import org.joffload.plugin.common.source.tokens.Range;
@@ -21,18 +22,20 @@ import org.joffload.plugin.common.source.tokens.Tokens;
  * @param condition what keeps a thread in the loop
  * @param stride what is added after each round
  * @param body the loop's body
+ * @param slope that of the counter
  */
-record StrideLoop(String type, String counter, String start, String condition, String stride, String body) {
+record StrideLoop(String type, String counter, String start, String condition, String stride, Statement body, Slope slope) {
     private static final String LOOPING = "joffload_looping[" + ThreadScope.THREAD + "]";
 
-    static Optional<StrideLoop> of(
-            Tokens tokens, Expressions expressions, Uses uses, Statement.For loop, ThreadScope scope) {
+    static Optional<StrideLoop> of(KernelSource source, Statement.For loop, ThreadScope scope) {
+        Tokens tokens = source.tokens();
+        Expressions expressions = source.expressions();
         List<Range> header = tokens.split(loop.header(), ";");
         Optional<Declaration> declaration = Declaration.parse(tokens, header.getFirst());
         if (header.size() != 3
                 || declaration.isEmpty()
                 || declaration.get().variables().size() != 1
-                || scope.hasLoopLocalVariable()) {
+                || scope.has(ThreadScope.Kind.LOOP_LOCAL_VARIABLE)) {
             return Optional.empty();
         }
         Range type = declaration.get().specifiers();
@@ -45,8 +48,7 @@ record StrideLoop(String type, String counter, String start, String condition, S
         Map<String, Variance> inLoop = new HashMap<>(scope.variables());
         inLoop.put(name, Variance.BY_THREAD);
 
-        boolean countsInIntegers = expressions.isNumber(type)
-                && !tokens.mentionsAny(type, Set.of("float", "double", "bool"))
+        boolean countsInIntegers = expressions.isInteger(type)
                 && counter.pointers().isEmpty()
                 && tokens.is(counter.name() + 1, "=")
                 && !scope.isTaken(name);
@@ -60,24 +62,27 @@ record StrideLoop(String type, String counter, String start, String condition, S
                 && expressions.varianceOf(header.get(1), inLoop) == Variance.BY_THREAD
                 && !expressions.mayTrap(header.get(1), inLoop);
         boolean runsEveryRound =
-                !uses.mayModify(name, body) && !tokens.mentionsAny(body, Set.of("break", "continue", "return"));
+                !source.uses().mayModify(name, body) && !tokens.mentionsAny(body, Set.of("break", "continue", "return"));
         if (!(countsInIntegers && strides && isKnownAhead && runsEveryRound)) {
             return Optional.empty();
         }
         String first =
                 expressions.signedIndex(type, start, scope.threadXNames()).orElse(tokens.code(start));
         return Optional.of(new StrideLoop(
-                tokens.code(type), name, first, tokens.code(header.get(1)), tokens.code(stride), tokens.code(body)));
+                tokens.code(type), name, first, tokens.code(header.get(1)), tokens.code(stride), loop.body(), Slope.of(source, start, scope)));
     }
 
-    /** Returns code for the block. */
-    String code(ThreadScope scope) {
+    /** Returns code for the block, given a way to write the thread loop of the body in a scope. */
+    String code(ThreadScope scope, Function<ThreadScope, String> bodyIn) {
         String first = "const " + type + " joffload_first = " + start + "; const " + type + " " + counter + " = ";
         // It wraps, because it goes on counting for threads that have left.
         String test = first + "::joffload::wrappingSum(joffload_first, joffload_offset); " + LOOPING + " &= ("
                 + condition + ") ? 1 : 0; joffload_any |= " + LOOPING + ";";
         ThreadScope round = scope.nested();
-        round.addGuard(LOOPING);
+        round.addGuard(LOOPING, Optional.empty());
+        round.addDeclaration(counter, "const " + type + " " + counter + " = ::joffload::offsetIndex<" + type + ">( " + start + ", joffload_offset);");
+        round.variables().put(counter, Variance.BY_THREAD);
+        round.slopes().put(counter, slope);
         return String.join(
                 " ",
                 "{ static_assert(::std::is_integral<decltype(+(" + stride + "))>::value);",
@@ -86,7 +91,7 @@ record StrideLoop(String type, String counter, String start, String condition, S
                 "for (" + type + " joffload_offset = 0;; joffload_offset += " + stride + ") { int joffload_any = 0;",
                 scope.loop(test),
                 "if (!joffload_any) break;",
-                round.loop(first + "joffload_first + joffload_offset; " + body),
+                bodyIn.apply(round),
                 "} }");
     }
 }

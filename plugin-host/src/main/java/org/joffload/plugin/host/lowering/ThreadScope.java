@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -17,28 +18,53 @@ final class ThreadScope {
     /** The thread's number within its block, in generated code. */
     static final String THREAD = "joffload_thread";
 
-    private static final String LAMBDA = "[&](int " + THREAD + ") __attribute__((always_inline))";
+    static final String INLINE = " __attribute__((always_inline)) ";
 
-    private enum Kind {
+    private static final String LAMBDA = "[&](int " + THREAD + ")" + INLINE;
+
+    enum Kind {
+        /** Declares a variable that is cheap to find or to compute again. */
         DECLARATION,
+        /** Declares a constant that takes a division or floating point to compute. */
+        COSTLY_DECLARATION,
+        /** Declares a variable that may change. Each loop starts it afresh, so a thread may run only one more. */
         LOOP_LOCAL_VARIABLE,
+        /** Refers to a number or vector that is kept across barriers, and that nothing points to. */
+        KEPT_VALUE,
+        /** Loads a variable for {@link LaneCode}, which stores it again. */
+        LANE_VARIABLE,
         GUARD
     }
 
-    private record Step(String code, Kind kind) {}
+    /** The name is that of the variable, and empty for a guard. */
+    record Step(Kind kind, String name, String code) {}
 
     private final List<Step> steps = new ArrayList<>();
     private final Map<String, Variance> variables = new HashMap<>();
+    private final Map<String, Slope> slopes = new HashMap<>();
     private final Set<String> mentioned = new HashSet<>();
     private final Set<String> threadXNames = new HashSet<>(Set.of("threadIdx . x"));
+    private Optional<String> span = Optional.of("::joffload::spanIf(true)");
 
     ThreadScope nested() {
-        ThreadScope inner = new ThreadScope();
+        ThreadScope inner = withoutSteps();
         inner.steps.addAll(steps);
+        inner.span = span;
+        return inner;
+    }
+
+    /** Returns a scope that knows the same names, for a caller who declares them in another way. */
+    ThreadScope withoutSteps() {
+        ThreadScope inner = new ThreadScope();
         inner.variables.putAll(variables);
+        inner.slopes.putAll(slopes);
         inner.mentioned.addAll(mentioned);
         inner.threadXNames.addAll(threadXNames);
         return inner;
+    }
+
+    List<Step> steps() {
+        return steps;
     }
 
     /** Returns the code that stands for {@code threadIdx.x}: itself, and constants that were set to it. */
@@ -50,45 +76,79 @@ final class ThreadScope {
         return variables;
     }
 
+    /** Has an entry for each variable that is {@code BY_THREAD}. */
+    Map<String, Slope> slopes() {
+        return slopes;
+    }
+
     /** Returns whether declaring the name now would change the meaning of the steps, which are repeated. */
     boolean isTaken(String name) {
         return variables.containsKey(name) || mentioned.contains(name);
     }
 
-    void addDeclaration(String code) {
-        add(new Step(code, Kind.DECLARATION));
+    /** Forgets a variable whose declaration is still to come. */
+    void forget(String name) {
+        variables.remove(name);
+        slopes.remove(name);
+        threadXNames.remove(name);
     }
 
-    /** Declares a variable that may change. Each loop starts it afresh, so a thread may run only one more. */
-    void addLoopLocalVariable(String code) {
-        add(new Step(code, Kind.LOOP_LOCAL_VARIABLE));
+    /** Keeps the names in the code from being declared, because it will be placed in this scope. */
+    void reserveNamesIn(String code) {
+        mentioned.addAll(wordsOf(code));
     }
 
-    boolean hasLoopLocalVariable() {
-        return steps.stream().anyMatch(step -> step.kind() == Kind.LOOP_LOCAL_VARIABLE);
+    void add(Step step) {
+        steps.add(step);
+        reserveNamesIn(step.code());
     }
 
-    /** Later code runs only for the threads that meet the condition. */
-    void addGuard(String condition) {
-        add(new Step("if (!(" + condition + ")) return false;", Kind.GUARD));
+    void addDeclaration(String name, String code) {
+        add(new Step(Kind.DECLARATION, name, code));
+    }
+
+    boolean has(Kind kind) {
+        return steps.stream().anyMatch(step -> step.kind() == kind);
+    }
+
+    /** Later code runs only for the threads that meet the condition. {@link RowSpan} may know which those are. */
+    void addGuard(String condition, Optional<String> itsSpan) {
+        add(new Step(Kind.GUARD, "", "if (!(" + condition + ")) return false;"));
+        span = span.flatMap(before -> itsSpan.map(added -> "(" + before + " & " + added + ")"));
     }
 
     boolean hasGuard() {
-        return steps.stream().anyMatch(step -> step.kind() == Kind.GUARD);
+        return has(Kind.GUARD);
     }
 
     /** Returns a loop that runs the statements for each thread that gets here. */
     String loop(String statements) {
-        return "::joffload::forEachThread(" + (hasGuard() ? test() + ", " : "") + lambda(statements) + ");";
+        return loopOver(lambda(statements));
+    }
+
+    /** Like {@link #loop}, for a body that {@code thread_loops.h} can run. */
+    String loopOver(String body) {
+        return "::joffload::forEachThread(" + (hasGuard() ? guards() + ", " : "") + body + ");";
     }
 
     /** Returns a lambda that runs the statements for one thread. */
     String lambda(String statements) {
-        String declarations = steps.stream()
-                .filter(step -> step.kind() != Kind.GUARD)
-                .map(Step::code)
-                .collect(joining(" "));
-        return LAMBDA + " { " + declarations + " { " + statements + " } }";
+        List<Step> declarations =
+                steps.stream().filter(step -> step.kind() != Kind.GUARD).toList();
+        return LAMBDA + "{ " + codeOf(declarations) + " { " + statements + " } }";
+    }
+
+    /** Returns the declarations that the code uses, directly or through others, in their order. */
+    List<Step> neededBy(String code) {
+        Set<String> words = new HashSet<>(wordsOf(code));
+        List<Step> needed = new ArrayList<>();
+        for (Step step : steps.reversed()) {
+            if (step.kind() != Kind.GUARD && words.contains(step.name())) {
+                needed.addFirst(step);
+                words.addAll(wordsOf(step.code()));
+            }
+        }
+        return needed;
     }
 
     /** Returns code that ends the block if no thread gets here, before it evaluates what no thread would. */
@@ -96,13 +156,20 @@ final class ThreadScope {
         return hasGuard() ? "if (!::joffload::anyThread(" + test() + ")) return;" : "";
     }
 
-    private String test() {
-        return LAMBDA + " { " + steps.stream().map(Step::code).collect(joining(" ")) + " return true; }";
+    static String codeOf(List<Step> steps) {
+        return steps.stream().map(Step::code).collect(joining(" "));
     }
 
-    private void add(Step step) {
-        steps.add(step);
-        // Tokens are separated by spaces, and a member's name hides nothing.
-        mentioned.addAll(List.of(step.code().replaceAll("\\. \\w+", "").split("[ ;()!]+", -1)));
+    /** Tokens are separated by spaces or brackets, and a member's name hides nothing. */
+    static List<String> wordsOf(String code) {
+        return List.of(code.replaceAll("\\. \\w+", "").split("[ ;,()!.]+", -1));
+    }
+
+    private String guards() {
+        return span.map(solved -> "[&]()" + INLINE + "{ return " + solved + "; }").orElse("::joffload::Unsolved()") + ", " + test();
+    }
+
+    private String test() {
+        return LAMBDA + "{ " + codeOf(steps) + " return true; }";
     }
 }

@@ -34,6 +34,17 @@ final class Uses {
         return references.inUsersCode() || of(name, code).anyMatch(i -> escapes(i) || tokens.is(i + 1, "."));
     }
 
+    /** Like {@link #mayEscape}, for a number, a pointer or one of CUDA's vectors, which have no methods. */
+    boolean mayHaveAddress(String name, Range code) {
+        return of(name, code).anyMatch(i -> escapes(i) || (references.inUsersCode() && mayBeConverted(i)));
+    }
+
+    /** In {@code Holder h = v;}, a constructor may keep a reference. */
+    private boolean mayBeConverted(int name) {
+        Range use = wholeUse(name);
+        return tokens.is(use.from() - 1, "=") && Set.of(";", ",").contains(tokens.at(use.to()));
+    }
+
     private boolean isAssigned(int name) {
         Range use = wholeUse(name);
         String after = tokens.at(use.to());

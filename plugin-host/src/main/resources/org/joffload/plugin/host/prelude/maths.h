@@ -8,11 +8,8 @@
 #define JOFFLOAD_HAS_LIBMVEC 1
 #ifndef __clang__
 #define JOFFLOAD_SIMD(declaration) extern "C" declaration noexcept __attribute__((simd("notinbranch"), const));
-JOFFLOAD_SIMD(float expf(float))
-JOFFLOAD_SIMD(float logf(float))
 JOFFLOAD_SIMD(float sinf(float))
 JOFFLOAD_SIMD(float cosf(float))
-JOFFLOAD_SIMD(float powf(float, float))
 JOFFLOAD_SIMD(double exp(double))
 JOFFLOAD_SIMD(double log(double))
 JOFFLOAD_SIMD(double sin(double))
@@ -22,13 +19,10 @@ JOFFLOAD_SIMD(double pow(double, double))
 #endif
 #endif
 
-// As in CUDA and C, a NaN loses to a number. The library's fminf is a call, which would stop vectorisation.
-#define JOFFLOAD_REAL_MIN_MAX(T)                                             \
-    JOFFLOAD_INLINE T min(T a, T b) { return ((a < b) | (b != b)) ? a : b; } \
-    JOFFLOAD_INLINE T max(T a, T b) { return ((a > b) | (b != b)) ? a : b; }
-JOFFLOAD_REAL_MIN_MAX(float)
-JOFFLOAD_REAL_MIN_MAX(double)
-#undef JOFFLOAD_REAL_MIN_MAX
+JOFFLOAD_INLINE float min(float a, float b) { return joffload::maths::lesser(a, b); }
+JOFFLOAD_INLINE float max(float a, float b) { return joffload::maths::greater(a, b); }
+JOFFLOAD_INLINE double min(double a, double b) { return joffload::maths::lesser(a, b); }
+JOFFLOAD_INLINE double max(double a, double b) { return joffload::maths::greater(a, b); }
 
 #define JOFFLOAD_MIN_MAX(Result, A, B)                                                             \
     JOFFLOAD_INLINE Result min(A a, B b) { return (Result)a < (Result)b ? (Result)a : (Result)b; } \
@@ -55,10 +49,18 @@ JOFFLOAD_INLINE float joffload_fmaxf(float a, float b) { return max(a, b); }
 JOFFLOAD_INLINE float joffload_rsqrtf(float x) { return 1.0f / sqrtf(x); }
 JOFFLOAD_INLINE double joffload_rsqrt(double x) { return 1.0 / sqrt(x); }
 JOFFLOAD_INLINE float joffload_rsqrt(float x) { return joffload_rsqrtf(x); }
+JOFFLOAD_INLINE float joffload_cosf(float x) { return joffload::maths::cosine(x); }
+JOFFLOAD_INLINE void joffload_sincosf(float x, float* sine, float* cosine) {
+    *sine = sinf(x);
+    *cosine = joffload_cosf(x);
+}
 namespace std {
+using ::joffload_cosf;
 using ::joffload_fmaxf;
 using ::joffload_fminf;
 }  // namespace std
+#define cosf joffload_cosf
+#define sincosf joffload_sincosf
 #define fminf joffload_fminf
 #define fmaxf joffload_fmaxf
 #define rsqrtf joffload_rsqrtf
@@ -66,7 +68,7 @@ using ::joffload_fminf;
 
 JOFFLOAD_INLINE float rcbrtf(float x) { return 1.0f / cbrtf(x); }
 JOFFLOAD_INLINE double rcbrt(double x) { return 1.0 / cbrt(x); }
-JOFFLOAD_INLINE float normcdff(float x) { return float(0.5 * erfc(-x * M_SQRT1_2)); }
+JOFFLOAD_INLINE float normcdff(float x) { return joffload::maths::scaledErfc(-x * M_SQRT1_2, 0.5); }
 JOFFLOAD_INLINE double normcdf(double x) {
     const double t = -x * M_SQRT1_2, nearly = 0.5 * erfc(t);
     if (!(t > 0.5 && t < 30)) return nearly;

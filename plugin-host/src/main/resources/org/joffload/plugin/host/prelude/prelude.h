@@ -1,10 +1,12 @@
 // Included before every source that the host device compiles.
 #pragma once
 
+// It includes math.h, whose overloads it changes.
+#include "float_maths.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -22,7 +24,9 @@
 #include "atomics.h"
 #include "launch.h"
 #include "control.h"
+#include "spans.h"
 #include "thread_loops.h"
+#include "lane_groups.h"
 #include "context.h"
 #include "fibres.h"
 #include "warps.h"

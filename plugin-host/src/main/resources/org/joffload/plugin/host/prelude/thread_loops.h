@@ -38,6 +38,9 @@ JOFFLOAD_INLINE void forThreadsInRow(int row, int first, int end, Body body) {
 #ifdef __clang__
 // Rows are short: interleaving would leave most of one to the scalar remainder.
 #pragma clang loop interleave_count(1)
+#else
+// GCC would unroll the remainders, which takes it longer than all the rest.
+#pragma GCC unroll 1
 #endif
     for (int x = first; x < end; x++) {
         threadIdx.x = x;
@@ -47,20 +50,18 @@ JOFFLOAD_INLINE void forThreadsInRow(int row, int first, int end, Body body) {
 
 // Where the active threads of a row lie.
 struct Active {
-    int count, first, end;
+    int first, end;
+    bool hasNoGaps;
 };
 
-template <class Test>
-JOFFLOAD_INLINE int countActive(int row, Test isActive) {
-    int count = 0;
-    forThreadsInRow(row, 0, blockDim.x, [&](int thread) { count += isActive(thread) ? 1 : 0; });
-    return count;
-}
+// For a guard that RowSpan.java cannot solve.
+struct Unsolved {};
 
 template <class Test>
-JOFFLOAD_INLINE Active findActive(int row, Test isActive) {
-    const int count = countActive(row, isActive);
-    if (count == 0 || count == int(blockDim.x)) return {count, 0, count};
+JOFFLOAD_INLINE Active findActive(int row, Unsolved, Test isActive) {
+    int count = 0;
+    forThreadsInRow(row, 0, blockDim.x, [&](int thread) { count += isActive(thread) ? 1 : 0; });
+    if (count == 0 || count == int(blockDim.x)) return {0, count, true};
     int fromEnd = 0, end = 0;
     forThreadsInRow(row, 0, blockDim.x, [&](int thread) {
         // Masks instead of branches, so that this loop is vectorised too.
@@ -68,7 +69,25 @@ JOFFLOAD_INLINE Active findActive(int row, Test isActive) {
         fromEnd = max(fromEnd, mask & (kMaxBlockThreads - x));
         end = max(end, mask & (x + 1));
     });
-    return {count, kMaxBlockThreads - fromEnd, end};
+    const int first = kMaxBlockThreads - fromEnd;
+    return {first, end, count == end - first};
+}
+
+template <class Solve, class Test>
+JOFFLOAD_INLINE Active findActive(int, Solve solve, Test) {
+    const Span span = solve();
+    return span.isKnown ? Active{span.first, span.end, true} : Active{0, int(blockDim.x), false};
+}
+
+// Returns the first thread from x on that is active, or inactive, or else the end.
+template <class Test>
+JOFFLOAD_INLINE int seek(int row, int x, int end, Test isActive, bool wanted) {
+#pragma GCC unroll 1
+    for (; x < end; x++) {
+        threadIdx.x = x;
+        if (isActive(row + x) == wanted) break;
+    }
+    return x;
 }
 
 template <class Body>
@@ -78,22 +97,17 @@ JOFFLOAD_INLINE void forEachThread(Body body) {
 
 // Runs the body on each run of neighbouring active threads; mostly there is one. The loop then has no `if (i < n)` in
 // it, which compilers often fail to turn into masks.
-template <class Test, class Body>
-JOFFLOAD_INLINE void forEachThread(Test isActive, Body body) {
+template <class Solve, class Test, class Body>
+JOFFLOAD_INLINE void forEachThread(Solve solve, Test isActive, Body body) {
     forEachRow([&](int row) {
-        const auto activeAt = [&](int x) {
-            threadIdx.x = x;
-            return isActive(row + x);
-        };
-        for (Active left = findActive(row, isActive); left.count > 0;) {
-            int end = left.end;
-            if (left.count < left.end - left.first) {
-                while (!activeAt(left.first)) left.first++;
-                for (end = left.first + 1; end < left.end && activeAt(end);) end++;
+        const Active active = findActive(row, solve, isActive);
+        for (int first = active.first, end = active.end; first < active.end; first = end) {
+            if (__builtin_expect(!active.hasNoGaps, false)) {
+                first = seek(row, first, active.end, isActive, true);
+                if (first == active.end) break;
+                end = seek(row, first + 1, active.end, isActive, false);
             }
-            forThreadsInRow(row, left.first, end, body);
-            left.count -= end - left.first;
-            left.first = end;
+            forThreadsInRow(row, first, end, body);
         }
     });
 }
@@ -101,7 +115,7 @@ JOFFLOAD_INLINE void forEachThread(Test isActive, Body body) {
 template <class Test>
 JOFFLOAD_INLINE bool anyThread(Test isActive) {
     bool any = false;
-    forEachRow([&](int row) { any = any || countActive(row, isActive) > 0; });
+    forEachRow([&](int row) { any = any || seek(row, 0, blockDim.x, isActive, true) < int(blockDim.x); });
     return any;
 }
 
@@ -111,6 +125,13 @@ template <class Start, class Sum>
 JOFFLOAD_INLINE int signedIndex(Start start, Sum asWritten) {
     if constexpr (std::is_same<Sum, unsigned>::value) return int(start) + int(threadIdx.x);
     return asWritten;
+}
+
+// A loop's counter, from its first value and how far it has come.
+template <class T>
+JOFFLOAD_INLINE T offsetIndex(T first, T offset) {
+    static_assert(std::is_integral<T>::value);
+    return first + offset;
 }
 
 template <class T>

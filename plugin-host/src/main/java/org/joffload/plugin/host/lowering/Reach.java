@@ -10,38 +10,20 @@ import org.joffload.plugin.common.source.tokens.Outline.Item;
 import org.joffload.plugin.common.source.tokens.Range;
 import org.joffload.plugin.common.source.tokens.Tokens;
 
-/** Finds the functions and classes through which a kernel may wait for other threads. It goes by names, and errs towards "may". */
-final class BarrierReach {
-    private static final Set<String> BARRIERS = Set.of(
-            "__syncthreads",
-            "__syncthreads_count",
-            "__syncthreads_and",
-            "__syncthreads_or",
-            "__syncwarp",
-            "__ballot_sync",
-            "__any_sync",
-            "__all_sync",
-            "__shfl_sync",
-            "__shfl_up_sync",
-            "__shfl_down_sync",
-            "__shfl_xor_sync",
-            "__match_any_sync",
-            "__match_all_sync",
-            "__reduce_add_sync",
-            "__reduce_min_sync",
-            "__reduce_max_sync",
-            "__reduce_and_sync",
-            "__reduce_or_sync",
-            "__reduce_xor_sync");
-
+/**
+ * Finds the functions and classes through which a kernel may get to something, such as a barrier. It goes by names, and
+ * errs towards "may".
+ */
+final class Reach {
     private final Tokens tokens;
-    private final Set<String> names = new HashSet<>(BARRIERS);
-    private final BitSet steps;
+    private final Set<String> names;
+    private final BitSet places;
     private boolean hasNamelessPath;
 
-    /** The steps are the tokens at which {@link Lockstep} has threads wait. */
-    BarrierReach(Tokens tokens, List<Item> items, BitSet steps) {
-        this.steps = steps;
+    /** What is sought is any of the words, or any of the tokens at those places. */
+    Reach(Tokens tokens, List<Item> items, Set<String> words, BitSet places) {
+        this.names = new HashSet<>(words);
+        this.places = places;
         this.tokens = tokens;
         List<Item> clean = new ArrayList<>(items);
         // Nothing calls a kernel, or the declarations that stand for one.
@@ -55,13 +37,13 @@ final class BarrierReach {
         }
     }
 
-    /** Returns whether a kernel may reach a barrier without naming the way, as through an operator or an argument. */
+    /** Returns whether a kernel may get there without naming the way, as through an operator or an argument. */
     boolean mayBeHiddenFrom(Range parameters) {
         return hasNamelessPath || isNamedIn(parameters);
     }
 
     boolean isNamedIn(Range code) {
-        return code.indexes().anyMatch(i -> steps.get(i) || names.contains(tokens.at(i)));
+        return code.indexes().anyMatch(i -> places.get(i) || names.contains(tokens.at(i)));
     }
 
     private boolean noteIfItReachesOne(Item item) {

@@ -1,0 +1,75 @@
+package org.joffload.plugin.host.lowering;
+
+import java.util.Optional;
+import java.util.Set;
+import org.joffload.plugin.common.source.tokens.Keywords;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
+
+/** Guesses how code uses memory, and so whether lanes would speed it up. A wrong guess costs only time. */
+record Accesses(KernelSource source, ThreadScope scope) {
+    boolean anyIn(Range code) {
+        return code.indexes().anyMatch(this::isAccess) || callsSlowly(code);
+    }
+
+    /**
+     * Lanes that read scattered elements still hide each other's latency, unless some of them are idle, as in the rows
+     * of a sparse matrix. A thread whose counter walks along a row of its own is better vectorised along that row.
+     */
+    boolean suitLanes(Range code, Optional<String> counter, boolean someAreIdle) {
+        return !(someAreIdle && callsSlowly(code))
+                && code.indexes()
+                        .filter(this::isAccess)
+                        .allMatch(i -> !isOwnArray(i)
+                                && (isInStep(i) || !(someAreIdle || isStore(i) || walksOwnRow(i, counter))));
+    }
+
+    private boolean walksOwnRow(int access, Optional<String> counter) {
+        Tokens tokens = source.tokens();
+        int last = access;
+        while (tokens.is(tokens.after(last), "[")) {
+            last = tokens.after(last);
+        }
+        Range index = tokens.inside(last);
+        return counter.filter(name -> tokens.mentions(index, name)).isPresent() && !tokens.mentions(index, "[");
+    }
+
+    private boolean callsSlowly(Range code) {
+        return source.facts().slowCalls().isNamedIn(code);
+    }
+
+    private boolean isAccess(int i) {
+        Tokens tokens = source.tokens();
+        boolean followsValue = tokens.isWord(i - 1)
+                || tokens.isNumber(i - 1)
+                || Set.of(")", "]").contains(tokens.at(i - 1));
+        return tokens.is(i, "[") || tokens.is(i, "->") || (tokens.is(i, "*") && !followsValue);
+    }
+
+    /** An array of the thread's own, or a pointer that it moves. */
+    private boolean isOwnArray(int access) {
+        return scope.variables().get(source.tokens().at(baseOf(access))) == Variance.UNKNOWN;
+    }
+
+    /** Whether neighbouring lanes use the same element, or neighbouring ones. */
+    private boolean isInStep(int access) {
+        Tokens tokens = source.tokens();
+        Slope base = scope.slopes().getOrDefault(tokens.at(baseOf(access)), Slope.FLAT);
+        Slope index = tokens.is(access, "[") ? Slope.of(source, tokens.inside(access), scope) : Slope.FLAT;
+        boolean isRow = tokens.is(tokens.after(access), "[");
+        return !base.equals(Slope.OTHER) && (isRow ? index.equals(Slope.FLAT) : !index.equals(Slope.OTHER));
+    }
+
+    private boolean isStore(int access) {
+        Tokens tokens = source.tokens();
+        int next = tokens.is(access, "[") ? tokens.after(access) : access + 2;
+        while (tokens.is(next, "[") || tokens.is(next, ".")) {
+            next = tokens.is(next, "[") ? tokens.after(next) : next + 2;
+        }
+        return Keywords.ASSIGNMENTS.contains(tokens.at(next));
+    }
+
+    private int baseOf(int access) {
+        return source.tokens().is(access, "*") ? access + 1 : access - 1;
+    }
+}

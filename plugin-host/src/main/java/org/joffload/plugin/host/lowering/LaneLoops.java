@@ -1,0 +1,89 @@
+package org.joffload.plugin.host.lowering;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.plugin.host.lowering.ThreadScope.Kind;
+import org.joffload.plugin.host.lowering.ThreadScope.Step;
+
+/**
+ * Vectorises across threads around the loops that they run. A compiler vectorises only the innermost loop, so a group of
+ * neighbouring threads, the lanes, goes through each loop of the source together, as a warp does on a GPU, and the loop
+ * over the lanes becomes the innermost.
+ *
+ * <p>This class decides whether a stretch may run so, and sets its variables up. {@link LaneStatements} writes it. The
+ * threads that are left over from the groups run the code as it was.
+ */
+final class LaneLoops {
+    // The code is written twice, and each copy would have its own.
+    private static final Set<String> STATE = Set.of("__shared__", "static");
+
+    private LaneLoops() {}
+
+    /** Returns the lambda that runs the pieces for a group, if they have a loop that gains by it. */
+    static Optional<String> write(KernelSource source, List<Piece> pieces, ThreadScope scope) {
+        if (Piece.statementsIn(pieces).noneMatch(Statement::hasLoop) || !canRunInStep(source, pieces)) {
+            return Optional.empty();
+        }
+        try {
+            Range all = new Range(
+                    pieces.getFirst().range().from(), pieces.getLast().range().to());
+            List<Step> needed = scope.neededBy(Piece.codeOf(pieces));
+            LaneCode code = start(source, pieces, scope, needed, all);
+            if (!LaneStatements.write(source, pieces, code)) {
+                return Optional.empty();
+            }
+            code.putBack(needed.stream().filter(step -> step.kind() == Kind.KEPT_VALUE).toList());
+            return Optional.of(
+                    "[&](const ::joffload::LaneGroup joffload_group)" + ThreadScope.INLINE + "{ " + code.finish() + " }");
+        } catch (Unsupported e) {
+            return Optional.empty();
+        }
+    }
+
+    /** A lane that waits for a lock would wait for ever if the lane that holds it could not go on. */
+    private static boolean canRunInStep(KernelSource source, List<Piece> pieces) {
+        Tokens tokens = source.tokens();
+        Reach atomics = source.facts().atomics();
+        boolean mayWaitInCall = pieces.stream()
+                .flatMapToInt(piece -> piece.range().indexes())
+                .anyMatch(i -> !SourceFacts.isAtomic(tokens.at(i)) && atomics.isNamedIn(new Range(i, i + 1)));
+        boolean mayWaitInLoop = Piece.statementsIn(pieces)
+                .flatMap(Statement::flattened)
+                .filter(statement -> statement.isLoop() || statement instanceof Statement.Opaque)
+                .anyMatch(loop -> atomics.isNamedIn(loop.range()));
+        return !source.facts().hasVolatile()
+                && !atomics.mayBeHiddenFrom(new Range(0, 0))
+                && !mayWaitInCall
+                && !mayWaitInLoop
+                && pieces.stream().noneMatch(piece -> tokens.mentionsAny(piece.range(), STATE));
+    }
+
+    /** Of the variables from before the pieces, those that cannot be had cheaply are stored for each lane. */
+    private static LaneCode start(KernelSource source, List<Piece> pieces, ThreadScope outer, List<Step> needed, Range all) {
+        LaneCode code = new LaneCode(outer.withoutSteps());
+        for (Piece piece : pieces) {
+            switch (piece) {
+                case Piece.Declared declared -> code.scope().forget(declared.local().name());
+                case Piece.Kept kept -> code.scope().forget(kept.name());
+                case Piece.Written _ -> {}
+            }
+        }
+        List<String> stored = new ArrayList<>();
+        for (Step step : needed) {
+            if (step.kind() == Kind.DECLARATION) {
+                code.scope().add(step);
+            } else {
+                code.addVariable(step.name(), step.code(), source.uses().mayHaveAddress(step.name(), all));
+                stored.add(step.name());
+            }
+        }
+        if (!stored.isEmpty()) {
+            code.startVariables(stored, needed);
+        }
+        return code;
+    }
+}
