@@ -7,13 +7,9 @@ import java.util.stream.Stream;
 
 /** Writes a race-free kernel with barriers, loops, guards, early returns and variables of every sort. */
 final class RandomKernel {
-    /** Comes before the kernels. With {@code AS_WRITTEN} defined, a goto keeps each of them from being rewritten. */
+    /** Comes before the kernels. */
     static final String PREAMBLE = """
-            #ifdef AS_WRITTEN
-            #define BEGIN goto body; body:;
-            #else
-            #define BEGIN
-            #endif
+            #include "both_ways.h"
             struct Two { unsigned first, second; };
             """;
 
@@ -49,9 +45,22 @@ final class RandomKernel {
         kernel.line(hasBarrier ? "__syncthreads();" : "");
         kernel.threadStatements(values, variables, 0, false);
         kernel.threadLoop(values, variables, 2);
+        String helper = kernel.random.nextInt(3) == 0 ? helper(name + "Helper", seed) : "";
+        kernel.line(helper.isEmpty() ? "" : "sum ^= " + name + "Helper(sum, t, i, n, zero, in, out);");
         kernel.threadStatements(values, variables, 1, false);
         kernel.line(hasBarrier && kernel.random.nextBoolean() ? "__syncthreads();" : "");
-        return kernel.withHead(name, "out[i] += " + String.join(" + ", variables) + ";");
+        return helper + kernel.withHead(name, "out[i] += " + String.join(" + ", variables) + ";");
+    }
+
+    private static String helper(String name, long seed) {
+        RandomKernel helper = new RandomKernel(~seed);
+        helper.threadLoop(List.of("t", "i", "n"), new ArrayList<>(List.of("sum")), 1);
+        return """
+                __device__ unsigned %s(unsigned sum, unsigned t, int i, int n, int zero, const int* in, int* out) {
+                %s
+                return sum + 1;
+                }
+                """.formatted(name, helper.code.toString().replace("return;", "return sum;"));
     }
 
     private String withHead(String name, String end) {
@@ -143,7 +152,7 @@ final class RandomKernel {
     }
 
     private void statements(List<String> values, List<String> variables, int depth) {
-        for (int left = random.nextInt(3, 8); left > 0; left--) {
+        for (int left = random.nextInt(2, 6); left > 0; left--) {
             switch (random.nextInt(depth > 0 ? 10 : 8)) {
                 case 0 -> values.add(declare(expression(values)));
                 case 1 -> variables.add(declare(expression(random.nextBoolean() ? values : variables)));
@@ -161,17 +170,25 @@ final class RandomKernel {
                             + (loop.isEmpty() ? ";" : " + j; __syncthreads();"));
                 }
                 case 6, 7 -> exchange(values, variables);
-                case 8 -> {
-                    String counter = "k" + names++;
-                    line("for (int " + counter + " = blockIdx.x % 2; " + counter + " < 3; " + counter + "++)");
-                    block(Stream.concat(values.stream(), Stream.of(counter)).toList(), variables, depth);
-                }
+                case 8 -> blockLoop(values, variables, depth);
                 default -> {
                     line("if ((blockIdx.x + n) % 2 == " + random.nextInt(2) + ")");
                     block(values, variables, depth);
                 }
             }
         }
+    }
+
+    private void blockLoop(List<String> values, List<String> variables, int depth) {
+        String counter = "k" + names++;
+        List<String> form = pick(List.of(
+                List.of("for (int @ = blockIdx.x % 2; @ < 3; @++) {", "}"),
+                List.of("int @; for (@ = 4; @ > blockIdx.x % 2; @ /= 2) {", "}"),
+                List.of("int @ = blockIdx.x % 2; while (@ < 3) {", "@ += 2; __syncthreads(); sum += @; }"),
+                List.of("int @ = 2; do {", "} while (--@ > 0);")));
+        line(form.getFirst(), counter);
+        block(Stream.concat(values.stream(), Stream.of(counter)).toList(), variables, depth);
+        line(form.getLast(), counter);
     }
 
     private void block(List<String> values, List<String> variables, int depth) {

@@ -3,11 +3,13 @@ package org.joffload.tests.host;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -16,6 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.joffload.Grid;
 import org.joffload.Kernel;
+import org.joffload.KernelFaultException;
 import org.joffload.KernelImage;
 import org.joffload.OffloadRuntime;
 import org.joffload.Program;
@@ -59,10 +62,15 @@ final class ThreadLoopsTest extends DeviceTest {
         }
     }
 
-    @Test
-    void awkwardKernelsAgree() throws IOException {
-        try (InputStream in = getClass().getResourceAsStream("barriers.cu")) {
-            assertBothWaysAgree(new String(in.readAllBytes(), UTF_8));
+    @ParameterizedTest
+    @ValueSource(strings = {"barriers.cu", "loops.cu"})
+    void awkwardKernelsAgree(String file) throws IOException {
+        assertBothWaysAgree(read(file));
+    }
+
+    private static String read(String file) throws IOException {
+        try (InputStream in = ThreadLoopsTest.class.getResourceAsStream(file)) {
+            return new String(in.readAllBytes(), UTF_8);
         }
     }
 
@@ -86,6 +94,39 @@ final class ThreadLoopsTest extends DeviceTest {
     }
 
     @Test
+    void blocksThatRunAsOneGiveEachThreadItsPlace() {
+        Program program = device.load(KernelImage.cuda("""
+                #define PLACE int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+                __global__ void merged(int width, int* out) {
+                    PLACE
+                    if (x == 0 || x == width - 1) { out[y * width + x] = -1; return; }
+                    if (x < width) out[y * width + x] += x + blockDim.x * y;
+                }
+                __device__ int own(int zero) { return zero + threadIdx.x; }
+                __global__ void apart(int width, int* out) {
+                    PLACE
+                    if (x < width) out[y * width + x] = y < 0 ? 0 : own(0);
+                }
+                __global__ void stops(int bad) { PLACE assert(x != bad || y != 5); }"""));
+        int width = 2501;
+        Grid grid = Grid.of(width, 60).block(12, 3);
+        int[] merged = new int[width * 60];
+        int[] apart = new int[width * 60];
+
+        program.kernel("merged").run(grid, width, merged);
+        program.kernel("apart").run(grid, width, apart);
+
+        int[] expected = new int[merged.length];
+        Arrays.setAll(expected, i -> i % width % (width - 1) == 0 ? -1 : i % width + 12 * (i / width));
+        assertThat(merged).isEqualTo(expected);
+        Arrays.setAll(expected, i -> i % width % 12);
+        assertThat(apart).isEqualTo(expected);
+        assertThatExceptionOfType(KernelFaultException.class)
+                .isThrownBy(() -> program.kernel("stops").run(grid, 40))
+                .withMessageContaining("block (3, 1, 0), thread (4, 2, 0)");
+    }
+
+    @Test
     void aKernelWhoseRewritingDoesNotCompileRunsAsWrittenAndSlowsNoOther() throws Exception {
         int[] out = new int[2];
         counted.load(KernelImage.cuda("""
@@ -100,7 +141,7 @@ final class ThreadLoopsTest extends DeviceTest {
                             data[threadIdx.x] *= 3;
                         }""")).kernel("k").run(Grid.of(2).block(2), out);
         assertThat(out).containsExactly(5, 60);
-        assertThat(compiler.builds()).isEqualTo(2);
+        assertThat(compiler.builds()).as("builds, each with less rewriting").isEqualTo(3);
         assertVectorised();
     }
 
@@ -114,6 +155,16 @@ final class ThreadLoopsTest extends DeviceTest {
         int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
         int z = blockIdx.z * blockDim.z + threadIdx.z;
         if (x > 0 && x < n && y < n && z < n) out[(z * n + y) * n + x] = 3 * in[(z * n + y) * n + x - 1];""",
+                """
+        int i = blockIdx.x * blockDim.x + threadIdx.x, count = 0;
+        float z = in[i];
+        while (count < n && z < 4) z = scaled(z), count++;
+        out[i] = count;""",
+                """
+        int i = blockIdx.x * blockDim.x + threadIdx.x;
+        float product = 1;
+        for (int j = 0; j < n; j++) if (j != i) product *= in[j] - in[i];
+        out[i] = product;""",
                 """
         __shared__ float tile[256];
         int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -143,8 +194,9 @@ final class ThreadLoopsTest extends DeviceTest {
     }
 
     private void assertBothWaysAgree(String source) throws IOException {
-        Program asWritten = device.load(KernelImage.cuda(source).define("AS_WRITTEN", 1));
-        Program rewritten = counted.load(KernelImage.cuda(source));
+        KernelImage image = KernelImage.cuda(source).header("both_ways.h", read("both_ways.h"));
+        Program asWritten = device.load(image.define("AS_WRITTEN", 1).options("-O0"));
+        Program rewritten = counted.load(image);
         assertThat(compiler.builds())
                 .as("builds, of which a second would be without thread loops")
                 .isEqualTo(1);

@@ -24,6 +24,10 @@ record Accesses(KernelSource source, ThreadScope scope) {
                                 && (isInStep(i) || !(someAreIdle || isStore(i) || walksOwnRow(i, counter))));
     }
 
+    boolean areInStep(Range code) {
+        return code.indexes().filter(this::isAccess).allMatch(this::isInStep);
+    }
+
     private boolean walksOwnRow(int access, Optional<String> counter) {
         Tokens tokens = source.tokens();
         int last = access;

@@ -17,7 +17,7 @@ import org.joffload.plugin.host.lowering.ThreadScope.Step;
 /**
  * Rewrites the body of a kernel so that it runs a whole block, as loops over the threads that a compiler can vectorise.
  *
- * <p>Each stretch between barriers becomes one loop. A {@code for} or {@code if} around a barrier must be the same for
+ * <p>Each stretch between barriers becomes one loop. A loop or {@code if} around a barrier must be the same for
  * all threads, and runs once for the block. A bounds check such as {@code if (i < n)} is taken out of its loop. {@link
  * Stretch} decides what becomes of the variables.
  *
@@ -34,28 +34,32 @@ final class BlockFunction {
     private final Expressions expressions;
     private final Uses uses;
     private final Range body;
-    private final boolean usesLanes;
+    private final List<Statement> statements;
+    private final BlockVariables blockVariables;
+    private final boolean isFullEffort;
     private final boolean tracksReturns;
     private final StringBuilder out = new StringBuilder();
     private boolean returnsBeforeBarrier;
 
-    private BlockFunction(Tokens tokens, SourceFacts facts, Range body, boolean usesLanes, boolean tracksReturns) {
+    private BlockFunction(Tokens tokens, SourceFacts facts, Range body, boolean isFullEffort, boolean tracksReturns) {
         this.source = KernelSource.of(tokens, facts);
-        this.usesLanes = usesLanes;
+        this.isFullEffort = isFullEffort;
         this.tokens = tokens;
         this.barriers = facts.barriers();
         this.expressions = source.expressions();
         this.uses = source.uses();
         this.body = body;
+        this.statements = Statement.parseAll(tokens, body);
+        this.blockVariables = new BlockVariables(source, isFullEffort ? statements : List.of());
         this.tracksReturns = tracksReturns;
     }
 
     /** Returns the new body, with its braces, for a function with the kernel's parameters. */
-    static Optional<String> write(Tokens tokens, SourceFacts facts, Range parameters, Range body, boolean usesLanes) {
+    static Optional<String> write(Tokens tokens, SourceFacts facts, Range parameters, Range body, boolean isFullEffort) {
         try {
-            BlockFunction function = new BlockFunction(tokens, facts, body, usesLanes, false).write(parameters);
+            BlockFunction function = new BlockFunction(tokens, facts, body, isFullEffort, false).write(parameters);
             if (function.returnsBeforeBarrier) {
-                function = new BlockFunction(tokens, facts, body, usesLanes, true).write(parameters);
+                function = new BlockFunction(tokens, facts, body, isFullEffort, true).write(parameters);
             }
             return Optional.of(function.out.toString());
         } catch (Unsupported e) {
@@ -85,7 +89,7 @@ final class BlockFunction {
         names.forEach(
                 name -> scope.variables().put(name, modified.contains(name) ? Variance.UNKNOWN : Variance.UNIFORM));
         modified.forEach(name -> giveEachThreadItsOwn(name, scope));
-        writeStatements(Statement.parseAll(tokens, body), scope, true);
+        writeStatements(statements, scope, true);
         out.append(" }(); }");
         return this;
     }
@@ -99,17 +103,9 @@ final class BlockFunction {
     }
 
     private List<String> declareParameters(Range parameters) {
-        if (parameters.isEmpty() || tokens.code(parameters).equals("void")) {
-            return List.of();
-        }
-        List<String> names = new ArrayList<>();
-        for (Range parameter : tokens.splitParameters(parameters)) {
-            Declaration declaration = Declaration.parse(tokens, parameter).orElseThrow(Unsupported::new);
-            expressions.noteConstant(
-                    declaration.specifiers(), declaration.variables().getFirst());
-            names.add(tokens.at(declaration.variables().getFirst().name()));
-        }
-        return names;
+        List<Local> locals = Helper.parametersOf(source, parameters);
+        locals.forEach(local -> expressions.noteConstant(local.specifiers(), local.variable()));
+        return locals.stream().map(Local::name).toList();
     }
 
     private void giveEachThreadItsOwn(String parameter, ThreadScope scope) {
@@ -129,10 +125,10 @@ final class BlockFunction {
         int first = 0;
         for (int next = 0; next <= statements.size(); next++) {
             boolean isLast = next == statements.size();
-            if (isLast || barriers.isNamedIn(statements.get(next).range())) {
+            if (isLast || isOfTheBlock(statements.get(next), scope)) {
                 Range afterBarrier =
                         new Range(isLast ? end : statements.get(next).range().from(), end);
-                Stretch stretch = new Stretch(source, scope, afterBarrier, isKernelBody);
+                Stretch stretch = new Stretch(source, blockVariables, scope, afterBarrier, isKernelBody);
                 statements.subList(first, next).forEach(stretch::add);
                 writeStretch(stretch, scope, isKernelBody && isLast);
                 if (!isLast) {
@@ -141,6 +137,10 @@ final class BlockFunction {
                 first = next + 1;
             }
         }
+    }
+
+    private boolean isOfTheBlock(Statement statement, ThreadScope scope) {
+        return barriers.isNamedIn(statement.range()) || blockVariables.isUpdate(statement, scope);
     }
 
     private void writeStretch(Stretch stretch, ThreadScope scope, boolean endsKernel) {
@@ -163,12 +163,12 @@ final class BlockFunction {
 
     private void writeGuarded(Range condition, boolean wanted, Statement branch, ThreadScope scope, boolean endsKernel) {
         ThreadScope guarded = scope.nested();
-        new RowSpan(source, guarded).addGuard(condition, wanted);
+        new Guards(source, guarded).add(condition, wanted);
         if (tokens.mentionsAny(branch.range(), Stretch.OF_THE_BLOCK)) {
             writeLoop(Piece.inside(tokens, branch), guarded, endsKernel);
             return;
         }
-        Stretch stretch = new Stretch(source, guarded, new Range(0, 0), endsKernel);
+        Stretch stretch = new Stretch(source, blockVariables, guarded, new Range(0, 0), endsKernel);
         branch.unwrapped().forEach(stretch::add);
         out.append("{ ");
         writeStretch(stretch, guarded, endsKernel);
@@ -187,13 +187,17 @@ final class BlockFunction {
 
     private String loop(List<Piece> pieces, ThreadScope scope) {
         String oneThread = scope.lambda(Piece.codeOf(pieces));
-        Optional<String> lanes = usesLanes ? LaneLoops.write(source, pieces, scope) : Optional.empty();
+        Optional<String> lanes = isFullEffort ? LaneLoops.write(source, pieces, scope) : Optional.empty();
         return scope.loopOver(lanes.map(group -> "::joffload::inLanes(" + group + ", " + oneThread + ")")
                 .orElse(oneThread));
     }
 
     private void writeBarrier(Statement statement, ThreadScope scope) {
         switch (statement) {
+            case Statement.Simple update when blockVariables.isUpdate(update, scope) -> {
+                boolean mayTrap = expressions.mayTrap(update.range(), scope.variables());
+                out.append((mayTrap ? scope.exitIfDeserted() : "") + uniformCode(update.withoutSemicolon(), scope) + "; ");
+            }
             // The loop before it has ended, so every thread has arrived.
             case Statement.Simple simple ->
                 Unsupported.unless(tokens.code(simple.range()).equals("__syncthreads ( ) ;"));
@@ -207,8 +211,8 @@ final class BlockFunction {
                     writeNested(otherwise, scope.nested());
                 });
             }
-            case Statement.For loop -> writeFor(loop, scope);
-            case Statement.While _, Statement.Do _, Statement.Opaque _ -> throw new Unsupported();
+            case Statement.For _, Statement.While _, Statement.Do _ -> writeLoop(LoopParts.of(tokens, statement), scope);
+            case Statement.Opaque _ -> throw new Unsupported();
         }
     }
 
@@ -218,24 +222,28 @@ final class BlockFunction {
         out.append(" }");
     }
 
-    private void writeFor(Statement.For loop, ThreadScope outer) {
-        List<Range> header = tokens.split(loop.header(), ";");
-        Unsupported.unless(header.size() == 3);
+    private void writeLoop(LoopParts loop, ThreadScope outer) {
         ThreadScope scope = outer.nested();
-        List<String> counters =
-                header.getFirst().isEmpty() ? List.of() : declareCounters(header.getFirst(), loop, scope);
-        Unsupported.unless(expressions.varianceOf(header.get(1), scope.variables()) == Variance.UNIFORM);
-        // Only the counters are not const, so they are all that the step can assign to.
-        Unsupported.unless(expressions.varianceOfOperands(header.get(2), scope.variables()) == Variance.UNIFORM);
-        out.append(outer.exitIfDeserted() + " for (" + tokens.code(loop.header()) + ") { ");
+        boolean declares = Declaration.startsAt(tokens, loop.start());
+        List<String> counters = declares ? declareCounters(loop.start(), loop.body(), scope) : List.of();
+        String start = declares ? tokens.code(loop.start()) : uniformCode(loop.start(), scope);
+        out.append(outer.exitIfDeserted() + " for (" + start + "; " + uniformCode(loop.condition(), scope) + "; "
+                + uniformCode(loop.step(), scope) + ") { ");
         counters.forEach(name -> out.append("const auto joffload_counter_" + name + " = " + name + "; "));
         out.append("{ ");
         counters.forEach(name -> out.append("const auto " + name + " = joffload_counter_" + name + "; "));
         writeNested(loop.body(), scope);
-        out.append(" } " + (tracksReturns ? outer.exitIfDeserted() : "") + " }");
+        out.append(" } " + (tracksReturns ? outer.exitIfDeserted() : ""));
+        out.append(loop.again().isEmpty() ? " }" : " if (!(" + uniformCode(loop.again(), scope) + ")) break; }");
     }
 
-    private List<String> declareCounters(Range start, Statement.For loop, ThreadScope scope) {
+    /** Only counters and the block's variables are not const, so they are all that the code can assign to. */
+    private String uniformCode(Range code, ThreadScope scope) {
+        Unsupported.unless(blockVariables.isUniform(code, scope));
+        return blockVariables.codeOf(code, scope);
+    }
+
+    private List<String> declareCounters(Range start, Statement body, ThreadScope scope) {
         Declaration declaration = Declaration.parse(tokens, start).orElseThrow(Unsupported::new);
         Unsupported.unless(expressions.isNumber(declaration.specifiers()));
         List<String> names = new ArrayList<>();
@@ -245,7 +253,7 @@ final class BlockFunction {
                     && counter.pointers().isEmpty()
                     && counter.suffix().isEmpty());
             Unsupported.unless(expressions.varianceOfInitialiser(counter, scope.variables()) == Variance.UNIFORM);
-            Unsupported.unless(!uses.mayModify(name, loop.body().range()));
+            Unsupported.unless(!uses.mayModify(name, body.range()));
             scope.variables().put(name, Variance.UNIFORM);
             names.add(name);
         }

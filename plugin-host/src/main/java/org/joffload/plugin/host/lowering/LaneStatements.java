@@ -183,7 +183,12 @@ final class LaneStatements {
         String header = counter.map(shared -> shared.open(source, round.code)).orElse("for (;;) {");
         round.addRound(loop, counter, looping);
         code.addGroupCode("if (" + mayEnter + ") " + header + finish(round) + " }");
-        hasGroupLoop = true;
+        hasGroupLoop |= !runsOnce(loop);
+    }
+
+    /** As in a macro's {@code do { } while (0)}. */
+    private boolean runsOnce(LoopParts loop) {
+        return Set.of("0", "false").contains(tokens.code(loop.again()));
     }
 
     private void addRound(LoopParts loop, Optional<LaneCounter> counter, String looping) {
@@ -192,7 +197,7 @@ final class LaneStatements {
                 || loop.body().mayLeaveBy(tokens, "break")
                 || loop.body().mayLeaveBy(tokens, "return");
         if (lanesLeave) {
-            masks = masks.withLooping(looping);
+            masks = runsOnce(loop) ? masks.with(looping) : masks.withLooping(looping);
         }
         counterName = counter.map(LaneCounter::name);
         Masks ofTheLoop = masks;
@@ -213,7 +218,9 @@ final class LaneStatements {
             addExpression(loop.step());
         }
         addTest(loop.again());
-        if (lanesLeave) {
+        if (runsOnce(loop)) {
+            code.addGroupCode("break;");
+        } else if (lanesLeave) {
             code.addGroupCode("if (!" + masks.anyLane() + ") break;");
         }
     }
@@ -291,33 +298,20 @@ final class LaneStatements {
                         ? withJumpsTo(end, written.statement(), JUMPS)
                         : piece.code())
                 .collect(joining(" "));
-        requireGain(all, new Accesses(source, withLocalsOf(statements)));
+        new Survey(source, this::requireGain).visit(statements, scope);
         code.addLaneCode(text, masks.current(), accesses.anyIn(all), jumps);
         if (jumps) {
             code.addLabel(end);
         }
     }
 
-    private ThreadScope withLocalsOf(List<Statement> statements) {
-        ThreadScope inner = scope.nested();
-        for (Statement statement : statements.stream().flatMap(Statement::flattened).toList()) {
-            if (statement instanceof Statement.Simple simple && Declaration.startsAt(tokens, simple.range())) {
-                Declaration.parse(tokens, simple.withoutSemicolon()).stream()
-                        .flatMap(declaration -> declaration.variables().stream()
-                                .map(variable -> new Local(source, declaration.specifiers(), variable)))
-                        .forEach(local -> local.noteIn(inner, local.variance(inner)));
-            }
-        }
-        return inner;
-    }
-
     private void addLaneCode(String text, Range origin, boolean setsMask) {
-        requireGain(origin, accesses);
+        requireGain(origin, scope);
         code.addLaneCode(text, masks.current(), accesses.anyIn(origin), setsMask);
     }
 
-    private void requireGain(Range origin, Accesses judge) {
-        Unsupported.unless(!masks.isInLoop() || judge.suitLanes(origin, counterName, masks.someAreIdle()));
+    private void requireGain(Range origin, ThreadScope known) {
+        Unsupported.unless(!masks.isInLoop() || new Accesses(source, known).suitLanes(origin, counterName, masks.someAreIdle()));
     }
 
     private boolean jumps(Statement statement) {
@@ -337,15 +331,7 @@ final class LaneStatements {
             Unsupported.unless(tokens.code(range).equals(jump.get() + " ;"));
             return "{ " + masks.leaveBy(jump.get()) + "goto " + label + "; }";
         }
-        StringBuilder text = new StringBuilder();
-        int copied = range.from();
-        for (Statement part : statement.parts()) {
-            text.append(tokens.code(new Range(copied, part.range().from())))
-                    .append(' ')
-                    .append(withJumpsTo(label, part, statement.isLoop() ? List.of("return") : keywords))
-                    .append(' ');
-            copied = part.range().to();
-        }
-        return text + tokens.code(new Range(copied, range.to()));
+        List<String> leaving = statement.isLoop() ? List.of("return") : keywords;
+        return statement.rewrite(tokens::code, part -> withJumpsTo(label, part, leaving));
     }
 }

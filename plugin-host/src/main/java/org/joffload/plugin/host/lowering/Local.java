@@ -26,6 +26,10 @@ record Local(KernelSource source, Range specifiers, Variable variable) {
         return tokens().mentionsAny(variable.pointers(), Set.of("&", "&&"));
     }
 
+    boolean isShared() {
+        return tokens().mentions(specifiers, "__shared__");
+    }
+
     boolean isScalar() {
         return isValue() && (isPointer() || source.expressions().isNumber(specifiers));
     }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
+import static org.joffload.plugin.host.lowering.Kernels.bodyOf;
+import static org.joffload.plugin.host.lowering.Kernels.headOf;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +19,8 @@ import org.joffload.plugin.common.source.tokens.Outline.Item;
 import org.joffload.plugin.common.source.tokens.Outline.Signature;
 import org.joffload.plugin.common.source.tokens.Range;
 import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.plugin.host.lowering.Rewriter.Effort;
+import org.joffload.plugin.host.lowering.Rewriter.Rewritten;
 
 /**
  * Turns preprocessed device code into C++ that exports an entry and a record for each kernel and global.
@@ -41,31 +45,22 @@ public final class Lowering {
      */
     private record Site(DeviceCode.Kernel kernel, Range pointer, List<Item> definitions) {}
 
-    /** How much of a kernel is rewritten. */
-    private enum Effort {
-        FULL,
-        THREAD_LOOPS,
-        NONE;
-
-        Effort less() {
-            return this == FULL ? THREAD_LOOPS : NONE;
-        }
-    }
-
     private final Map<Site, Effort> efforts = new HashMap<>();
     private final Tokens tokens;
     private final SourceFacts facts;
+    private final Rewriter rewriter;
     private final List<Site> sites;
     private final List<DeviceCode.Variable> variables;
 
     public Lowering(String preprocessed, DeviceCode code) {
         String source = UNROLL.matcher(preprocessed).replaceAll("");
         int prelude = source.indexOf(END_OF_PRELUDE);
-        tokens = new Tokens(source, prelude < 0 ? 0 : prelude + END_OF_PRELUDE.length());
-        List<Item> items = Outline.of(tokens);
-        facts = SourceFacts.of(tokens, items, Lockstep.addSteps(tokens, items));
-        MemorySpaces.lower(tokens, items, facts.barriers().isNamedIn(tokens.all()));
-        sites = findSites(items, code.kernels());
+        int start = prelude < 0 ? 0 : prelude + END_OF_PRELUDE.length();
+        Kernels written = Kernels.read(source, start);
+        tokens = written.tokens();
+        facts = written.facts();
+        rewriter = new Rewriter(written, source, start);
+        sites = findSites(written.items(), written.definitions(), code.kernels());
         variables = code.variables();
     }
 
@@ -114,10 +109,9 @@ public final class Lowering {
         return tokens.rewrite(Map.of());
     }
 
-    private List<Site> findSites(List<Item> items, List<DeviceCode.Kernel> kernels) {
+    private List<Site> findSites(List<Item> items, List<Item> definitions, List<DeviceCode.Kernel> kernels) {
         Map<String, DeviceCode.Kernel> byPointer =
                 kernels.stream().collect(toMap(DeviceCode.Kernel::pointer, kernel -> kernel));
-        List<Item> definitions = items.stream().filter(this::definesKernel).toList();
         List<Site> found = new ArrayList<>();
         for (Item item : items) {
             DeviceCode.Kernel kernel = byPointer.get(tokens.at(tokens.find(item.range(), "=") - 1));
@@ -137,18 +131,8 @@ public final class Lowering {
         return found;
     }
 
-    private boolean definesKernel(Item item) {
-        return item.function().flatMap(Signature::body).isPresent() && tokens.mentions(headOf(item), "__global__");
-    }
-
     private boolean isTemplateNamed(Item definition, String name) {
         return tokens.is(definition.range().from(), "template") && tokens.mentions(headOf(definition), inBytes(name));
-    }
-
-    private static Range headOf(Item function) {
-        return new Range(
-                function.range().from(),
-                function.function().orElseThrow().parameters().from());
     }
 
     private static String entryOf(DeviceCode.Variable global) {
@@ -173,7 +157,10 @@ public final class Lowering {
                 && !tokens.mentions(
                         site.definitions().getFirst().function().orElseThrow().name(), "::")
                 && !facts.barriers().isNamedIn(site.pointer());
-        if (isRewritten(site) && canRewrite && addBlockFunction(site, code, additions)) {
+        Optional<Rewritten> rewritten =
+                canRewrite ? rewriter.rewrite(site.definitions().getFirst(), effortFor(site)) : Optional.empty();
+        if (rewritten.isPresent()) {
+            addBlockFunction(site, rewritten.get().body(), code, additions);
             fast = "::joffload::runRewrittenBlock<joffload_loops_" + number + ">";
         }
         if (site.definitions().stream().anyMatch(each -> boundOf(each).isPresent())) {
@@ -184,20 +171,16 @@ public final class Lowering {
         code.append(exported("void " + symbolOf(number)
                 + "(::joffload::Launch* joffload_launch, ::joffload::Worker* joffload_worker) {"
                 + " ::joffload::runKernel(joffload_launch, joffload_worker, ::joffload::runThread<" + pointer + ">, "
-                + fast + ", " + general + "); }"));
+                + fast + ", " + general + ", " + rewritten.filter(Rewritten::mergesBlocks).isPresent() + "); }"));
         code.append(exported("constexpr auto joffload_record_" + number + " = ::joffload::describeKernel(" + number
                 + ", " + pointer + ");"));
         additions.put(site.pointer().to() - 1, code.toString());
     }
 
     /** It has the kernel's own template head and parameters, and stands right after it, where names mean the same. */
-    private boolean addBlockFunction(Site site, StringBuilder entry, Map<Integer, String> additions) {
+    private void addBlockFunction(Site site, String body, StringBuilder entry, Map<Integer, String> additions) {
         Item definition = site.definitions().getFirst();
         Range parameters = definition.function().orElseThrow().parameters();
-        Optional<String> body = BlockFunction.write(tokens, facts, parameters, bodyOf(definition), effortFor(site) == Effort.FULL);
-        if (body.isEmpty()) {
-            return false;
-        }
         int first = definition.range().from();
         int last = definition.range().to() - 1;
         Range head =
@@ -207,14 +190,13 @@ public final class Lowering {
         additions.merge(
                 last,
                 marker + tokens.code(head) + " static inline void " + name + "(" + tokens.code(parameters) + ") "
-                        + body.get() + tokens.lineMarker(last),
+                        + body + tokens.lineMarker(last),
                 String::concat);
         String arguments = inBytes(
                 site.kernel().instance().map(DeviceCode.Instance::arguments).orElse(""));
         entry.append(marker + "static constexpr decltype(" + site.kernel().pointer() + ") joffload_loops_"
                 + site.kernel().number() + " = &" + name + arguments + ";"
                 + tokens.lineMarker(site.pointer().to() - 1));
-        return true;
     }
 
     private Optional<String> boundOf(Item definition) {
@@ -228,10 +210,6 @@ public final class Lowering {
     private String answerWithBound(Item definition) {
         return " if (::joffload::launchBoundQuestion) { *::joffload::launchBoundQuestion = "
                 + boundOf(definition).orElse("::joffload::kMaxBlockThreads") + "; return; }";
-    }
-
-    private static Range bodyOf(Item definition) {
-        return definition.function().flatMap(Signature::body).orElseThrow();
     }
 
     /** The source is held a byte to a character. */

@@ -19,6 +19,7 @@ final class OuterNames {
     private final Tokens tokens;
     private final Set<String> numberTypes = new HashSet<>();
     private final Set<String> notIntegers = new HashSet<>(Set.of("float", "double", "bool"));
+    private final Set<String> functions = new HashSet<>();
     private final Set<String> variables = new HashSet<>();
     private final Set<String> objects = new HashSet<>();
     private final Set<String> setByHost = new HashSet<>();
@@ -29,6 +30,7 @@ final class OuterNames {
                 .filter(item ->
                         item.function().isEmpty() && tokens.is(item.range().to() - 1, ";"))
                 .forEach(this::note);
+        items.forEach(item -> item.function().ifPresent(function -> functions.add(tokens.code(function.name()))));
     }
 
     /** Returns whether it may change while a kernel runs. */
@@ -39,6 +41,10 @@ final class OuterNames {
     /** Returns whether it is a constant of a class, whose operators may do anything. */
     boolean isObject(String name) {
         return objects.contains(name);
+    }
+
+    boolean isFunction(String name) {
+        return functions.contains(name);
     }
 
     boolean isSetByHost(String name) {

@@ -15,12 +15,13 @@ import org.joffload.plugin.common.source.tokens.Tokens;
  * @param barriers the ways to wait for the block or the warp
  * @param atomics the ways to an atomic, with which a thread may wait for a lock
  * @param slowCalls the ways to a loop, an array or output, which vectorise badly under a mask
+ * @param placeInBlock the ways to tell where a block starts and ends
  * @param hasVolatile whether a thread may wait for another by reading memory
  * @param references which calls may take a reference
  * @param names what the names outside the kernels stand for
  */
 record SourceFacts(
-        Reach barriers, Reach atomics, Reach slowCalls, boolean hasVolatile, References references, OuterNames names) {
+        Reach barriers, Reach atomics, Reach slowCalls, Reach placeInBlock, boolean hasVolatile, References references, OuterNames names) {
     private static final Set<String> BARRIERS = Set.of(
             "__syncthreads",
             "__syncthreads_count",
@@ -45,6 +46,7 @@ record SourceFacts(
 
     private static final Pattern ATOMIC = Pattern.compile(
             "atomic(Add|Sub|And|Or|Xor|Exch|Min|Max|Inc|Dec|CAS)(_block|_system)?|__(atomic|sync)_\\w+");
+    private static final Set<String> OF_THE_BLOCK = Set.of("threadIdx", "blockIdx", "__shared__", "__lane_id");
     private static final Set<String> SLOW = Set.of("for", "while", "[", "->", "printf");
 
     /** The steps are the tokens at which {@link Lockstep} has threads wait. */
@@ -58,6 +60,7 @@ record SourceFacts(
                 new Reach(tokens, items, BARRIERS, steps),
                 new Reach(tokens, items, atomics, new BitSet()),
                 new Reach(tokens, users, SLOW, new BitSet()),
+                new Reach(tokens, items, OF_THE_BLOCK, new BitSet()),
                 users.stream().anyMatch(item -> tokens.mentions(item.range(), "volatile")),
                 new References(tokens, users),
                 new OuterNames(tokens, users));

@@ -3,6 +3,8 @@ package org.joffload.plugin.host.lowering;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.joffload.plugin.common.source.tokens.Range;
 import org.joffload.plugin.common.source.tokens.Tokens;
@@ -52,6 +54,17 @@ sealed interface Statement {
     /** Returns this statement and all within it, in the order of the source. */
     default Stream<Statement> flattened() {
         return Stream.concat(Stream.of(this), parts().stream().flatMap(Statement::flattened));
+    }
+
+    /** Returns its code, given that of the statements directly inside it and that of the tokens around those. */
+    default String rewrite(Function<Range, String> around, Function<Statement, String> inside) {
+        StringJoiner code = new StringJoiner(" ");
+        int copied = range().from();
+        for (Statement part : parts()) {
+            code.add(around.apply(new Range(copied, part.range().from()))).add(inside.apply(part));
+            copied = part.range().to();
+        }
+        return code.add(around.apply(new Range(copied, range().to()))).toString();
     }
 
     default boolean isLoop() {

@@ -25,6 +25,7 @@ final class Stretch {
 
     private final KernelSource source;
     private final Tokens tokens;
+    private final BlockVariables blockVariables;
     private final ThreadScope scope;
     private final Range afterBarrier;
     private final boolean isKernelBody;
@@ -35,9 +36,10 @@ final class Stretch {
     private final Set<String> wordsInThreadCode = new HashSet<>();
 
     /** {@code afterBarrier} is the rest of the enclosing scope from the next barrier on, and empty if none follows. */
-    Stretch(KernelSource source, ThreadScope scope, Range afterBarrier, boolean isKernelBody) {
+    Stretch(KernelSource source, BlockVariables blockVariables, ThreadScope scope, Range afterBarrier, boolean isKernelBody) {
         this.source = source;
         this.tokens = source.tokens();
+        this.blockVariables = blockVariables;
         this.scope = scope;
         this.afterBarrier = afterBarrier;
         this.isKernelBody = isKernelBody;
@@ -99,6 +101,7 @@ final class Stretch {
                 && pieces.isEmpty()
                 && guard.otherwise().isEmpty()
                 && canTestAhead(guard)
+                && !blockVariables.mayGoStale(guard.condition(), afterBarrier, scope)
                 && !then.isEmpty()
                 && !guard.then().hasLoop()
                 && tokens.code(then.getLast().range()).equals("return ;");
@@ -108,10 +111,10 @@ final class Stretch {
     private void addEarlyReturn(Statement.If guard) {
         if (guard.then().unwrapped().size() > 1) {
             ThreadScope returning = scope.nested();
-            new RowSpan(source, returning).addGuard(guard.condition(), true);
+            new Guards(source, returning).add(guard.condition(), true);
             blockCode.append(returning.loop(tokens.code(guard.then().range())));
         }
-        new RowSpan(source, scope).addGuard(guard.condition(), false);
+        new Guards(source, scope).add(guard.condition(), false);
     }
 
     private boolean canTestAhead(Statement.If guard) {
@@ -165,9 +168,16 @@ final class Stretch {
     }
 
     private void addVariable(Local local, Range origin) {
+        if (!afterBarrier.isEmpty() && !wordsInThreadCode.contains(local.name()) && blockVariables.includes(local, scope)) {
+            blockCode.append(blockVariables.declare(local, scope));
+            return;
+        }
         Variance variance = local.variance(scope);
         if (variance == Variance.UNIFORM && !canMoveAhead(local)) {
             variance = Variance.BY_THREAD;
+        }
+        if (variance == Variance.BY_THREAD && blockVariables.mayGoStale(local.variable().initialiser(), afterBarrier, scope)) {
+            variance = Variance.UNKNOWN;
         }
 
         if (variance == Variance.UNIFORM) {

@@ -42,14 +42,15 @@ final class ThreadScope {
     private final List<Step> steps = new ArrayList<>();
     private final Map<String, Variance> variables = new HashMap<>();
     private final Map<String, Slope> slopes = new HashMap<>();
+    private final Set<String> blockVariables = new HashSet<>();
     private final Set<String> mentioned = new HashSet<>();
     private final Set<String> threadXNames = new HashSet<>(Set.of("threadIdx . x"));
-    private Optional<String> span = Optional.of("::joffload::spanIf(true)");
+    private Optional<String> changes = Optional.of("");
 
     ThreadScope nested() {
         ThreadScope inner = withoutSteps();
         inner.steps.addAll(steps);
-        inner.span = span;
+        inner.changes = changes;
         return inner;
     }
 
@@ -58,6 +59,7 @@ final class ThreadScope {
         ThreadScope inner = new ThreadScope();
         inner.variables.putAll(variables);
         inner.slopes.putAll(slopes);
+        inner.blockVariables.addAll(blockVariables);
         inner.mentioned.addAll(mentioned);
         inner.threadXNames.addAll(threadXNames);
         return inner;
@@ -74,6 +76,11 @@ final class ThreadScope {
 
     Map<String, Variance> variables() {
         return variables;
+    }
+
+    /** Returns those of {@link BlockVariables}, which are uniform within one thread loop. */
+    Set<String> blockVariables() {
+        return blockVariables;
     }
 
     /** Has an entry for each variable that is {@code BY_THREAD}. */
@@ -111,10 +118,10 @@ final class ThreadScope {
         return steps.stream().anyMatch(step -> step.kind() == kind);
     }
 
-    /** Later code runs only for the threads that meet the condition. {@link RowSpan} may know which those are. */
-    void addGuard(String condition, Optional<String> itsSpan) {
+    /** Later code runs only for the threads that meet the condition. {@link Guards} may know where it changes. */
+    void addGuard(String condition, Optional<String> itsChanges) {
         add(new Step(Kind.GUARD, "", "if (!(" + condition + ")) return false;"));
-        span = span.flatMap(before -> itsSpan.map(added -> "(" + before + " & " + added + ")"));
+        changes = changes.flatMap(before -> itsChanges.map(before::concat));
     }
 
     boolean hasGuard() {
@@ -166,7 +173,7 @@ final class ThreadScope {
     }
 
     private String guards() {
-        return span.map(solved -> "[&]()" + INLINE + "{ return " + solved + "; }").orElse("::joffload::Unsolved()") + ", " + test();
+        return changes.map(code -> "[&](::joffload::Run& joffload_run)" + INLINE + "{ " + code + "}, ").orElse("") + test();
     }
 
     private String test() {

@@ -83,13 +83,14 @@ static int askLaunchBound() {
 }
 
 // Called on each CPU thread that takes part in a launch. Returns when no block is left to start.
-static inline void runKernel(Launch* launch, Worker* worker, Thunk thread, Thunk fastBlock, Thunk generalBlock) {
+static inline void runKernel(Launch* launch, Worker* worker, Thunk thread, Thunk fastBlock, Thunk generalBlock, bool mergesBlocks) {
     running.launch = launch;
     running.worker = worker;
     running.thread = thread;
     scheduler.current = nullptr;
     if (_setjmp(running.abandon) == 0) {
-        claimBlocks(launch, launch->grid.x <= kMaxBlocksInThreadLoops ? fastBlock : generalBlock);
+        const bool isFast = launch->grid.x <= kMaxBlocksInThreadLoops;
+        claimBlocks(launch, isFast ? fastBlock : generalBlock, isFast && mergesBlocks);
     }
     running.launch = nullptr;
     fflush(stdout);  // The JVM does not flush what a kernel's printf has buffered.

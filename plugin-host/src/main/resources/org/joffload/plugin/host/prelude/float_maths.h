@@ -2,7 +2,12 @@
 // Each stays within the error that CUDA documents, with or without fused multiplies. The coefficients are minimax fits.
 #pragma once
 
+// GCC evaluates C++'s functions when it compiles, and programs count on that. clang does not.
+#ifdef __clang__
+#define JOFFLOAD_MATHS inline __attribute__((always_inline))
+#else
 #define JOFFLOAD_MATHS constexpr __attribute__((always_inline))
+#endif
 
 namespace joffload::maths {
 
@@ -191,9 +196,10 @@ JOFFLOAD_MATHS float cosine(float x) { return __builtin_cosf(x + 0.0f); }
 #include <math.h>
 
 // These take the place of the C library's functions in every call.
-#define JOFFLOAD_FOR_LIBM extern "C" inline __attribute__((gnu_inline, always_inline))
+#define JOFFLOAD_FOR_LIBM extern inline __attribute__((gnu_inline, always_inline))
 #define JOFFLOAD_UNARY(name) \
     JOFFLOAD_FOR_LIBM float name(float x) noexcept { return joffload::maths::name(x); }
+extern "C" {
 JOFFLOAD_UNARY(expf)
 JOFFLOAD_UNARY(exp2f)
 JOFFLOAD_UNARY(logf)
@@ -206,5 +212,6 @@ JOFFLOAD_UNARY(roundf)
 JOFFLOAD_FOR_LIBM float powf(float x, float y) noexcept { return joffload::maths::powf(x, y); }
 JOFFLOAD_FOR_LIBM double fmin(double a, double b) noexcept { return joffload::maths::lesser(a, b); }
 JOFFLOAD_FOR_LIBM double fmax(double a, double b) noexcept { return joffload::maths::greater(a, b); }
+}
 #undef JOFFLOAD_UNARY
 #undef JOFFLOAD_FOR_LIBM

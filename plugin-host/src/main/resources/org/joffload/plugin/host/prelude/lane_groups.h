@@ -3,10 +3,8 @@
 
 namespace joffload {
 
-#ifndef JOFFLOAD_WIDE
-#define JOFFLOAD_WIDE 16
-#endif
-constexpr int kWideGroup = JOFFLOAD_WIDE;
+// Two vectors of floats under AVX2 hide latency and still fit in its registers. Blocks are often this wide.
+constexpr int kWideGroup = 16;
 constexpr int kNarrowGroup = 8;
 
 // A mask that is not 0.

@@ -22,6 +22,9 @@ namespace joffload {
 constexpr int kMaxBlockThreads = 1024;
 constexpr size_t kMaxDynamicSharedBytes = 256 << 10;
 
+// The threads along x that run together: those of a block, or of several. See BlockMerging.java.
+static __thread unsigned rowWidth;
+
 // LaunchRecord.java writes this. Binaries from joffload compile have it and Worker built in: see HostNeeds.java.
 struct Launch {
     uint64_t nextBlock;
@@ -56,11 +59,15 @@ static __thread Running running;
     Launch* launch = running.launch;
     if (launch == nullptr) __real_abort();  // Not in a kernel, so there is nowhere to return to.
     if (__atomic_exchange_n(&launch->faulted, 1, __ATOMIC_ACQ_REL) == 0) {
+        const unsigned width = launch->block.x, x = knowsThread ? threadIdx.x : 0;
         char thread[64] = "";
-        if (knowsThread)
-            snprintf(thread, sizeof thread, ", thread (%u, %u, %u)", threadIdx.x, threadIdx.y, threadIdx.z);
-        snprintf(launch->fault, sizeof launch->fault, "block (%u, %u, %u)%s: %s", blockIdx.x, blockIdx.y, blockIdx.z,
-                 thread, what);
+        if (knowsThread) {
+            snprintf(thread, sizeof thread, ", thread (%u, %u, %u)", x % width, threadIdx.y, threadIdx.z);
+        } else if (rowWidth > width) {
+            snprintf(thread, sizeof thread, " or one of the next %u", rowWidth / width - 1);
+        }
+        snprintf(launch->fault, sizeof launch->fault, "block (%u, %u, %u)%s: %s", blockIdx.x + x / width, blockIdx.y,
+                 blockIdx.z, thread, what);
     }
     _longjmp(running.abandon, 1);
 }
@@ -84,19 +91,24 @@ static inline void* dynamicShared() {
     return memory;
 }
 
-__attribute__((noinline)) static void claimBlocks(Launch* launch, Thunk runBlock) {
+__attribute__((noinline)) static void claimBlocks(Launch* launch, Thunk runBlock, bool mergesBlocks) {
     const uint3 grid = launch->grid;
     JOFFLOAD_SET(gridDim, grid);
     JOFFLOAD_SET(blockDim, launch->block);
+    const unsigned width = launch->block.x, mostAtOnce = mergesBlocks ? kMaxBlockThreads / width : 1;
     while (true) {
         const uint64_t first = __atomic_fetch_add(&launch->nextBlock, launch->blocksPerClaim, __ATOMIC_RELAXED);
         if (first >= launch->blockCount) return;
         uint3 index = {unsigned(first % grid.x), unsigned(first / grid.x % grid.y), unsigned(first / grid.x / grid.y)};
-        for (uint64_t left = min(launch->blocksPerClaim, launch->blockCount - first); left > 0; left--) {
+        for (uint64_t left = min(launch->blocksPerClaim, launch->blockCount - first); left > 0;) {
             if (__atomic_load_n(&launch->faulted, __ATOMIC_RELAXED)) return;
             JOFFLOAD_SET(blockIdx, index);
+            const unsigned count = unsigned(min(uint64_t(min(mostAtOnce, grid.x - index.x)), left));
+            rowWidth = count * width;
             runBlock(launch->arguments);
-            if (++index.x == grid.x) {
+            left -= count;
+            index.x += count;
+            if (index.x == grid.x) {
                 index.x = 0;
                 if (++index.y == grid.y) {
                     index.y = 0;

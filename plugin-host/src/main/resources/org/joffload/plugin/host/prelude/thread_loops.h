@@ -12,6 +12,7 @@ constexpr unsigned kMaxBlocksInThreadLoops = 1u << 21;
 JOFFLOAD_INLINE void boundIndexes() {
     blockIdx.x &= kMaxBlocksInThreadLoops - 1;
     blockDim.x = ((blockDim.x - 1) & (kMaxBlockThreads - 1)) + 1;
+    rowWidth = ((rowWidth - 1) & (kMaxBlockThreads - 1)) + 1;
 }
 
 // Calls action(number of the row's first thread) for each row of the block.
@@ -25,7 +26,7 @@ JOFFLOAD_INLINE void forEachRow(Action action) {
             threadIdx.y = y;
             threadIdx.z = z;
             action(row);
-            row += int(blockDim.x);
+            row += int(rowWidth);
         }
     }
 }
@@ -54,16 +55,13 @@ struct Active {
     bool hasNoGaps;
 };
 
-// For a guard that RowSpan.java cannot solve.
-struct Unsolved {};
-
 template <class Test>
-JOFFLOAD_INLINE Active findActive(int row, Unsolved, Test isActive) {
+JOFFLOAD_INLINE Active findActive(int row, Test isActive) {
     int count = 0;
-    forThreadsInRow(row, 0, blockDim.x, [&](int thread) { count += isActive(thread) ? 1 : 0; });
-    if (count == 0 || count == int(blockDim.x)) return {0, count, true};
+    forThreadsInRow(row, 0, rowWidth, [&](int thread) { count += isActive(thread) ? 1 : 0; });
+    if (count == 0 || count == int(rowWidth)) return {0, count, true};
     int fromEnd = 0, end = 0;
-    forThreadsInRow(row, 0, blockDim.x, [&](int thread) {
+    forThreadsInRow(row, 0, rowWidth, [&](int thread) {
         // Masks instead of branches, so that this loop is vectorised too.
         const int mask = -int(isActive(thread)), x = thread - row;
         fromEnd = max(fromEnd, mask & (kMaxBlockThreads - x));
@@ -71,12 +69,6 @@ JOFFLOAD_INLINE Active findActive(int row, Unsolved, Test isActive) {
     });
     const int first = kMaxBlockThreads - fromEnd;
     return {first, end, count == end - first};
-}
-
-template <class Solve, class Test>
-JOFFLOAD_INLINE Active findActive(int, Solve solve, Test) {
-    const Span span = solve();
-    return span.isKnown ? Active{span.first, span.end, true} : Active{0, int(blockDim.x), false};
 }
 
 // Returns the first thread from x on that is active, or inactive, or else the end.
@@ -92,15 +84,15 @@ JOFFLOAD_INLINE int seek(int row, int x, int end, Test isActive, bool wanted) {
 
 template <class Body>
 JOFFLOAD_INLINE void forEachThread(Body body) {
-    forEachRow([&](int row) { forThreadsInRow(row, 0, blockDim.x, body); });
+    forEachRow([&](int row) { forThreadsInRow(row, 0, rowWidth, body); });
 }
 
 // Runs the body on each run of neighbouring active threads; mostly there is one. The loop then has no `if (i < n)` in
 // it, which compilers often fail to turn into masks.
-template <class Solve, class Test, class Body>
-JOFFLOAD_INLINE void forEachThread(Solve solve, Test isActive, Body body) {
+template <class Test, class Body>
+JOFFLOAD_INLINE void forEachThread(Test isActive, Body body) {
     forEachRow([&](int row) {
-        const Active active = findActive(row, solve, isActive);
+        const Active active = findActive(row, isActive);
         for (int first = active.first, end = active.end; first < active.end; first = end) {
             if (__builtin_expect(!active.hasNoGaps, false)) {
                 first = seek(row, first, active.end, isActive, true);
@@ -112,10 +104,23 @@ JOFFLOAD_INLINE void forEachThread(Solve solve, Test isActive, Body body) {
     });
 }
 
+// The same, for a guard that can shorten a run until it holds for all of the run or for none: see guards.h.
+template <class Shorten, class Test, class Body>
+JOFFLOAD_INLINE void forEachThread(Shorten shorten, Test isActive, Body body) {
+    forEachRow([&](int row) {
+        for (Run run = {0, 0}; run.end < int(rowWidth);) {
+            run = {run.end, int(rowWidth)};
+            shorten(run);
+            threadIdx.x = run.first;
+            if (isActive(row + run.first)) forThreadsInRow(row, run.first, run.end, body);
+        }
+    });
+}
+
 template <class Test>
 JOFFLOAD_INLINE bool anyThread(Test isActive) {
     bool any = false;
-    forEachRow([&](int row) { any = any || seek(row, 0, blockDim.x, isActive, true) < int(blockDim.x); });
+    forEachRow([&](int row) { any = any || seek(row, 0, rowWidth, isActive, true) < int(rowWidth); });
     return any;
 }
 

@@ -26,7 +26,10 @@ final class LoweringTest {
                 "runRewrittenBlock | if (p[0]) return; __syncthreads(); p += threadIdx.x; *p = 1;",
                 "runPlainBlock | again: if (n--) goto again;",
                 "runPlainBlock | static int calls; *p = calls++;",
-                "runBlockOnFibres | wait();",
+                "runRewrittenBlock | wait();",
+                "runBlockOnFibres | n > 0 ? wait() : wait();",
+                "runRewrittenBlock | int s = n; while (s > 0) { p[threadIdx.x] += s; __syncthreads(); s /= 2; }",
+                "runBlockOnFibres | int s = n; while (s > 0) { __syncthreads(); s -= threadIdx.x; }",
                 "runBlockOnFibres | *p = __shfl_down_sync(-1, n, 1);",
                 "runBlockOnFibres | __shared__ volatile int s[32]; s[threadIdx.x] = n;",
                 "runBlockOnFibres | while (*p) __syncthreads();",
@@ -39,6 +42,30 @@ final class LoweringTest {
     void eachKernelGetsTheFastestWayThatIsSafe(String way, String body) {
         String lowered = lower(HELPERS + " __global__ void k(int n, int* p) { " + body + " }");
         assertThat(lowered).contains("runThread<joffload_kernel_0>, ::joffload::" + way);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "true | inLanes | int s = 0; for (int j = 0; j < n; j++) s += p[j * n + i]; p[i] = s;",
+                "true | inLanes | int v = p[i]; while (v > 1) v = twice(v) % 7; p[i] = v;",
+                "false | inLanes | int s = 0; for (int j = p[i]; j < p[i + 1]; j++) s += p[p[j]]; p[i] = s;",
+                "false | inLanes | for (int j = 0; j < n; j++) p[i * n + j] = j;",
+                "false | inLanes | while (atomicCAS(p, 0, 1)) {} for (int j = 0; j < n; j++) p[i] += j;",
+                "true | shorten | if (i > 0 && !(n <= i + 1)) p[i] = 1;",
+                "false | shorten | if (i % 2 < n) p[i] = 1;",
+                "true | in_block | __shared__ int s[4]; atomicAdd(&s[n], 1);",
+                "false | in_block | __shared__ int s[4]; { int* s = p; atomicAdd(&s[n], 1); }",
+                "false | in_block | __shared__ int* s[4]; atomicAdd(&s[n][0], 1);",
+                "true | runBlockByThread, true | p[i] = n;",
+                "false | runBlockByThread, true | p[i] = blockIdx.x;"
+            })
+    void eachSpeedUpIsUsedWhereItIsSafeAndPays(boolean isUsed, String sign, String body) {
+        String lowered = lower(HELPERS
+                + " __global__ void k(int n, int* p) { int i = blockIdx.x * blockDim.x + threadIdx.x; " + body + " }");
+
+        assertThat(lowered.contains(sign)).as(lowered).isEqualTo(isUsed);
     }
 
     @Test

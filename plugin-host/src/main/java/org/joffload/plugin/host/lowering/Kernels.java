@@ -1,0 +1,41 @@
+package org.joffload.plugin.host.lowering;
+
+import java.util.List;
+import org.joffload.plugin.common.source.tokens.Outline;
+import org.joffload.plugin.common.source.tokens.Outline.Item;
+import org.joffload.plugin.common.source.tokens.Outline.Signature;
+import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.plugin.common.source.tokens.Tokens;
+
+/**
+ * A source whose CUDA keywords have been lowered, and the kernels that it defines.
+ *
+ * @param definitions in the order of the source
+ */
+record Kernels(Tokens tokens, List<Item> items, SourceFacts facts, List<Item> definitions) {
+    /** Takes a source, and the offset at which the user's part of it starts. */
+    static Kernels read(String text, int start) {
+        Tokens tokens = new Tokens(text, start);
+        List<Item> items = Outline.of(tokens);
+        SourceFacts facts = SourceFacts.of(tokens, items, Lockstep.addSteps(tokens, items));
+        MemorySpaces.lower(tokens, items, facts.barriers().isNamedIn(tokens.all()));
+        return new Kernels(
+                tokens, items, facts, items.stream().filter(item -> isDefinition(tokens, item)).toList());
+    }
+
+    static boolean isDefinition(Tokens tokens, Item item) {
+        return item.function().flatMap(Signature::body).isPresent() && tokens.mentions(headOf(item), "__global__");
+    }
+
+    static Range headOf(Item function) {
+        return new Range(function.range().from(), parametersOf(function).from());
+    }
+
+    static Range parametersOf(Item function) {
+        return function.function().orElseThrow().parameters();
+    }
+
+    static Range bodyOf(Item definition) {
+        return definition.function().flatMap(Signature::body).orElseThrow();
+    }
+}
