@@ -19,8 +19,26 @@ import org.junit.jupiter.api.Test;
 final class FloatMathsTest extends DeviceTest {
     private static final int COUNT = 40_000;
     private static final float[] SPECIAL = {
-        0, Float.MIN_VALUE, Float.MIN_NORMAL, 0.49999997f, 0.5f, 1, 2, 2.5f, 3, 88.72283f, 88.72284f, 103.9f, 128, 149, 150,
-        8388609, 3e9f, Float.MAX_VALUE, Float.POSITIVE_INFINITY, Float.NaN
+        0,
+        Float.MIN_VALUE,
+        Float.MIN_NORMAL,
+        0.49999997f,
+        0.5f,
+        1,
+        2,
+        2.5f,
+        3,
+        88.72283f,
+        88.72284f,
+        103.9f,
+        128,
+        149,
+        150,
+        8388609,
+        3e9f,
+        Float.MAX_VALUE,
+        Float.POSITIVE_INFINITY,
+        Float.NaN
     };
 
     /** The bound is CUDA's, in units of the last place from the correctly rounded result. */
@@ -55,7 +73,9 @@ final class FloatMathsTest extends DeviceTest {
             for (int i = 0; i < COUNT; i++) {
                 float exact = (float) function.exact().applyAsDouble(x[i], y[i]);
                 if (!isWithin(function.ulps(), out[i], exact)) {
-                    assertThat((Object) out[i]).as("%s of %s and %s", function.name(), x[i], y[i]).isEqualTo(exact);
+                    assertThat((Object) out[i])
+                            .as("%s of %s and %s", function.name(), x[i], y[i])
+                            .isEqualTo(exact);
                 }
             }
         }
@@ -83,7 +103,8 @@ final class FloatMathsTest extends DeviceTest {
     private static boolean isWithin(int ulps, float actual, float exact) {
         return Float.isNaN(exact) || Float.isNaN(actual)
                 ? Float.isNaN(exact) && Float.isNaN(actual)
-                : Math.abs((long) Float.floatToIntBits(actual) - Float.floatToIntBits(exact)) <= (Float.isInfinite(exact) ? 0 : ulps);
+                : Math.abs((long) Float.floatToIntBits(actual) - Float.floatToIntBits(exact))
+                        <= (Float.isInfinite(exact) ? 0 : ulps);
     }
 
     private static DoubleBinaryOperator normcdf(DoubleBinaryOperator erfc) {

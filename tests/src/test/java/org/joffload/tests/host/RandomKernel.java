@@ -86,8 +86,10 @@ final class RandomKernel {
                 case 3 -> line(pick(variables) + " ^= in[" + pick(List.of("i", "0", "blockIdx.x")) + "] + 1;");
                 case 4 -> line("if (" + test + ") out[i] += " + expression(variables) + "; else sum += 7;");
                 case 5, 6 -> {
-                    String jump = pick(inLoop ? List.of("break", "break", "continue", "continue", "return") : List.of("return"));
-                    line("if (" + test + (jump.equals("return") ? " && sum % 4 == 1" : "") + ") { sum++; " + jump + "; }");
+                    String jump = pick(
+                            inLoop ? List.of("break", "break", "continue", "continue", "return") : List.of("return"));
+                    line("if (" + test + (jump.equals("return") ? " && sum % 4 == 1" : "") + ") { sum++; " + jump
+                            + "; }");
                 }
                 case 7 -> {
                     line("if (" + (random.nextBoolean() ? test : condition(List.of("n", "blockIdx.x"))) + ")");
@@ -105,14 +107,16 @@ final class RandomKernel {
         String limit = expression(pick(List.of(List.of("n", "blockIdx.x"), values))) + " % 6";
         String ownStart = expression(variables) + " % 4";
         int form = random.nextInt(6);
-        line(switch (form) {
-            case 0 -> "for (int @ = zero; @ < " + limit + "; @++)";
-            case 1 -> "for (int @ = threadIdx.x + 1; @ < 9 + " + limit + "; @ += 3 + zero)";
-            case 2 -> "for (unsigned @ = " + ownStart + "; @ < " + limit + "; ++@)";
-            case 3 -> "unsigned @ = 77; for (@ = 1; @ < 2 * (" + limit + "); @ *= 2)";
-            case 4 -> "unsigned @ = " + ownStart + "; while (@++ < " + limit + ")";
-            default -> "unsigned @ = 0; do";
-        }, counter);
+        line(
+                switch (form) {
+                    case 0 -> "for (int @ = zero; @ < " + limit + "; @++)";
+                    case 1 -> "for (int @ = threadIdx.x + 1; @ < 9 + " + limit + "; @ += 3 + zero)";
+                    case 2 -> "for (unsigned @ = " + ownStart + "; @ < " + limit + "; ++@)";
+                    case 3 -> "unsigned @ = 77; for (@ = 1; @ < 2 * (" + limit + "); @ *= 2)";
+                    case 4 -> "unsigned @ = " + ownStart + "; while (@++ < " + limit + ")";
+                    default -> "unsigned @ = 0; do";
+                },
+                counter);
         threadBlock(Stream.concat(values.stream(), Stream.of(counter)).toList(), variables, depth, true);
         line(form == 5 ? "while (++@ < " + limit + ");" : "", counter);
         if (form >= 3) {
@@ -143,9 +147,11 @@ final class RandomKernel {
     /** A condition of the kind that is solved for the thread's index, with indexes that wrap among them. */
     private String bounds(int depth) {
         if (depth > 0 && random.nextInt(3) > 0) {
-            return pick(List.of("", "!")) + "(" + bounds(depth - 1) + pick(List.of(" && ", " || ")) + bounds(depth - 1) + ")";
+            return pick(List.of("", "!")) + "(" + bounds(depth - 1) + pick(List.of(" && ", " || ")) + bounds(depth - 1)
+                    + ")";
         }
-        String index = pick(List.of("t", "i", "threadIdx.x - 3", "(int) threadIdx.x - 3", "2L + (t - 4)", "t + 0.5f", "threadIdx.y"));
+        String index = pick(List.of(
+                "t", "i", "threadIdx.x - 3", "(int) threadIdx.x - 3", "2L + (t - 4)", "t + 0.5f", "threadIdx.y"));
         String limit = pick(List.of("0", "-1", "2", "5u", "20", "n", "blockDim.x - 1", "1L << 33"));
         String relation = pick(List.of(" < ", " <= ", " > ", " >= ", " == ", " != "));
         return random.nextBoolean() ? index + relation + limit : limit + relation + index;
@@ -198,7 +204,8 @@ final class RandomKernel {
     }
 
     private void exchange(List<String> values, List<String> variables) {
-        line("if (" + (random.nextBoolean() ? condition(values) : bounds(2)) + ") s[t] = " + expression(variables) + ";");
+        line("if (" + (random.nextBoolean() ? condition(values) : bounds(2)) + ") s[t] = " + expression(variables)
+                + ";");
         line("__syncthreads();");
         variables.add(declare("s[(t + " + expression(values) + ") % threads]"));
         line("sum += " + variables.getLast() + ";");

@@ -1,10 +1,10 @@
 // Each kernel applies a function to neighbouring elements, so that its vector form runs.
-#define APPLY(name, call)                                                      \
+#define APPLY(name, call)                                                           \
     __global__ void name##Of(int n, const float* xs, const float* ys, float* out) { \
-        int i = blockIdx.x * blockDim.x + threadIdx.x;                         \
-        if (i >= n) return;                                                    \
-        float x = xs[i], y = ys[i];                                            \
-        out[i] = call;                                                         \
+        int i = blockIdx.x * blockDim.x + threadIdx.x;                              \
+        if (i >= n) return;                                                         \
+        float x = xs[i], y = ys[i];                                                 \
+        out[i] = call;                                                              \
     }
 
 APPLY(exp, expf(x))

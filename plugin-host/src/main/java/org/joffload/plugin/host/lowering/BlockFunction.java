@@ -55,7 +55,8 @@ final class BlockFunction {
     }
 
     /** Returns the new body, with its braces, for a function with the kernel's parameters. */
-    static Optional<String> write(Tokens tokens, SourceFacts facts, Range parameters, Range body, boolean isFullEffort) {
+    static Optional<String> write(
+            Tokens tokens, SourceFacts facts, Range parameters, Range body, boolean isFullEffort) {
         try {
             BlockFunction function = new BlockFunction(tokens, facts, body, isFullEffort, false).write(parameters);
             if (function.returnsBeforeBarrier) {
@@ -161,7 +162,8 @@ final class BlockFunction {
         stretch.laterDeclarations().forEach(scope::add);
     }
 
-    private void writeGuarded(Range condition, boolean wanted, Statement branch, ThreadScope scope, boolean endsKernel) {
+    private void writeGuarded(
+            Range condition, boolean wanted, Statement branch, ThreadScope scope, boolean endsKernel) {
         ThreadScope guarded = scope.nested();
         new Guards(source, guarded).add(condition, wanted);
         if (tokens.mentionsAny(branch.range(), Stretch.OF_THE_BLOCK)) {
@@ -194,9 +196,11 @@ final class BlockFunction {
 
     private void writeBarrier(Statement statement, ThreadScope scope) {
         switch (statement) {
-            case Statement.Simple update when blockVariables.isUpdate(update, scope) -> {
+            case Statement.Simple update
+            when blockVariables.isUpdate(update, scope) -> {
                 boolean mayTrap = expressions.mayTrap(update.range(), scope.variables());
-                out.append((mayTrap ? scope.exitIfDeserted() : "") + uniformCode(update.withoutSemicolon(), scope) + "; ");
+                out.append(
+                        (mayTrap ? scope.exitIfDeserted() : "") + uniformCode(update.withoutSemicolon(), scope) + "; ");
             }
             // The loop before it has ended, so every thread has arrived.
             case Statement.Simple simple ->
@@ -211,7 +215,8 @@ final class BlockFunction {
                     writeNested(otherwise, scope.nested());
                 });
             }
-            case Statement.For _, Statement.While _, Statement.Do _ -> writeLoop(LoopParts.of(tokens, statement), scope);
+            case Statement.For _, Statement.While _, Statement.Do _ ->
+                writeLoop(LoopParts.of(tokens, statement), scope);
             case Statement.Opaque _ -> throw new Unsupported();
         }
     }

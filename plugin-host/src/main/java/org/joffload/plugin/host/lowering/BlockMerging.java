@@ -42,7 +42,9 @@ final class BlockMerging {
         BitSet harmless = new BitSet();
         for (int i = body.from(); i < body.to(); i++) {
             harmless.set(i, endOfSumAt(tokens, i));
-            if (tokens.is(i + 1, ".") && Set.of("y", "z").contains(tokens.at(i + 2)) && tokens.at(i).endsWith("Idx")) {
+            if (tokens.is(i + 1, ".")
+                    && Set.of("y", "z").contains(tokens.at(i + 2))
+                    && tokens.at(i).endsWith("Idx")) {
                 harmless.set(i);
             }
         }

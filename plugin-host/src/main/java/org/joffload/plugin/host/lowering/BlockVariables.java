@@ -28,7 +28,8 @@ record BlockVariables(KernelSource source, List<Statement> kernel) {
         }
         List<Range> updates = kernel.stream()
                 .flatMap(this::codeOfTheBlock)
-                .filter(code -> code.from() > local.variable().name() && code.to() <= local.rest().to())
+                .filter(code -> code.from() > local.variable().name()
+                        && code.to() <= local.rest().to())
                 .filter(code -> source.uses().mayModify(name, code))
                 .toList();
         ThreadScope known = scope.nested();
@@ -51,7 +52,8 @@ record BlockVariables(KernelSource source, List<Statement> kernel) {
     boolean isUpdate(Statement statement, ThreadScope scope) {
         return statement instanceof Statement.Simple simple
                 && isAssignment(simple.range())
-                && scope.blockVariables().stream().anyMatch(name -> source.uses().mayModify(name, simple.range()));
+                && scope.blockVariables().stream()
+                        .anyMatch(name -> source.uses().mayModify(name, simple.range()));
     }
 
     /** Returns whether the code has the same value and effect for all threads. */
@@ -62,7 +64,8 @@ record BlockVariables(KernelSource source, List<Statement> kernel) {
     /** Returns whether a value that the code computes at the start of a range may be out of date later in it. */
     boolean mayGoStale(Range code, Range later, ThreadScope scope) {
         return scope.blockVariables().stream()
-                .anyMatch(name -> source.tokens().mentions(code, name) && source.uses().mayModify(name, later));
+                .anyMatch(name ->
+                        source.tokens().mentions(code, name) && source.uses().mayModify(name, later));
     }
 
     /** Returns the code in a form that may assign to the block's variables. */

@@ -41,7 +41,9 @@ final class Expressions {
 
     /** Returns the tokens that are not inside brackets. */
     List<Integer> outermost(Range code) {
-        return IntStream.iterate(code.from(), i -> i < code.to(), tokens::after).boxed().toList();
+        return IntStream.iterate(code.from(), i -> i < code.to(), tokens::after)
+                .boxed()
+                .toList();
     }
 
     /** Notes a parameter or constant. If it may be of a class, only its members can be used without running code. */

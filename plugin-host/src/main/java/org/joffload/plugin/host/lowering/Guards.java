@@ -38,7 +38,8 @@ record Guards(KernelSource source, ThreadScope scope) {
         List<Integer> logic = outermost(condition, Set.of("||", "&&"));
         if (!logic.isEmpty()) {
             return solve(new Range(condition.from(), logic.getFirst()))
-                    .flatMap(left -> solve(new Range(logic.getFirst() + 1, condition.to())).map(left::concat));
+                    .flatMap(left -> solve(new Range(logic.getFirst() + 1, condition.to()))
+                            .map(left::concat));
         }
         int opener = condition.from() + (tokens.is(condition.from(), "!") ? 1 : 0);
         return tokens.is(opener, "(") && tokens.after(opener) == condition.to()
@@ -76,7 +77,8 @@ record Guards(KernelSource source, ThreadScope scope) {
         String sides = "::joffload::sidesOf<" + String.join(", ", unit.types()) + ">("
                 + source.tokens().code(index) + ", " + source.tokens().code(limit) + ")";
         return Optional.of("::joffload::shorten<::joffload::" + CHANGES.get(operator) + ">(joffload_run, [&]()"
-                + ThreadScope.INLINE + "{ " + ThreadScope.codeOf(scope.neededBy(sides)) + " return " + sides + "; }); ");
+                + ThreadScope.INLINE + "{ " + ThreadScope.codeOf(scope.neededBy(sides)) + " return " + sides
+                + "; }); ");
     }
 
     private List<Integer> outermost(Range code, Set<String> operators) {

@@ -43,7 +43,8 @@ final class Helper {
                 && body.indexes().noneMatch(i -> tokens.is(i, "static") && !isBesideShared(i)));
         statements = Statement.parseAll(tokens, body);
         parameters = parametersOf(source, function.parameters());
-        List<String> result = wordsOf(new Range(definition.range().from(), function.name().from()));
+        List<String> result =
+                wordsOf(new Range(definition.range().from(), function.name().from()));
         resultType = result.stream()
                 .filter(word -> !NOT_OF_THE_RESULT.contains(word) || (word.equals("const") && result.contains("*")))
                 .collect(joining(" "));
@@ -58,7 +59,8 @@ final class Helper {
         }
         return tokens.splitParameters(parameters).stream()
                 .map(parameter -> Declaration.parse(tokens, parameter).orElseThrow(Unsupported::new))
-                .map(declared -> new Local(source, declared.specifiers(), declared.variables().getFirst()))
+                .map(declared -> new Local(
+                        source, declared.specifiers(), declared.variables().getFirst()))
                 .toList();
     }
 
@@ -66,7 +68,8 @@ final class Helper {
     static Set<String> namesDeclaredIn(KernelSource source, List<Local> parameters, List<Statement> statements) {
         Tokens tokens = source.tokens();
         List<Local> locals = new ArrayList<>(parameters);
-        for (Statement statement : statements.stream().flatMap(Statement::flattened).toList()) {
+        for (Statement statement :
+                statements.stream().flatMap(Statement::flattened).toList()) {
             Range code = switch (statement) {
                 case Statement.Simple simple -> simple.withoutSemicolon();
                 case Statement.For _ -> LoopParts.of(tokens, statement).start();
@@ -76,7 +79,8 @@ final class Helper {
             };
             boolean isCondition = statement instanceof Statement.If || statement instanceof Statement.While;
             if (Declaration.startsAt(tokens, code) && (!isCondition || tokens.mentions(code, "="))) {
-                Unsupported.unless(!isCondition && Declaration.parse(tokens, code).isPresent());
+                Unsupported.unless(
+                        !isCondition && Declaration.parse(tokens, code).isPresent());
                 Survey.localsOf(source, code).forEach(locals::add);
             }
         }
@@ -105,7 +109,8 @@ final class Helper {
             passing.append(pass(parameters.get(i), arguments.get(i)));
         }
         boolean isVoid = resultType.equals("void");
-        boolean endsInReturn = !statements.isEmpty() && tokens.is(statements.getLast().range().from(), "return");
+        boolean endsInReturn =
+                !statements.isEmpty() && tokens.is(statements.getLast().range().from(), "return");
         Unsupported.unless(isVoid || endsInReturn);
         if (!isVoid && statements.size() == 1) {
             return passing + resultType + " " + result() + " = " + renamed(new Range(body.from() + 1, body.to()));
@@ -134,8 +139,8 @@ final class Helper {
         boolean isArray = tokens.is(suffix.from(), "[") && tokens.after(suffix.from()) == suffix.to();
         Unsupported.unless(
                 isArray || (suffix.isEmpty() && (!pointers.isEmpty() || isPlainType(wordsOf(parameter.specifiers())))));
-        return tokens.code(parameter.specifiers()) + " " + tokens.code(pointers).replaceAll("__restrict\\w*", "") + (isArray ? " * " : " ") + prefix
-                + parameter.name() + " = " + tokens.code(argument) + "; ";
+        return tokens.code(parameter.specifiers()) + " " + tokens.code(pointers).replaceAll("__restrict\\w*", "")
+                + (isArray ? " * " : " ") + prefix + parameter.name() + " = " + tokens.code(argument) + "; ";
     }
 
     /** A {@code return} becomes a {@code break} of each loop around it, and of one around the whole function. */

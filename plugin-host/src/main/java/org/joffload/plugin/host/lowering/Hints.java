@@ -60,7 +60,8 @@ final class Hints {
                 Survey.localsOf(source, simple.withoutSemicolon())
                         .filter(this::holdsSharedNumbers)
                         .filter(local -> !mayBeHidden(local))
-                        .forEach(local -> source.uses().of(local.name(), local.rest()).forEach(this::unlockAtomicOn));
+                        .forEach(local ->
+                                source.uses().of(local.name(), local.rest()).forEach(this::unlockAtomicOn));
             }
             unlockSharedAtomics(statement.parts());
         }

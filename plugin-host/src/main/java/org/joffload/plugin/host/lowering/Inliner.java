@@ -22,7 +22,20 @@ final class Inliner {
     private static final Set<String> WORTH_SEEING = Set.of("for", "while", "__syncthreads", "threadIdx");
     // Around a call, these could skip it, or put something before it.
     private static final Set<String> ORDERING = Set.of(
-            "&&", "||", "and", "or", "?", ",", "{", "++", "--", "sizeof", "decltype", "static", "constexpr", "noexcept");
+            "&&",
+            "||",
+            "and",
+            "or",
+            "?",
+            ",",
+            "{",
+            "++",
+            "--",
+            "sizeof",
+            "decltype",
+            "static",
+            "constexpr",
+            "noexcept");
 
     private final Tokens tokens;
     private final List<Item> items;
@@ -32,24 +45,35 @@ final class Inliner {
     private int tokensLeft;
     private boolean hasInlined;
 
-    private Inliner(Tokens tokens, int depth) {
+    private Inliner(Tokens tokens, List<Item> items, Reach worthSeeing, int depth) {
         this.tokens = tokens;
+        this.items = items;
+        this.worthSeeing = worthSeeing;
         this.depth = depth;
-        items = Outline.of(tokens);
         source = KernelSource.of(tokens, SourceFacts.of(tokens, items, new BitSet()));
-        worthSeeing = new Reach(tokens, items, WORTH_SEEING, new BitSet());
     }
 
     /** Takes a source, and the offset at which the user's part of it starts. */
     static String inline(String text, int start) {
         String inlined = text;
         for (int depth = 0; depth < DEEPEST_CALL; depth++) {
-            Inliner inliner = new Inliner(new Tokens(inlined, start), depth);
-            inliner.items.stream().filter(item -> Kernels.isDefinition(inliner.tokens, item)).forEach(inliner::inlineInto);
+            Tokens tokens = new Tokens(inlined, start);
+            List<Item> items = Outline.of(tokens);
+            Reach worthSeeing = new Reach(tokens, items, WORTH_SEEING, new BitSet());
+            List<Item> callers = items.stream()
+                    .filter(item -> Kernels.isDefinition(tokens, item))
+                    .filter(kernel ->
+                            Kernels.bodyOf(kernel).indexes().anyMatch(i -> mayBeWorthwhileCall(tokens, i, worthSeeing)))
+                    .toList();
+            if (callers.isEmpty()) {
+                break;
+            }
+            Inliner inliner = new Inliner(tokens, items, worthSeeing, depth);
+            callers.forEach(inliner::inlineInto);
             if (!inliner.hasInlined) {
                 break;
             }
-            inlined = inliner.tokens.rewrite(Map.of());
+            inlined = tokens.rewrite(Map.of());
         }
         return inlined;
     }
@@ -63,7 +87,10 @@ final class Inliner {
             List<Statement> statements = Statement.parseAll(tokens, body);
             Set<String> hidden = new HashSet<>(
                     Helper.namesDeclaredIn(source, Helper.parametersOf(source, function.parameters()), statements));
-            Kernels.headOf(kernel).indexes().filter(i -> tokens.isName(i) && !tokens.is(i + 1, "("))
+            // The template's parameters.
+            Kernels.headOf(kernel)
+                    .indexes()
+                    .filter(i -> Set.of(",", ">", "=").contains(tokens.at(i + 1)))
                     .forEach(i -> hidden.add(tokens.at(i)));
             statements.forEach(statement -> visit(statement, true, kernel, hidden));
         } catch (Unsupported e) {
@@ -89,19 +116,24 @@ final class Inliner {
         statement.parts().forEach(part -> visit(part, statement instanceof Statement.Block, kernel, hidden));
     }
 
-    private boolean isCallThatCanGoFirst(int name, Range statement) {
-        return tokens.isName(name)
-                && tokens.is(name + 1, "(")
+    private static boolean mayBeWorthwhileCall(Tokens tokens, int name, Reach worthSeeing) {
+        return tokens.is(name + 1, "(")
+                && !WORTH_SEEING.contains(tokens.at(name))
                 && !tokens.isMember(name)
+                && worthSeeing.isNamedIn(new Range(name, name + 1));
+    }
+
+    private boolean isCallThatCanGoFirst(int name, Range statement) {
+        return mayBeWorthwhileCall(tokens, name, worthSeeing)
                 && (!tokens.isWord(name - 1) || name == statement.from())
-                && worthSeeing.isNamedIn(new Range(name, name + 1))
                 && !tokens.mentionsAny(new Range(statement.from(), name), ORDERING)
                 && !tokens.mentionsAny(new Range(tokens.after(name + 1), statement.to()), ORDERING);
     }
 
     /** There must be no overload, here or in another namespace. */
     private Optional<Item> soleDefinition(String name, Item kernel) {
-        List<Item> namesakes = items.stream().filter(item -> nameOf(item).equals(name)).toList();
+        List<Item> namesakes =
+                items.stream().filter(item -> nameOf(item).equals(name)).toList();
         return Optional.of(namesakes)
                 .filter(all -> all.size() == 1)
                 .map(List::getFirst)
@@ -111,7 +143,8 @@ final class Inliner {
                         && item.range().to() <= kernel.range().from());
     }
 
-    private Optional<String> withCallInlined(Range statement, int name, Item definition, Item kernel, Set<String> hidden) {
+    private Optional<String> withCallInlined(
+            Range statement, int name, Item definition, Item kernel, Set<String> hidden) {
         try {
             Helper helper = new Helper(source, definition, "joffload_" + depth + "_" + name + "_");
             Set<String> outerNames = helper.outerNames();
@@ -143,6 +176,8 @@ final class Inliner {
     }
 
     private String nameOf(Item item) {
-        return item.function().map(function -> tokens.at(function.name().to() - 1)).orElse("");
+        return item.function()
+                .map(function -> tokens.at(function.name().to() - 1))
+                .orElse("");
     }
 }

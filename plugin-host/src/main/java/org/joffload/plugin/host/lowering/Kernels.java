@@ -20,7 +20,10 @@ record Kernels(Tokens tokens, List<Item> items, SourceFacts facts, List<Item> de
         SourceFacts facts = SourceFacts.of(tokens, items, Lockstep.addSteps(tokens, items));
         MemorySpaces.lower(tokens, items, facts.barriers().isNamedIn(tokens.all()));
         return new Kernels(
-                tokens, items, facts, items.stream().filter(item -> isDefinition(tokens, item)).toList());
+                tokens,
+                items,
+                facts,
+                items.stream().filter(item -> isDefinition(tokens, item)).toList());
     }
 
     static boolean isDefinition(Tokens tokens, Item item) {

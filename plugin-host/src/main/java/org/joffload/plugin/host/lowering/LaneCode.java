@@ -69,7 +69,8 @@ final class LaneCode {
     void putBack(List<Step> steps) {
         if (!steps.isEmpty()) {
             String copies = steps.stream()
-                    .map(step -> " ::joffload::putBack(" + step.name() + ", " + valuesOf(step.name()) + ".load(" + LANE + "));")
+                    .map(step -> " ::joffload::putBack(" + step.name() + ", " + valuesOf(step.name()) + ".load(" + LANE
+                            + "));")
                     .collect(joining());
             addGroupCode("joffload_group.each(" + LAMBDA + "{ " + ThreadScope.codeOf(steps) + copies + " });");
         }

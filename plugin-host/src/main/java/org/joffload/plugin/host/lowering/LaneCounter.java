@@ -35,8 +35,7 @@ record LaneCounter(String name, Optional<Range> type, Range first, Range step, b
         Optional<Range> type = Declaration.parse(tokens, loop.start())
                 .filter(declaration -> declaration.specifiers().to() == equals - 1)
                 .map(Declaration::specifiers);
-        boolean isNumber = type.map(
-                        specifiers -> source.expressions().isInteger(specifiers) && !scope.isTaken(name))
+        boolean isNumber = type.map(specifiers -> source.expressions().isInteger(specifiers) && !scope.isTaken(name))
                 .orElseGet(() -> equals - 1 == loop.start().from() && isPlainLaneVariable(name, scope));
         boolean isUniform = source.expressions().varianceOf(first, scope.variables()) == Variance.UNIFORM;
         boolean canShare = isNumber
@@ -50,7 +49,8 @@ record LaneCounter(String name, Optional<Range> type, Range first, Range step, b
 
     private static boolean isPlainLaneVariable(String name, ThreadScope scope) {
         return scope.steps().stream()
-                .anyMatch(step -> step.kind() == Kind.LANE_VARIABLE && step.name().equals(name));
+                .anyMatch(
+                        step -> step.kind() == Kind.LANE_VARIABLE && step.name().equals(name));
     }
 
     private static boolean advancesAlike(
@@ -72,7 +72,8 @@ record LaneCounter(String name, Optional<Range> type, Range first, Range step, b
         Tokens tokens = source.tokens();
         ThreadScope scope = round.scope();
         String shared = "joffload_count_" + name;
-        String spelled = type.map(tokens::code).orElse("::joffload::ValueOf<decltype(" + LaneCode.valuesOf(name) + ")>");
+        String spelled =
+                type.map(tokens::code).orElse("::joffload::ValueOf<decltype(" + LaneCode.valuesOf(name) + ")>");
         String advance = step.indexes()
                 .mapToObj(i -> tokens.is(i, name) && !tokens.isMember(i) ? shared : tokens.code(new Range(i, i + 1)))
                 .collect(joining(" "));
@@ -83,10 +84,12 @@ record LaneCounter(String name, Optional<Range> type, Range first, Range step, b
             scope.variables().put(name, Variance.UNIFORM);
             return header + "const auto " + name + " = " + shared + ";";
         }
-        String start = type.flatMap(specifiers -> source.expressions().signedIndex(specifiers, first, scope.threadXNames()))
+        String start = type.flatMap(
+                        specifiers -> source.expressions().signedIndex(specifiers, first, scope.threadXNames()))
                 .orElse(tokens.code(first));
         scope.addDeclaration(
-                name, "const auto " + name + " = ::joffload::offsetIndex<" + spelled + ">( " + start + ", " + shared + ");");
+                name,
+                "const auto " + name + " = ::joffload::offsetIndex<" + spelled + ">( " + start + ", " + shared + ");");
         scope.variables().put(name, Variance.BY_THREAD);
         scope.slopes().put(name, new Slope.Unit(List.of()));
         return header;

@@ -36,9 +36,11 @@ final class LaneLoops {
             if (!LaneStatements.write(source, pieces, code)) {
                 return Optional.empty();
             }
-            code.putBack(needed.stream().filter(step -> step.kind() == Kind.KEPT_VALUE).toList());
-            return Optional.of(
-                    "[&](const ::joffload::LaneGroup joffload_group)" + ThreadScope.INLINE + "{ " + code.finish() + " }");
+            code.putBack(needed.stream()
+                    .filter(step -> step.kind() == Kind.KEPT_VALUE)
+                    .toList());
+            return Optional.of("[&](const ::joffload::LaneGroup joffload_group)" + ThreadScope.INLINE + "{ "
+                    + code.finish() + " }");
         } catch (Unsupported e) {
             return Optional.empty();
         }
@@ -63,11 +65,13 @@ final class LaneLoops {
     }
 
     /** Of the variables from before the pieces, those that cannot be had cheaply are stored for each lane. */
-    private static LaneCode start(KernelSource source, List<Piece> pieces, ThreadScope outer, List<Step> needed, Range all) {
+    private static LaneCode start(
+            KernelSource source, List<Piece> pieces, ThreadScope outer, List<Step> needed, Range all) {
         LaneCode code = new LaneCode(outer.withoutSteps());
         for (Piece piece : pieces) {
             switch (piece) {
-                case Piece.Declared declared -> code.scope().forget(declared.local().name());
+                case Piece.Declared declared ->
+                    code.scope().forget(declared.local().name());
                 case Piece.Kept kept -> code.scope().forget(kept.name());
                 case Piece.Written _ -> {}
             }

@@ -85,12 +85,11 @@ final class LaneStatements {
 
     private boolean needsSplitting(List<Piece> pieces) {
         Range last = pieces.getLast().range();
-        return pieces.stream()
-                .anyMatch(piece -> piece instanceof Piece.Written(Statement statement, Range range, _)
-                        && (isTheGroups(statement)
-                                || (masks.isInLoop()
-                                        && jumps(statement)
-                                        && accesses.anyIn(new Range(range.to(), last.to())))));
+        return Piece.statementsIn(pieces)
+                .anyMatch(statement -> isTheGroups(statement)
+                        || (masks.isInLoop()
+                                && jumps(statement)
+                                && accesses.anyIn(new Range(statement.range().to(), last.to()))));
     }
 
     private boolean isTheGroups(Statement statement) {
@@ -311,7 +310,8 @@ final class LaneStatements {
     }
 
     private void requireGain(Range origin, ThreadScope known) {
-        Unsupported.unless(!masks.isInLoop() || new Accesses(source, known).suitLanes(origin, counterName, masks.someAreIdle()));
+        Unsupported.unless(
+                !masks.isInLoop() || new Accesses(source, known).suitLanes(origin, counterName, masks.someAreIdle()));
     }
 
     private boolean jumps(Statement statement) {

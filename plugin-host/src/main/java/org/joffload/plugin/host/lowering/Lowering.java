@@ -14,9 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.joffload.plugin.common.source.DeviceCode;
-import org.joffload.plugin.common.source.tokens.Outline;
 import org.joffload.plugin.common.source.tokens.Outline.Item;
-import org.joffload.plugin.common.source.tokens.Outline.Signature;
 import org.joffload.plugin.common.source.tokens.Range;
 import org.joffload.plugin.common.source.tokens.Tokens;
 import org.joffload.plugin.host.lowering.Rewriter.Effort;
@@ -171,7 +169,8 @@ public final class Lowering {
         code.append(exported("void " + symbolOf(number)
                 + "(::joffload::Launch* joffload_launch, ::joffload::Worker* joffload_worker) {"
                 + " ::joffload::runKernel(joffload_launch, joffload_worker, ::joffload::runThread<" + pointer + ">, "
-                + fast + ", " + general + ", " + rewritten.filter(Rewritten::mergesBlocks).isPresent() + "); }"));
+                + fast + ", " + general + ", "
+                + rewritten.filter(Rewritten::mergesBlocks).isPresent() + "); }"));
         code.append(exported("constexpr auto joffload_record_" + number + " = ::joffload::describeKernel(" + number
                 + ", " + pointer + ");"));
         additions.put(site.pointer().to() - 1, code.toString());
@@ -189,8 +188,8 @@ public final class Lowering {
         String marker = "\n# 1 \"" + loopsFile(site) + "\"\n";
         additions.merge(
                 last,
-                marker + tokens.code(head) + " static inline void " + name + "(" + tokens.code(parameters) + ") "
-                        + body + tokens.lineMarker(last),
+                marker + tokens.code(head) + " static inline void " + name + "(" + tokens.code(parameters) + ") " + body
+                        + tokens.lineMarker(last),
                 String::concat);
         String arguments = inBytes(
                 site.kernel().instance().map(DeviceCode.Instance::arguments).orElse(""));

@@ -46,7 +46,8 @@ final class Rewriter {
             case FULL ->
                 withFullEffort.computeIfAbsent(definition, this::tune).or(() -> rewrite(definition, effort.less()));
             case THREAD_LOOPS ->
-                BlockFunction.write(written.tokens(), written.facts(), parametersOf(definition), bodyOf(definition), false)
+                BlockFunction.write(
+                                written.tokens(), written.facts(), parametersOf(definition), bodyOf(definition), false)
                         .map(body -> new Rewritten(body, false));
             case NONE -> Optional.empty();
         };
@@ -54,7 +55,8 @@ final class Rewriter {
 
     private Optional<Rewritten> tune(Item original) {
         try {
-            Unsupported.unless(tuned.definitions().size() == written.definitions().size());
+            Unsupported.unless(
+                    tuned.definitions().size() == written.definitions().size());
             Item kernel = tuned.definitions().get(written.definitions().indexOf(original));
             KernelSource source = KernelSource.of(tuned.tokens(), tuned.facts());
             Hints.add(source, bodyOf(kernel));

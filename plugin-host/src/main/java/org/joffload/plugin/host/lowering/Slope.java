@@ -26,7 +26,8 @@ sealed interface Slope {
 
     static Slope of(KernelSource source, Range expression, ThreadScope scope) {
         Tokens tokens = source.tokens();
-        if (expression.isEmpty() || source.expressions().varianceOf(expression, scope.variables()) == Variance.UNKNOWN) {
+        if (expression.isEmpty()
+                || source.expressions().varianceOf(expression, scope.variables()) == Variance.UNKNOWN) {
             return OTHER;
         }
         int[] moving = expression.indexes().filter(i -> moves(tokens, i, scope)).toArray();

@@ -21,7 +21,13 @@ import org.joffload.plugin.common.source.tokens.Tokens;
  * @param names what the names outside the kernels stand for
  */
 record SourceFacts(
-        Reach barriers, Reach atomics, Reach slowCalls, Reach placeInBlock, boolean hasVolatile, References references, OuterNames names) {
+        Reach barriers,
+        Reach atomics,
+        Reach slowCalls,
+        Reach placeInBlock,
+        boolean hasVolatile,
+        References references,
+        OuterNames names) {
     private static final Set<String> BARRIERS = Set.of(
             "__syncthreads",
             "__syncthreads_count",
@@ -54,8 +60,11 @@ record SourceFacts(
         List<Item> users = items.stream()
                 .filter(item -> !tokens.inSystemHeader(item.range().to() - 1))
                 .toList();
-        Set<String> atomics =
-                tokens.all().indexes().mapToObj(tokens::at).filter(SourceFacts::isAtomic).collect(toSet());
+        Set<String> atomics = tokens.all()
+                .indexes()
+                .mapToObj(tokens::at)
+                .filter(SourceFacts::isAtomic)
+                .collect(toSet());
         return new SourceFacts(
                 new Reach(tokens, items, BARRIERS, steps),
                 new Reach(tokens, items, atomics, new BitSet()),

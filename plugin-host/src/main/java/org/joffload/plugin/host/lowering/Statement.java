@@ -43,7 +43,8 @@ sealed interface Statement {
         return switch (this) {
             case Block block -> block.statements();
             case If branch ->
-                Stream.concat(Stream.of(branch.then()), branch.otherwise().stream()).toList();
+                Stream.concat(Stream.of(branch.then()), branch.otherwise().stream())
+                        .toList();
             case For loop -> List.of(loop.body());
             case While loop -> List.of(loop.body());
             case Do loop -> List.of(loop.body());

@@ -36,7 +36,12 @@ final class Stretch {
     private final Set<String> wordsInThreadCode = new HashSet<>();
 
     /** {@code afterBarrier} is the rest of the enclosing scope from the next barrier on, and empty if none follows. */
-    Stretch(KernelSource source, BlockVariables blockVariables, ThreadScope scope, Range afterBarrier, boolean isKernelBody) {
+    Stretch(
+            KernelSource source,
+            BlockVariables blockVariables,
+            ThreadScope scope,
+            Range afterBarrier,
+            boolean isKernelBody) {
         this.source = source;
         this.tokens = source.tokens();
         this.blockVariables = blockVariables;
@@ -168,7 +173,9 @@ final class Stretch {
     }
 
     private void addVariable(Local local, Range origin) {
-        if (!afterBarrier.isEmpty() && !wordsInThreadCode.contains(local.name()) && blockVariables.includes(local, scope)) {
+        if (!afterBarrier.isEmpty()
+                && !wordsInThreadCode.contains(local.name())
+                && blockVariables.includes(local, scope)) {
             blockCode.append(blockVariables.declare(local, scope));
             return;
         }
@@ -176,7 +183,8 @@ final class Stretch {
         if (variance == Variance.UNIFORM && !canMoveAhead(local)) {
             variance = Variance.BY_THREAD;
         }
-        if (variance == Variance.BY_THREAD && blockVariables.mayGoStale(local.variable().initialiser(), afterBarrier, scope)) {
+        if (variance == Variance.BY_THREAD
+                && blockVariables.mayGoStale(local.variable().initialiser(), afterBarrier, scope)) {
             variance = Variance.UNKNOWN;
         }
 
@@ -230,7 +238,9 @@ final class Stretch {
         String kept = "joffload_kept_" + variable.name();
         String initial = "joffload_initial_" + variable.name();
         blockCode.append(
-                tokens.mentions(specifiers, "auto") ? deducedType(local, type) : spelledType(specifiers, variable, type));
+                tokens.mentions(specifiers, "auto")
+                        ? deducedType(local, type)
+                        : spelledType(specifiers, variable, type));
         blockCode.append("static thread_local ::joffload::PerThread<" + type + "> " + kept + "; ");
         String reference = "auto& " + local.name() + " = " + kept;
         String lookUp = reference + "[" + ThreadScope.THREAD + "];";
@@ -238,7 +248,8 @@ final class Stretch {
                 ? lookUp
                 : local.declaredAs(initial) + reference + ".put(" + ThreadScope.THREAD + ", " + initial + ");";
         add(new Piece.Kept(local.name(), lookUp, origin, first));
-        laterDeclarations.add(new Step(local.isPlainValue() ? Kind.KEPT_VALUE : Kind.DECLARATION, local.name(), lookUp));
+        laterDeclarations.add(
+                new Step(local.isPlainValue() ? Kind.KEPT_VALUE : Kind.DECLARATION, local.name(), lookUp));
     }
 
     private String spelledType(Range specifiers, Variable variable, String alias) {

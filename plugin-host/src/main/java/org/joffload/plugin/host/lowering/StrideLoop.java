@@ -24,7 +24,8 @@ import org.joffload.plugin.common.source.tokens.Tokens;
  * @param body the loop's body
  * @param slope that of the counter
  */
-record StrideLoop(String type, String counter, String start, String condition, String stride, Statement body, Slope slope) {
+record StrideLoop(
+        String type, String counter, String start, String condition, String stride, Statement body, Slope slope) {
     private static final String LOOPING = "joffload_looping[" + ThreadScope.THREAD + "]";
 
     static Optional<StrideLoop> of(KernelSource source, Statement.For loop, ThreadScope scope) {
@@ -61,15 +62,21 @@ record StrideLoop(String type, String counter, String start, String condition, S
         boolean isKnownAhead = expressions.varianceOf(start, scope.variables()) == Variance.BY_THREAD
                 && expressions.varianceOf(header.get(1), inLoop) == Variance.BY_THREAD
                 && !expressions.mayTrap(header.get(1), inLoop);
-        boolean runsEveryRound =
-                !source.uses().mayModify(name, body) && !tokens.mentionsAny(body, Set.of("break", "continue", "return"));
+        boolean runsEveryRound = !source.uses().mayModify(name, body)
+                && !tokens.mentionsAny(body, Set.of("break", "continue", "return"));
         if (!(countsInIntegers && strides && isKnownAhead && runsEveryRound)) {
             return Optional.empty();
         }
         String first =
                 expressions.signedIndex(type, start, scope.threadXNames()).orElse(tokens.code(start));
         return Optional.of(new StrideLoop(
-                tokens.code(type), name, first, tokens.code(header.get(1)), tokens.code(stride), loop.body(), Slope.of(source, start, scope)));
+                tokens.code(type),
+                name,
+                first,
+                tokens.code(header.get(1)),
+                tokens.code(stride),
+                loop.body(),
+                Slope.of(source, start, scope)));
     }
 
     /** Returns code for the block, given a way to write the thread loop of the body in a scope. */
@@ -80,7 +87,10 @@ record StrideLoop(String type, String counter, String start, String condition, S
                 + condition + ") ? 1 : 0; joffload_any |= " + LOOPING + ";";
         ThreadScope round = scope.nested();
         round.addGuard(LOOPING, Optional.empty());
-        round.addDeclaration(counter, "const " + type + " " + counter + " = ::joffload::offsetIndex<" + type + ">( " + start + ", joffload_offset);");
+        round.addDeclaration(
+                counter,
+                "const " + type + " " + counter + " = ::joffload::offsetIndex<" + type + ">( " + start
+                        + ", joffload_offset);");
         round.variables().put(counter, Variance.BY_THREAD);
         round.slopes().put(counter, slope);
         return String.join(

@@ -32,7 +32,8 @@ record Survey(KernelSource source, BiConsumer<Range, ThreadScope> visitor) {
             case Statement.Simple simple -> {
                 visitor.accept(simple.range(), scope);
                 localsOf(source, simple.withoutSemicolon())
-                        .forEach(local -> local.noteIn(scope, local.isShared() ? Variance.UNIFORM : local.variance(scope)));
+                        .forEach(local ->
+                                local.noteIn(scope, local.isShared() ? Variance.UNIFORM : local.variance(scope)));
             }
             case Statement.For loop -> {
                 ThreadScope inLoop = scope.nested();

@@ -173,7 +173,9 @@ final class ThreadScope {
     }
 
     private String guards() {
-        return changes.map(code -> "[&](::joffload::Run& joffload_run)" + INLINE + "{ " + code + "}, ").orElse("") + test();
+        return changes.map(code -> "[&](::joffload::Run& joffload_run)" + INLINE + "{ " + code + "}, ")
+                        .orElse("")
+                + test();
     }
 
     private String test() {

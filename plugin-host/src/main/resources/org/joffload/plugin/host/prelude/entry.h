@@ -83,7 +83,8 @@ static int askLaunchBound() {
 }
 
 // Called on each CPU thread that takes part in a launch. Returns when no block is left to start.
-static inline void runKernel(Launch* launch, Worker* worker, Thunk thread, Thunk fastBlock, Thunk generalBlock, bool mergesBlocks) {
+static inline void runKernel(Launch* launch, Worker* worker, Thunk thread, Thunk fastBlock, Thunk generalBlock,
+                             bool mergesBlocks) {
     running.launch = launch;
     running.worker = worker;
     running.thread = thread;

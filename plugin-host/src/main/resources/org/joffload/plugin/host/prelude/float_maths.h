@@ -52,9 +52,7 @@ JOFFLOAD_MATHS float expInRange(float x) {
     return scaledExp(x - n * kLn2High - n * kLn2Low, rounded);
 }
 
-JOFFLOAD_MATHS float expf(float x) {
-    return choose(x < -104, 0, choose(x > 89, kInfinity, expInRange(x)));
-}
+JOFFLOAD_MATHS float expf(float x) { return choose(x < -104, 0, choose(x > 89, kInfinity, expInRange(x))); }
 
 JOFFLOAD_MATHS float exp2f(float x) {
     const float rounded = x + kRounder, inRange = scaledExp((x - (rounded - kRounder)) * 0.693147182f, rounded);

@@ -1,4 +1,5 @@
-// How far along a row of threads a guard keeps its value, worked out from its comparisons. Guards.java writes the calls.
+// How far along a row of threads a guard keeps its value, worked out from its comparisons. Guards.java writes the
+// calls.
 #pragma once
 
 namespace joffload {
@@ -21,7 +22,8 @@ struct Sides {
 template <class... Passed, class Index, class Limit>
 JOFFLOAD_INLINE auto sidesOf(Index index, Limit limit) {
     if constexpr ((std::is_integral<std::decay_t<Passed>>::value && ... && std::is_integral<Index>::value) &&
-                  (std::is_integral<Limit>::value || (std::is_enum<Limit>::value && std::is_convertible<Limit, long>::value))) {
+                  (std::is_integral<Limit>::value ||
+                   (std::is_enum<Limit>::value && std::is_convertible<Limit, long>::value))) {
         using Common = decltype(index + limit);
         if constexpr (sizeof(Common) <= sizeof(long)) return Sides<Common>{Common(index), Common(limit)};
     }

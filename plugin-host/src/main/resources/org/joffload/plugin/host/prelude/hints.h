@@ -30,18 +30,18 @@ JOFFLOAD_INLINE auto wrapping(T value) {
     }
 }
 
-#define JOFFLOAD_UPDATE(name, result)                                          \
-    template <class T>                                                         \
-    JOFFLOAD_INLINE T name(T* address, typename NotDeduced<T>::Type value) {   \
-        const T old = *address;                                                \
-        *address = T(result);                                                  \
-        return old;                                                            \
+#define JOFFLOAD_UPDATE(name, result)                                        \
+    template <class T>                                                       \
+    JOFFLOAD_INLINE T name(T* address, typename NotDeduced<T>::Type value) { \
+        const T old = *address;                                              \
+        *address = T(result);                                                \
+        return old;                                                          \
     }
 JOFFLOAD_UPDATE(atomicAdd, wrapping(old) + wrapping(value))
 JOFFLOAD_UPDATE(atomicSub, wrapping(old) - wrapping(value))
 JOFFLOAD_UPDATE(atomicMin, min(old, value))
 JOFFLOAD_UPDATE(atomicMax, max(old, value))
-JOFFLOAD_UPDATE(atomicAnd, old & value)
+JOFFLOAD_UPDATE(atomicAnd, old& value)
 JOFFLOAD_UPDATE(atomicOr, old | value)
 JOFFLOAD_UPDATE(atomicXor, old ^ value)
 #undef JOFFLOAD_UPDATE

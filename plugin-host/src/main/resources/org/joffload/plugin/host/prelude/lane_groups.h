@@ -61,7 +61,8 @@ struct VectorLanes {
 };
 
 // Of anything else, or of a variable that has an address: it is used in place. A type that cannot be kept here does not
-// compile, and the kernel then runs without lanes. One with constructors must be too loosely aligned to point to itself.
+// compile, and the kernel then runs without lanes. One with constructors must be too loosely aligned to point to
+// itself.
 template <class T>
 struct PlacedLanes {
     static_assert(std::is_trivial<T>::value || (std::is_trivially_copyable<T>::value && alignof(T) < alignof(void*)));
@@ -81,8 +82,9 @@ struct PlacedLanes {
 };
 
 template <class Declared, bool HasAddress, class T = std::remove_const_t<std::remove_reference_t<Declared>>>
-using LaneValues = std::conditional_t<!HasAddress && std::is_scalar<T>::value, ScalarLanes<T>,
-                                      std::conditional_t<!HasAddress && kParts<T> != 0, VectorLanes<T>, PlacedLanes<T>>>;
+using LaneValues =
+    std::conditional_t<!HasAddress && std::is_scalar<T>::value, ScalarLanes<T>,
+                       std::conditional_t<!HasAddress && kParts<T> != 0, VectorLanes<T>, PlacedLanes<T>>>;
 
 using LaneMask = ScalarLanes<int>;
 
@@ -116,7 +118,7 @@ struct LaneGroup {
     template <class Body>
     __attribute__((always_inline)) void each(Body body, bool allAreOn = false) const {
 #ifdef __clang__
-#pragma clang loop vectorize(enable) interleave_count(1) unroll(disable)
+#pragma clang loop vectorize_width(kWideGroup) interleave_count(1) unroll(disable)
 #else
 #pragma GCC unroll 4
 #endif
@@ -169,14 +171,21 @@ JOFFLOAD_INLINE InLanes<ForGroup, ForThread> inLanes(ForGroup forGroup, ForThrea
 
 template <class ForGroup, class ForThread>
 JOFFLOAD_INLINE void forThreadsInRow(int row, int first, int end, InLanes<ForGroup, ForThread> body) {
-    for (; end - first >= kWideGroup; first += kWideGroup) body.forGroup({row, first & (kMaxBlockThreads - 1), kWideGroup});
-    for (; end - first >= kNarrowGroup; first += kNarrowGroup) body.forGroup({row, first & (kMaxBlockThreads - 1), kNarrowGroup});
-    // The test hides the count from the compiler, which would otherwise vectorise or unroll these few.
+    const auto runGroups = [&](int width) __attribute__((always_inline)) {
+        for (; end - first >= width; first += width) body.forGroup({row, first & (kMaxBlockThreads - 1), width});
+    };
+    runGroups(kWideGroup);
+#ifdef __clang__
+    // Its loops over lanes have one width.
+    if (first < end) forThreadsInRow(row, first, end, body.forThread);
+#else
+    runGroups(kNarrowGroup);
     for (; first < end; first++) {
-        asm("" : "+r"(first));
+        keepScalar();
         threadIdx.x = first;
         body.forThread(row + first);
     }
+#endif
 }
 
 }  // namespace joffload
