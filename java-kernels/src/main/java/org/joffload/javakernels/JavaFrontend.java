@@ -22,6 +22,7 @@ import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Scalars;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.jvm.ClassArchive;
+import org.joffload.javakernels.lowering.HostFunctions;
 import org.joffload.javakernels.lowering.ItemLoops;
 import org.joffload.javakernels.lowering.SingleBarrier;
 import org.joffload.spi.Dialect;
@@ -86,6 +87,9 @@ public final class JavaFrontend implements Frontend {
                 SingleBarrier.lower(routine);
             }
             DeviceNeeds.check(routine, dialect);
+            if (dialect.blockPerThread() && dialect.language().equals(ImageFormat.CUDA_SOURCE)) {
+                HostFunctions.lower(routine);
+            }
             if (dialect.blockPerThread()) {
                 ItemLoops.lower(routine, !dialect.language().equals(ImageFormat.JVM_CLASSES));
             }

@@ -12,11 +12,20 @@ import org.joffload.javakernels.ir.Variable;
 /** Which variables may still be read, at each point of a graph. */
 public final class Liveness {
     private final List<Variable> variables;
+    private final Block exit;
+    private final BitSet afterExit = new BitSet();
     private final Map<Block, BitSet> atStart = new HashMap<>();
 
     public Liveness(Routine routine) {
+        this(routine, routine.entry(), routine.exit(), List.of());
+    }
+
+    /** For a part of the code, after whose exit the results are read. */
+    public Liveness(Routine routine, Block entry, Block exit, List<Variable> results) {
         variables = routine.variables();
-        List<Block> blocks = routine.blocks().reversed();
+        this.exit = exit;
+        results.forEach(result -> afterExit.set(result.number()));
+        List<Block> blocks = entry.reachable(_ -> false).reversed();
         for (boolean changed = true; changed; ) {
             changed = false;
             for (Block block : blocks) {
@@ -36,7 +45,7 @@ public final class Liveness {
     }
 
     private BitSet before(Block block, int index) {
-        BitSet live = new BitSet();
+        BitSet live = block.equals(exit) ? (BitSet) afterExit.clone() : new BitSet();
         block.successors().forEach(next -> live.or(atStart.getOrDefault(next, new BitSet())));
         block.condition().ifPresent(test -> test.variables().forEach(read -> live.set(read.number())));
         for (Statement statement :

@@ -3,7 +3,6 @@ package org.joffload.javakernels.csource;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,44 +16,23 @@ import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Ids;
 import org.joffload.javakernels.ir.Operation.Relation;
-import org.joffload.javakernels.ir.Operations;
-import org.joffload.javakernels.ir.Place;
 import org.joffload.javakernels.ir.Routine;
-import org.joffload.javakernels.ir.Statement;
-import org.joffload.javakernels.ir.Statement.Allocate;
-import org.joffload.javakernels.ir.Statement.Assign;
-import org.joffload.javakernels.ir.Statement.Atomic;
-import org.joffload.javakernels.ir.Statement.Barrier;
-import org.joffload.javakernels.ir.Statement.Check;
-import org.joffload.javakernels.ir.Statement.Line;
-import org.joffload.javakernels.ir.Statement.Load;
-import org.joffload.javakernels.ir.Statement.Restore;
-import org.joffload.javakernels.ir.Statement.Save;
-import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.spi.Dialect;
 
 /** Writes a kernel's blocks as C. They keep their jumps, which is how a compiler holds them anyway. */
 final class Body {
-    private static final Set<String> NATIVE_ON_LONGS = Set.of("Add", "CompareAndExchange");
-
     private final Routine routine;
-    private final Flavour flavour;
-    private final Expressions values;
-    private final Set<Storage> perItem;
+    private final Statements code;
     private final List<Block> blocks;
     private final Map<Block, Integer> numbers = new HashMap<>();
     private final Set<Block> targets = new HashSet<>();
-    private StringBuilder text = new StringBuilder();
-    private String lastLine = "";
 
     /** The local arrays in {@code perItem} have a row for each item of the block. */
     Body(Routine routine, Dialect dialect, Set<Storage> perItem) {
         this.routine = routine;
-        this.perItem = perItem;
-        flavour = Flavour.of(dialect);
-        values = new Expressions(dialect);
+        code = new Statements(routine, dialect, perItem);
         blocks = Stream.of(routine.blocks(), List.of(routine.afterFault(), routine.exit()))
                 .flatMap(List::stream)
                 .distinct()
@@ -68,41 +46,40 @@ final class Body {
     }
 
     String write() {
-        List<StringBuilder> pieces = new ArrayList<>();
+        List<String> pieces = new ArrayList<>();
         for (Block block : blocks) {
-            text = new StringBuilder();
-            block.statements().forEach(this::statement);
+            block.statements().forEach(code::write);
             end(block);
-            pieces.add(text);
+            pieces.add(code.take());
         }
-        text = new StringBuilder();
         if (!routine.faults().isEmpty()) {
-            text.append("fault:\n");
+            code.label("fault");
             String item = IntStream.range(0, Ids.AXES.size())
                     .mapToObj(axis -> Expressions.name(routine.ids().global(axis)))
                     .collect(joining(", "));
-            line("j_report(faultRecord, kernelNumber, faultSite, " + item + ", faultValue0, faultValue1);");
-            line(jumpTo(routine.afterFault()));
+            code.line("j_report(faultRecord, kernelNumber, faultSite, " + item + ", faultValue0, faultValue1);");
+            code.line(jumpTo(routine.afterFault()));
         }
         StringBuilder all = new StringBuilder();
         for (int index = 0; index < blocks.size(); index++) {
             all.append(targets.contains(blocks.get(index)) ? "b" + index + ":\n" : "")
                     .append(pieces.get(index));
         }
-        return all.append(text).toString();
+        return all.append(code.take()).toString();
     }
 
     private void end(Block block) {
         List<Block> next = block.successors();
         if (next.isEmpty()) {
-            line("return;");
+            code.line("return;");
             return;
         }
         if (block.condition().orElse(null) instanceof Apply(Relation relation, List<Expr> operands)) {
-            line("if (" + values.bare(new Apply(relation.negated(), operands)) + ") " + jumpTo(next.getLast()));
+            code.line("if (" + code.values().bare(new Apply(relation.negated(), operands)) + ") "
+                    + jumpTo(next.getLast()));
         }
         if (numberOf(next.getFirst()) != numberOf(block) + 1) {
-            line(jumpTo(next.getFirst()));
+            code.line(jumpTo(next.getFirst()));
         }
     }
 
@@ -116,101 +93,5 @@ final class Body {
 
     private int numberOf(Block block) {
         return requireNonNull(numbers.get(block));
-    }
-
-    private void statement(Statement statement) {
-        switch (statement) {
-            case Line(Place place) -> comment(place);
-            case Assign(Variable target, Expr value) -> assign(target, "", values.bare(value), "");
-            case Load(Variable target, Variable array, Expr index) ->
-                line(Expressions.name(target) + " = " + element(array, index)
-                        + (array.element() == TypeKind.BOOLEAN ? " != 0;" : ";"));
-            case Store(Variable array, Expr index, Expr value) -> store(array, index, value);
-            case Atomic atomic -> atomic(atomic);
-            case Allocate(Storage storage) -> allocate(storage);
-            case Check check -> check(check);
-            case Barrier _ -> line("J_BARRIER();");
-            case Save(Variable variable, Expr item) ->
-                assign(variable, savedSuffix(item), Expressions.name(variable), "");
-            case Restore(Variable variable, Expr item) ->
-                assign(variable, "", Expressions.name(variable), savedSuffix(item));
-        }
-    }
-
-    private String savedSuffix(Expr item) {
-        return "_saved[" + values.bare(item) + "]";
-    }
-
-    /** An array is a pointer and a length. */
-    private void assign(Variable target, String targetSuffix, String source, String sourceSuffix) {
-        for (String part : target.isArray() ? List.of("", "_length") : List.of("")) {
-            line(Expressions.name(target) + part + targetSuffix + " = " + source + part + sourceSuffix + ";");
-        }
-    }
-
-    private void comment(Place place) {
-        String where = place.trace().getFirst().toString().replaceAll("[^\\w.$:() -]", "_");
-        if (place.line() >= 0 && !where.equals(lastLine)) {
-            line("// " + where);
-            lastLine = where;
-        }
-    }
-
-    private String element(Variable array, Expr index) {
-        return Expressions.name(array) + "[" + values.bare(index) + "]";
-    }
-
-    private void store(Variable array, Expr index, Expr value) {
-        boolean isNarrow = Storage.sizeOf(array.element()) < Integer.BYTES;
-        String stored =
-                isNarrow ? "(" + Expressions.type(array.element()) + ")" + values.of(value) : values.bare(value);
-        line(element(array, index) + " = " + stored + ";");
-    }
-
-    private void allocate(Storage storage) {
-        String name = Expressions.name(storage.variable());
-        String row = perItem.contains(storage) ? "[" + KernelFunction.itemInBlock(routine.ids()) + "]" : "";
-        line(name + " = " + name + "_storage" + row + ";");
-        line(Expressions.length(storage.variable()) + " = " + storage.length() + ";");
-        line("for (int at = 0; at < " + storage.length() + "; at++) " + name + "[at] = 0;");
-    }
-
-    private void check(Check check) {
-        StringBuilder report = new StringBuilder("faultSite = " + check.site() + "; ");
-        for (int index = 0; index < check.values().size(); index++) {
-            report.append(
-                    "faultValue" + index + " = " + values.bare(check.values().get(index)) + "; ");
-        }
-        line("if (" + values.bare(check.fails()) + ") { " + report + "goto fault; }");
-    }
-
-    private void atomic(Atomic atomic) {
-        Variable array = atomic.array();
-        String old = Expressions.name(atomic.target());
-        String element = element(array, atomic.index());
-        TypeKind type = atomic.target().kind();
-        int bits = Byte.SIZE * Storage.sizeOf(type);
-        if (array.space() == Storage.Space.LOCAL || (array.space() == Storage.Space.SHARED && flavour == Flavour.CPU)) {
-            // No other thread can see it.
-            line(old + " = " + element + ";");
-            store(array, atomic.index(), atomic.updated());
-        } else if (type == TypeKind.INT || (type == TypeKind.LONG && NATIVE_ON_LONGS.contains(atomic.name()))) {
-            String operands = atomic.operands().stream().map(values::bare).collect(joining(", "));
-            line(old + " = J_" + atomic.name() + bits + "(&" + element + ", " + operands + ");");
-        } else {
-            // NVIDIA's own addition of floats flushes subnormal numbers.
-            String raw = Expressions.type(bits == Integer.SIZE ? TypeKind.INT : TypeKind.LONG);
-            line("for (" + raw + " expected = 0, seen; ; expected = seen) {");
-            line("    " + old + " = " + (type == TypeKind.LONG ? "expected" : "J_FROM_BITS" + bits + "(expected)")
-                    + ";");
-            line("    seen = J_CompareAndExchange" + bits + "((" + flavour.qualifier(array.space()) + raw + "*)&"
-                    + element + ", expected, " + values.bare(Operations.bitsOf(atomic.updated())) + ");");
-            line("    if (seen == expected) break;");
-            line("}");
-        }
-    }
-
-    private void line(String code) {
-        text.append("    ").append(code).append('\n');
     }
 }

@@ -1,10 +1,10 @@
 package org.joffload.javakernels.csource;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +15,7 @@ import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Bytecode;
+import org.joffload.javakernels.ir.Operation.HostMaths;
 import org.joffload.javakernels.ir.Operation.Library;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Operation.Special;
@@ -64,6 +65,10 @@ final class Expressions {
         return name.replaceAll("[^A-Za-z0-9]+", "_");
     }
 
+    static String symbolOf(Opcode operator) {
+        return requireNonNull(INFIX.get(operator.name().substring(1)));
+    }
+
     /** Returns the letter that starts the names of a type's functions. */
     static String letter(TypeKind type) {
         return type.name().substring(0, 1).toLowerCase(Locale.ROOT);
@@ -99,7 +104,8 @@ final class Expressions {
                 switch (apply.operation()) {
                     case Bytecode bytecode -> bytecode(bytecode, apply);
                     case Library function -> call(functionName(function), apply);
-                    case Relation relation -> comparison(relation, apply.operand(0), apply.operand(1));
+                    case Relation relation -> comparison(Comparison.of(relation, apply.operand(0), apply.operand(1)));
+                    case HostMaths function -> inOneLane(function, apply);
                     case Special special -> special(special, apply);
                 };
         };
@@ -128,7 +134,7 @@ final class Expressions {
                 .orElseGet(() -> call("j_" + bytecode.opcode().name().toLowerCase(Locale.ROOT), apply));
     }
 
-    private static String functionName(Library function) {
+    static String functionName(Library function) {
         return switch (function.name()) {
             case "floatToRawIntBits" -> "J_BITS32";
             case "doubleToRawLongBits" -> "J_BITS64";
@@ -154,19 +160,17 @@ final class Expressions {
         return "j_" + letter(operand.kind()) + "hidden(" + bare(operand) + ")";
     }
 
-    /** Bytecode compares longs and floats by comparing a three-way result with zero. */
-    private String comparison(Relation relation, Expr left, Expr right) {
-        if (!(left instanceof Apply(Bytecode threeWay, List<Expr> operands))
-                || !threeWay.opcode().name().contains("CMP")
-                || !right.equals(Constant.ZERO)) {
-            return of(left) + " " + relation.symbol() + " " + of(right);
-        }
-        Opcode opcode = threeWay.opcode();
-        boolean holdsForNaN =
-                opcode != Opcode.LCMP && relation.holds(opcode.name().endsWith("G") ? 1 : -1, 0);
-        String symbol = holdsForNaN ? relation.negated().symbol() : relation.symbol();
-        String test = of(operands.getFirst()) + " " + symbol + " " + of(operands.getLast());
-        return holdsForNaN ? "!(" + test + ")" : test;
+    private String comparison(Comparison comparison) {
+        String test = of(comparison.left()) + " " + comparison.relation().symbol() + " " + of(comparison.right());
+        return comparison.isInverted() ? "!(" + test + ")" : test;
+    }
+
+    /** One lane of the smallest vector, so that an item's result does not depend on where in a row it lies. */
+    private String inOneLane(HostMaths function, Apply apply) {
+        String splat = "lanes::splat<" + (function.kind() == TypeKind.FLOAT ? "4, float" : "2, double") + ">(";
+        return apply.operands().stream()
+                .map(operand -> splat + bare(operand) + ")")
+                .collect(joining(", ", "lanes::first(lanes::" + function.name() + "(", "))"));
     }
 
     private String special(Special special, Apply apply) {

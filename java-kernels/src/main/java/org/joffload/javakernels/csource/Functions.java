@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** The C functions that give Java's operations their meaning. A source gets those that it calls. */
 final class Functions {
-    private static final Pattern NAME = Pattern.compile("\\bj_\\w+(?=\\()");
+    private static final Pattern NAME = Pattern.compile("\\bj_\\w+(?=[(>])");
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{(\\w+)}");
     private static final List<Map<String, String>> INTEGERS = List.of(
             Map.of("i", "i", "int", "int", "uint", "juint", "bits", "32"),

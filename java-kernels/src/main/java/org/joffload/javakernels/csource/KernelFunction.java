@@ -80,7 +80,9 @@ public final class KernelFunction {
         text.append(body.write()).append("}\n");
         if (flavour == Flavour.CPU) {
             String passed = parameters.stream().map(Parameter::name).collect(joining(", "));
-            text.append("\nJ_KERNEL void " + symbol + declared + " {\n    block_" + symbol + "(" + passed + ");\n}\n");
+            text.append("\nJ_KERNEL void " + symbol + declared + " {\n");
+            addOffsets();
+            text.append("    block_" + symbol + "(" + passed + ");\n}\n");
         }
     }
 
@@ -114,10 +116,16 @@ public final class KernelFunction {
                 + "*";
     }
 
-    /** Everything is declared first, because C++ lets no jump pass an initialiser. */
-    private void declare() {
+    private void addOffsets() {
         routine.storages(Storage.Space.GLOBAL)
                 .forEach(array -> line(name(array.variable()) + " += " + name(array.variable()) + "_offset;"));
+    }
+
+    /** Everything is declared first, because C++ lets no jump pass an initialiser. */
+    private void declare() {
+        if (flavour != Flavour.CPU) {
+            addOffsets();
+        }
         routine.storages(Storage.Space.TABLE).forEach(table -> pointAt(table, tableName(table)));
         declareShared();
         for (Storage local : routine.storages(Storage.Space.LOCAL)) {

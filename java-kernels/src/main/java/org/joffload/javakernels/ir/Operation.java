@@ -37,6 +37,9 @@ public sealed interface Operation {
         }
     }
 
+    /** One of the host's own functions, in {@code lane_maths.inc}. Its operands have the type of its result. */
+    record HostMaths(String name, TypeKind kind) implements Operation {}
+
     /** A comparison of two ints, which gives 1 or 0. */
     enum Relation implements Operation {
         EQ("=="),

@@ -108,6 +108,22 @@ public sealed interface Statement {
         }
     }
 
+    /**
+     * On a CPU: runs a row's items several at a time, from the current one on. It leaves {@code localX} at the first
+     * that is still to run, or beyond the row.
+     *
+     * @param quick for {@code quickWidth} items that its probe finds alike
+     * @param general for up to {@link #GENERAL_WIDTH} items
+     * @param results the variables that are the same for all items, and that later code reads
+     */
+    record InLanes(Row row, LanePlan quick, int quickWidth, Optional<LanePlan> general, List<Variable> results)
+            implements Statement {
+        public static final int GENERAL_WIDTH = 8;
+
+        /** A row's number of items, its first one's {@code globalX} and number in the block, and the current one's. */
+        public record Row(Variable count, Variable firstGlobal, Variable firstItem, Variable item) {}
+    }
+
     /** Undoes a {@link Save}. */
     record Restore(Variable variable, Expr item) implements Statement {
         @Override

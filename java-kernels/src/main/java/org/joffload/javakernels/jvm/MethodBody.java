@@ -30,6 +30,7 @@ import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Statement.Barrier;
 import org.joffload.javakernels.ir.Statement.Check;
+import org.joffload.javakernels.ir.Statement.InLanes;
 import org.joffload.javakernels.ir.Statement.Line;
 import org.joffload.javakernels.ir.Statement.Load;
 import org.joffload.javakernels.ir.Statement.Restore;
@@ -198,7 +199,7 @@ final class MethodBody {
                 code.arrayLoad(variable.kind());
                 values.popInto(variable);
             }
-            case Line _, Barrier _ -> throw new IllegalStateException(statement + " has no code");
+            case Line _, Barrier _, InLanes _ -> throw new IllegalStateException(statement + " has no code");
         }
     }
 

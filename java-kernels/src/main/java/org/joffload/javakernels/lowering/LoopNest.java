@@ -13,6 +13,7 @@ import org.joffload.javakernels.ir.Operation.Special;
 import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement.Assign;
+import org.joffload.javakernels.ir.Statement.InLanes;
 import org.joffload.javakernels.ir.Variable;
 
 /** Builds the loops over a block's items. The innermost runs along a row, where a compiler can vectorise it. */
@@ -68,6 +69,26 @@ final class LoopNest {
                         },
                         nextPlane),
                 after));
+        return start;
+    }
+
+    InLanes.Row row() {
+        return new InLanes.Row(counts.getFirst(), firsts.getFirst(), rowStart, item);
+    }
+
+    /** Runs a row in lanes. An item at which they stop runs alone, as do those up to the next that they can start at. */
+    Block alongRow(InLanes lanes, UnaryOperator<Block> body, Block after) {
+        Variable local = ids.local(0);
+        Block start = routine.block(new Assign(local, Constant.ZERO));
+        Block together = routine.block(lanes);
+        Block alone = routine.block(
+                new Assign(ids.global(0), Special.SUM.of(firsts.getFirst(), local)),
+                new Assign(item, Special.SUM.of(rowStart, local)));
+        Block step = routine.block(new Assign(local, Special.SUM.of(local, Constant.ONE)));
+        start.jump(together);
+        together.branch(Relation.GE.of(local, counts.getFirst()), after, alone);
+        alone.jump(body.apply(step));
+        step.jump(together);
         return start;
     }
 

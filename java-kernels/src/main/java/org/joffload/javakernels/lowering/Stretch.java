@@ -19,11 +19,13 @@ import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Check;
+import org.joffload.javakernels.ir.Statement.InLanes;
 import org.joffload.javakernels.ir.Statement.Load;
 import org.joffload.javakernels.ir.Statement.Restore;
 import org.joffload.javakernels.ir.Statement.Save;
 import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.lanes.Vectoriser;
 
 /** The code that each item runs between two points of the skeleton; see {@link ItemLoops}. */
 final class Stretch {
@@ -105,6 +107,21 @@ final class Stretch {
     }
 
     private Block row(Block after) {
+        Optional<InLanes> lanes = context.forVectoriser() ? inLanes() : Optional.empty();
+        return lanes.isPresent()
+                ? context.nest().alongRow(lanes.get(), next -> item(next, true), after)
+                : oneByOne(after);
+    }
+
+    private Optional<InLanes> inLanes() {
+        Block last = routine.block(afterItem.toArray(Statement[]::new));
+        List<Variable> results = context.liveness().atStartOf(end).stream()
+                .filter(live -> written.contains(live) && !context.variance().varies(live))
+                .toList();
+        return Vectoriser.of(routine, copyOfCode(last), last, context.nest().row(), results);
+    }
+
+    private Block oneByOne(Block after) {
         Block checked = context.nest().alongRow(next -> item(next, true), after);
         if (!context.forVectoriser()) {
             return checked;

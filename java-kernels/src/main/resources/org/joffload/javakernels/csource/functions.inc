@@ -8,6 +8,9 @@ ${int} j_${i}mul(${int} a, ${int} b) { return (${int})((${uint})a * (${uint})b);
 ${int} j_${i}neg(${int} a) { return j_${i}sub(0, a); }
 ${int} j_${i}div(${int} a, ${int} b) { return b == -1 ? j_${i}neg(a) : a / b; }
 ${int} j_${i}rem(${int} a, ${int} b) { return b == -1 ? 0 : a % b; }
+// For lanes, of which one that is switched off may divide by zero.
+jlong j_ldivAny(jlong a, jlong b) { return b == 0 ? 0 : j_ldiv(a, b); }
+jlong j_lremAny(jlong a, jlong b) { return b == 0 ? 0 : j_lrem(a, b); }
 ${int} j_${i}shl(${int} a, int b) { return (${int})((${uint})a << (b & (${bits} - 1))); }
 ${int} j_${i}shr(${int} a, int b) { return a >> (b & (${bits} - 1)); }
 ${int} j_${i}ushr(${int} a, int b) { return (${int})((${uint})a >> (b & (${bits} - 1))); }

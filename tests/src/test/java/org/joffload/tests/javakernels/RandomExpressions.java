@@ -17,13 +17,15 @@ final class RandomExpressions {
             'l', words("0L 1L (-1L) 63L 0x123456789ABCDEFL Long.MAX_VALUE Long.MIN_VALUE"),
             'f', words("0f (-0f) 1f 0.1f (-2.5f) 3e9f 1e-40f Float.MAX_VALUE Float.NaN Float.NEGATIVE_INFINITY"),
             'd', words("0.0 (-0.0) 1.0 0.1 (-1e19) 1e-310 Math.PI Double.NaN Double.POSITIVE_INFINITY"),
-            'z', words("flag"));
+            'z', words("flag flag (i>20) (i==33) (i+2147483625>0) (-2147483630-3*i<=5)"));
     private static final Map<Character, List<String>> READS = Map.of(
-            'i', words("ints[i] bytes[i] shorts[i] chars[i] ints[i+1] i ints.length"),
-            'l', words("longs[i]"),
-            'f', words("floats[i] floats[i+2] scale"),
-            'd', words("doubles[i]"),
-            'z', words("flags[i]"));
+            'i', words("""
+                    ints[i] bytes[i] shorts[i] chars[i] ints[i+1] i ints.length ints[rounds] shorts[63-i] rounds
+                    (i<32?ints[2*i]:rounds) (i>=3?bytes[i-3]:i) chars[Math.min(i+30,63)]"""),
+            'l', words("longs[i] longs[i] longs[50-i] (i>60-rounds*9?7L:longs[i+12])"),
+            'f', words("floats[i] floats[i+2] scale floats[Math.max(i-5,0)] floats[i/rounds]"),
+            'd', words("doubles[i] doubles[i] doubles[rounds] (i==0?1.5:doubles[i-1])"),
+            'z', words("flags[i] flags[i] (i<rounds*13) (rounds*11<=i) (i!=rounds+16) (40-i>rounds)"));
     private static final Map<Character, List<String>> GATHERS = Map.of(
             'i', words("ints[$i&63] INTS[$i&3] bytes[$i&63]"),
             'l', words("longs[$i&63]"),
@@ -32,7 +34,7 @@ final class RandomExpressions {
             'z', words("flags[$i&63]"));
     private static final Map<Character, List<String>> OPERATIONS = Map.of(
             'i', words("""
-                    ($i+$i) ($i-$i) ($i*$i) ($i/($i|1)) ($i%($i|1)) ($i/7) ($i<<$i) ($i>>$i) ($i>>>$l) ($i&$i) ($i|$i) ($i^$i)
+                    ($i+$i) ($i-$i) ($i*$i) ($i/($i|1)) ($i%($i|1)) ($i/7) ($i%-8) ($i<<$i) ($i>>$i) ($i>>>$l) ($i&$i) ($i|$i) ($i^$i)
                     (~$i) (-$i) ($z?$i:$i) ((int)$l) ((int)$f) ((int)$d) ((byte)$i) ((short)$l) ((char)$f) Math.abs($i)
                     Math.min($i,$i) Math.max($i,$i) Math.round($f) Math.floorMod($i,$i|1) Integer.bitCount($i)
                     Long.numberOfLeadingZeros($l) Integer.numberOfTrailingZeros($i) Integer.rotateLeft($i,$i)

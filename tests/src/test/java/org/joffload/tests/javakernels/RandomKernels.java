@@ -20,8 +20,7 @@ import org.joffload.Grid;
  */
 final class RandomKernels {
     static final String CLASS = "Random";
-    static final int BLOCK = 16;
-    static final int ITEMS = 48;
+    private static final int ITEMS = 48;
     private static final int LENGTH = 64;
 
     private static final Map<Character, String> TYPE_NAMES =
@@ -29,7 +28,8 @@ final class RandomKernels {
     private static final String PARAMETERS = """
             WorkItem item, int rounds, boolean flag, float scale, int[] ints, long[] longs, float[] floats,
             double[] doubles, byte[] bytes, short[] shorts, char[] chars, boolean[] flags, int[] intsOut, long[] longsOut,
-            float[] floatsOut, double[] doublesOut, byte[] bytesOut, char[] charsOut, boolean[] flagsOut, int[] sums""";
+            float[] floatsOut, double[] doublesOut, byte[] bytesOut, char[] charsOut, boolean[] flagsOut, int[] sums,
+            int[] spread""";
     private static final List<String> UPDATES = List.of(
             "a = $i;",
             "b += $i;",
@@ -51,13 +51,21 @@ final class RandomKernels {
             "charsOut[i]--;",
             "flagsOut[i] ^= $z;",
             "a += intsOut[i]++;",
-            "c ^= (longsOut[i] += $l);");
+            "c ^= (longsOut[i] += $l);",
+            "spread[2 * i + 1] += $i;",
+            "spread[2 * i + ($i & 1)] ^= $i;",
+            "spread[143 - i] = $i;",
+            "spread[144 + Math.min(i, 99)] -= $i;",
+            "if (i >= 3) spread[189 + i] = $i;");
     private static final List<String> FAULTS = List.of(
             "a += ints[$i % 70];",
             "b = $i / ($i & 15);",
             "c %= $l & 31;",
             "a += ints[i + 17];",
             "b -= bytes[i - 1];",
+            "b += shorts[40 - i];",
+            "if ($z) c += longs[2 * i];",
+            "if ($z) a -= ints[rounds * 30];",
             "if ($z && i == 7) throw new IllegalStateException(\"a is \" + a + \", x is \" + x);",
             "a = Math.addExact(a, $i);");
 
@@ -80,6 +88,9 @@ final class RandomKernels {
     private final boolean isPlain;
     // Most are small, because compiling them is what takes the time.
     private final boolean isLarge;
+    // The host has more forms for short code.
+    private final boolean isTiny;
+    private final int block;
     private RandomExpressions expressions;
     private boolean inHelper;
     private int names;
@@ -89,6 +100,8 @@ final class RandomKernels {
         random = new SplittableRandom(seed);
         isPlain = seed % 3 == 0;
         isLarge = seed % 7 == 0;
+        isTiny = !isLarge && seed % 5 < 2;
+        block = blockWithBarriers(seed);
         expressions = new RandomExpressions(random, variables, true, !isPlain);
     }
 
@@ -114,8 +127,23 @@ final class RandomKernels {
                 """.formatted(CLASS, kernels, helpers);
     }
 
+    /** The host runs 16 or 8 neighbours at once, and the rest of a row in other ways. So rows have many lengths. */
     static Grid grid(int seed) {
-        return hasBarriers(seed) ? Grid.of(ITEMS).block(BLOCK) : Grid.of(ITEMS - 1);
+        if (hasBarriers(seed)) {
+            return Grid.of(ITEMS).block(blockWithBarriers(seed));
+        }
+        return switch (new SplittableRandom(seed * 31L).nextInt(8)) {
+            case 0 -> Grid.of(ITEMS - 1);
+            case 1 -> Grid.of(ITEMS).block(12);
+            case 2 -> Grid.of(21, 2).block(21, 2);
+            case 3 -> Grid.of(ITEMS / 2, 2).block(ITEMS / 2, 1);
+            case 4 -> Grid.of(ITEMS - 3).block(ITEMS - 3);
+            default -> Grid.of(ITEMS).block(ITEMS);
+        };
+    }
+
+    private static int blockWithBarriers(int seed) {
+        return List.of(16, 24, 12).get(Math.floorMod(seed / 8, 3));
     }
 
     static Object[] arguments(int seed) {
@@ -164,7 +192,8 @@ final class RandomKernels {
             new byte[ITEMS],
             new char[ITEMS],
             new boolean[ITEMS],
-            new int[4]
+            new int[4],
+            new int[5 * ITEMS]
         };
     }
 
@@ -175,15 +204,16 @@ final class RandomKernels {
     private String kernel() {
         StringBuilder code = new StringBuilder("static void k" + seed + "(" + PARAMETERS + ") {\n");
         code.append(
-                "int i = item.globalX(), a = ints[i], b = i; long c = longs[i]; float x = floats[i]; double y = doubles[i]; boolean p = flag;\n");
+                "int i = item.globalY() * item.globalSizeX() + item.globalX(), a = ints[i], b = i; long c = longs[i]; float x = floats[i]; double y = doubles[i]; boolean p = flag;\n");
         if (!isPlain) {
             code.append("int[] own = new int[4];\n");
         }
         if (hasBarriers(seed)) {
-            code.append("int t = item.localX(); int[] left = item.sharedInts(" + BLOCK + "), right = item.sharedInts("
-                    + BLOCK + ");\n");
+            code.append("int t = item.localX(); int[] left = item.sharedInts(" + block + "), right = item.sharedInts("
+                    + block + ");\n");
             code.append(statement(0)).append(withBarriers(isLarge ? 2 : 1)).append(statement(isLarge ? 1 : 0));
         } else {
+            code.append(random.nextInt(4) == 0 ? "if (i >= 44 - rounds || i < rounds) return;\n" : "");
             code.append(isLarge ? statements(3, 2) : statements(2, 1));
         }
         if (random.nextInt(10) == 0) {
@@ -202,10 +232,10 @@ final class RandomKernels {
         String name = "u" + names++;
         return switch (depth == 0 ? random.nextInt(2) : random.nextInt(2, 7)) {
             case 0 ->
-                fill("left[t] += $i; item.barrier(); a ^= left[(t + " + random.nextInt(BLOCK) + ") % " + BLOCK
+                fill("left[t] += $i; item.barrier(); a ^= left[(t + " + random.nextInt(block) + ") % " + block
                         + "]; item.barrier();");
             case 1 ->
-                fill("right[t] = $i; item.barrier(); b += right[" + (BLOCK - 1) + " - t]; item.barrier(); { int[] "
+                fill("right[t] = $i; item.barrier(); b += right[" + (block - 1) + " - t]; item.barrier(); { int[] "
                         + name + " = left; left = right; right = " + name + "; }");
             case 2 ->
                 "for (int " + name + " = 0; " + name + " < rounds; " + name + "++) {\n" + withBarriers(depth - 1)
@@ -239,7 +269,10 @@ final class RandomKernels {
                 isPlain || inHelper
                         ? update()
                         : fill(expressions.pick(List.of(
-                                "own[$i & 3] += $i;", "a -= own[$i & 3]--;", "item.atomicAdd(sums, $i & 3, $i);")));
+                                "own[$i & 3] += $i;",
+                                "own[rounds] ^= $i;",
+                                "a -= own[$i & 3]--;",
+                                "item.atomicAdd(sums, $i & 3, $i);")));
             case 6 -> fill("if ($z) {") + statement(depth - 1) + "}\n";
             case 7 -> fill("if ($z) {") + statement(depth - 1) + "} else {\n" + statement(depth - 1) + "}\n";
             case 8, 9 -> loop(depth);
@@ -262,7 +295,9 @@ final class RandomKernels {
     private String loop(int depth) {
         String counter = "n" + names++;
         String label = "loop" + names++;
-        String bound = isPlain ? "3" : expressions.fill("($i & 3)", 1);
+        String bound = isPlain || random.nextInt(3) == 0
+                ? expressions.pick(inHelper ? List.of("3") : List.of("3", "rounds"))
+                : expressions.fill("($i & 3)", 1);
         variables.get('i').add(counter);
         loops.push(label);
         String body = statements(2, depth - 1);
@@ -296,6 +331,6 @@ final class RandomKernels {
     }
 
     private String fill(String template) {
-        return expressions.fill(template, 2) + "\n";
+        return expressions.fill(template, isTiny ? 1 : 2) + "\n";
     }
 }

@@ -1,0 +1,66 @@
+package org.joffload.javakernels.csource;
+
+import static org.joffload.javakernels.csource.Expressions.name;
+
+import java.util.Optional;
+import org.joffload.javakernels.ir.Ids;
+import org.joffload.javakernels.ir.LanePlan;
+import org.joffload.javakernels.ir.Statement.InLanes;
+
+/** Writes the loop that takes a row's items several at a time. */
+final class LaneLoop {
+    // Fewer items are quicker one at a time.
+    private static final int FEWEST_ITEMS = 3;
+
+    private final Statements scalar;
+    private final Ids ids;
+    private final InLanes lanes;
+    private final String prefix;
+    private final String local;
+    private final String left;
+
+    /** The prefix starts its labels. */
+    LaneLoop(Statements scalar, Ids ids, InLanes lanes, String prefix) {
+        this.scalar = scalar;
+        this.ids = ids;
+        this.lanes = lanes;
+        this.prefix = prefix;
+        local = name(ids.local(0));
+        left = name(lanes.row().count()) + " - " + local;
+    }
+
+    void write() {
+        scalar.line("for (;;) {");
+        quick(lanes.quick(), lanes.quickWidth());
+        lanes.general().ifPresentOrElse(this::general, () -> scalar.line("break;"));
+        scalar.line("}");
+    }
+
+    private void quick(LanePlan plan, int width) {
+        scalar.line("while (" + left + " >= " + width + ") {");
+        scalar.line("int alike = " + left + ";");
+        findItem();
+        new ProbeBody(scalar, plan, prefix + "_probe").write();
+        scalar.line("if (alike < " + width + ") break;");
+        scalar.line("for (int last = " + local + " + alike - " + width + "; " + local + " <= last; " + local + " += "
+                + width + ") {");
+        findItem();
+        new LaneBody(scalar, ids, plan, width, prefix + "_quick", Optional.empty()).write(lanes.results());
+        scalar.line("}}");
+    }
+
+    private void general(LanePlan plan) {
+        int width = InLanes.GENERAL_WIDTH;
+        scalar.line("if (" + left + " < " + FEWEST_ITEMS + ") break;");
+        findItem();
+        scalar.line("auto present = lanes::lt(lanes::ramp<" + width + ">(0, 1), lanes::splat<" + width + ">(" + left
+                + "));");
+        new LaneBody(scalar, ids, plan, width, prefix + "_general", Optional.of("present")).write(lanes.results());
+        scalar.line(local + " += " + width + ";");
+    }
+
+    private void findItem() {
+        scalar.line(name(ids.global(0)) + " = " + name(lanes.row().firstGlobal()) + " + " + local + ";");
+        scalar.line(name(lanes.row().item()) + " = " + name(lanes.row().firstItem()) + " + " + local + ";");
+    }
+}

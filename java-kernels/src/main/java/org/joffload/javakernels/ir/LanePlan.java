@@ -1,0 +1,41 @@
+package org.joffload.javakernels.ir;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * How several neighbouring items run one stretch together, each in a lane of a CPU's vectors.
+ *
+ * <p>The blocks have an order. Where lanes part at a branch, each waits at its own next block, and the earliest block
+ * that has lanes waiting runs next, for those lanes alone. So lanes meet again as soon as they can.
+ *
+ * @param order the blocks, from the entry to the exit
+ * @param waiting for each block, the later ones at which other lanes may be waiting while it runs, in order
+ * @param held for each block, the variables that those other lanes may still read
+ * @param probe what is settled before the items start
+ */
+public record LanePlan(
+        List<Block> order,
+        Map<Block, List<Block>> waiting,
+        Map<Block, Set<Variable>> held,
+        Probe probe,
+        Strides strides) {
+
+    public List<Block> waitingDuring(Block block) {
+        return requireNonNull(waiting.get(block));
+    }
+
+    public boolean isHeldDuring(Block block, Variable variable) {
+        return requireNonNull(held.get(block)).contains(variable);
+    }
+
+    /** Returns whether lanes may leave the block by different ways. */
+    public boolean partsLanes(Block block) {
+        return block.condition().isPresent()
+                && !strides.isUniform(block.condition().get())
+                && !probe.follows(block);
+    }
+}

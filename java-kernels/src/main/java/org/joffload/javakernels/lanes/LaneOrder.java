@@ -1,0 +1,137 @@
+package org.joffload.javakernels.lanes;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Graph;
+
+/**
+ * Puts a stretch's blocks in the order in which lanes go through them. Each loop's blocks lie together, and end with a
+ * new block that has the only jump back, so all lanes finish a round before any starts the next. A {@code throw} comes
+ * right after its branch, so no lane waits for one.
+ */
+final class LaneOrder {
+    private final Block entry;
+    private final Block exit;
+    private final Map<Block, Integer> numbers = new HashMap<>();
+    // The heads of the loops around each block, the outermost first.
+    private final Map<Block, List<Block>> loops = new HashMap<>();
+    private final List<Block> blocks = new ArrayList<>();
+
+    private LaneOrder(Block entry, Block exit) {
+        this.entry = entry;
+        this.exit = exit;
+    }
+
+    /** Changes the blocks. Returns nothing if a loop has two ways in. */
+    static Optional<LaneOrder> of(Block entry, Block exit) {
+        LaneOrder order = new LaneOrder(entry, exit);
+        order.joinChains();
+        return order.findLoops(order.addLatches()) ? Optional.of(order.sorted()) : Optional.empty();
+    }
+
+    List<Block> blocks() {
+        return blocks;
+    }
+
+    /** Returns the heads of the loops that a block is in. */
+    List<Block> loopsAround(Block block) {
+        return loops.getOrDefault(block, List.of());
+    }
+
+    private void joinChains() {
+        Graph graph = new Graph(entry, exit);
+        Set<Block> joined = new HashSet<>();
+        for (Block block : graph.blocks()) {
+            while (!joined.contains(block) && block.successors().size() == 1) {
+                Block next = block.successors().getFirst();
+                if (next.equals(exit) || graph.predecessors(next).size() > 1) {
+                    break;
+                }
+                joined.add(next);
+                block.statements().addAll(next.statements());
+                block.endLike(next, same -> same);
+            }
+        }
+    }
+
+    /** Returns the new last block of each loop, by its head. */
+    private Map<Block, Block> addLatches() {
+        Map<Block, Block> latches = new HashMap<>();
+        Set<Block> passed = new HashSet<>();
+        for (Block block : entry.reachable(_ -> false)) {
+            passed.add(block);
+            block.endLike(
+                    block, next -> passed.contains(next) ? latches.computeIfAbsent(next, LaneOrder::jumpTo) : next);
+        }
+        return latches;
+    }
+
+    private static Block jumpTo(Block head) {
+        Block latch = new Block(head.frame());
+        latch.jump(head);
+        return latch;
+    }
+
+    private boolean findLoops(Map<Block, Block> latches) {
+        Graph graph = new Graph(entry, exit);
+        for (Block head : graph.blocks()) {
+            numbers.put(head, numbers.size());
+            if (!latches.containsKey(head)) {
+                continue;
+            }
+            Set<Block> body = new HashSet<>(Set.of(head));
+            Deque<Block> pending = new ArrayDeque<>(List.of(latches.get(head)));
+            while (!pending.isEmpty()) {
+                Block block = pending.remove();
+                if (body.add(block)) {
+                    pending.addAll(graph.predecessors(block));
+                }
+            }
+            if (body.contains(entry)) {
+                return false;
+            }
+            body.forEach(block ->
+                    loops.computeIfAbsent(block, _ -> new ArrayList<>()).add(head));
+        }
+        return true;
+    }
+
+    private LaneOrder sorted() {
+        Map<Block, int[]> keys = new HashMap<>();
+        numbers.keySet().stream()
+                .filter(block -> !block.successors().isEmpty())
+                .forEach(block -> keys.put(block, keyOf(block)));
+        List<Block> passing = new ArrayList<>(keys.keySet());
+        passing.sort((first, second) -> Arrays.compare(keys.get(first), keys.get(second)));
+        for (Block block : passing) {
+            blocks.add(block);
+            block.endLike(block, next -> next.successors().isEmpty() && !next.equals(exit) ? ownCopyOf(next) : next);
+        }
+        blocks.add(exit);
+        return this;
+    }
+
+    private int[] keyOf(Block block) {
+        List<Block> path = new ArrayList<>(loopsAround(block));
+        path.add(block);
+        return path.stream().mapToInt(each -> requireNonNull(numbers.get(each))).toArray();
+    }
+
+    private Block ownCopyOf(Block thrower) {
+        Block copy = new Block(thrower.frame());
+        copy.statements().addAll(thrower.statements());
+        blocks.add(copy);
+        return copy;
+    }
+}

@@ -1,0 +1,83 @@
+package org.joffload.javakernels.lowering;
+
+import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
+import java.util.List;
+import java.util.Set;
+import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Expr.Apply;
+import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Operation.HostMaths;
+import org.joffload.javakernels.ir.Operation.Library;
+import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Statement;
+import org.joffload.javakernels.ir.Statement.Assign;
+import org.joffload.javakernels.ir.Statement.Store;
+
+/**
+ * Replaces calls of {@link Math} by the host's own functions, which work on vectors. Where the result is cast to float
+ * at once, a cheaper function is good enough.
+ */
+public final class HostFunctions {
+    private static final Set<String> IN_DOUBLES = Set.of("exp", "log", "sin", "cos");
+    private static final Set<String> IN_FLOATS = Set.of("exp", "log");
+    private static final Set<String> ROUGH = Set.of("sin", "cos", "pow", "tanh");
+
+    private HostFunctions() {}
+
+    public static void lower(Routine routine) {
+        for (Block block : routine.blocks()) {
+            block.statements().replaceAll(HostFunctions::lowered);
+            block.condition()
+                    .ifPresent(test -> block.branch(
+                            lowered(test),
+                            block.successors().getFirst(),
+                            block.successors().getLast()));
+        }
+    }
+
+    private static Statement lowered(Statement statement) {
+        return switch (statement) {
+            case Assign assign -> new Assign(assign.target(), lowered(assign.value()));
+            case Store store -> new Store(store.array(), store.index(), lowered(store.value()));
+            default -> statement;
+        };
+    }
+
+    private static Expr lowered(Expr value) {
+        if (!(value instanceof Apply apply)) {
+            return value;
+        }
+        if (apply.is(Opcode.D2F) && apply.operand(0) instanceof Apply call && !isSquare(call)) {
+            if (IN_FLOATS.contains(nameOf(call))
+                    && call.operand(0) instanceof Apply widened
+                    && widened.is(Opcode.F2D)) {
+                return new Apply(new HostMaths(nameOf(call), TypeKind.FLOAT), operandsOf(widened));
+            }
+            if (ROUGH.contains(nameOf(call))) {
+                return apply.operation()
+                        .of(new Apply(new HostMaths("rough" + nameOf(call), TypeKind.DOUBLE), operandsOf(call)));
+            }
+        }
+        if (isSquare(apply)) {
+            Expr base = lowered(apply.operand(0));
+            return new HostMaths("square", TypeKind.DOUBLE).of(base);
+        }
+        return new Apply(
+                IN_DOUBLES.contains(nameOf(apply)) ? new HostMaths(nameOf(apply), TypeKind.DOUBLE) : apply.operation(),
+                operandsOf(apply));
+    }
+
+    private static boolean isSquare(Apply call) {
+        return nameOf(call).equals("pow") && call.operand(1).equals(new Constant(2.0));
+    }
+
+    private static String nameOf(Apply call) {
+        return call.operation() instanceof Library function ? function.name() : "";
+    }
+
+    private static List<Expr> operandsOf(Apply apply) {
+        return apply.operands().stream().map(HostFunctions::lowered).toList();
+    }
+}
