@@ -22,8 +22,10 @@ import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Scalars;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.jvm.ClassArchive;
+import org.joffload.javakernels.jvm.Debugger;
 import org.joffload.javakernels.lowering.HostFunctions;
 import org.joffload.javakernels.lowering.ItemLoops;
+import org.joffload.javakernels.lowering.ItemLoops.Runner;
 import org.joffload.javakernels.lowering.SingleBarrier;
 import org.joffload.spi.Dialect;
 import org.joffload.spi.Frontend;
@@ -87,11 +89,11 @@ public final class JavaFrontend implements Frontend {
                 SingleBarrier.lower(routine);
             }
             DeviceNeeds.check(routine, dialect);
-            if (dialect.blockPerThread() && dialect.language().equals(ImageFormat.CUDA_SOURCE)) {
+            if (dialect.language().equals(ImageFormat.JVM_CLASSES)) {
+                ItemLoops.lower(routine, Debugger.mayAttach() ? Runner.DEBUGGED_JVM : Runner.JVM);
+            } else if (dialect.blockPerThread()) {
                 HostFunctions.lower(routine);
-            }
-            if (dialect.blockPerThread()) {
-                ItemLoops.lower(routine, !dialect.language().equals(ImageFormat.JVM_CLASSES));
+                ItemLoops.lower(routine, Runner.NATIVE);
             }
             TranslatedKernel translated = new TranslatedKernel(
                     Optional.empty(),

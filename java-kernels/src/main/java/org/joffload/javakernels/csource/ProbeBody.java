@@ -1,12 +1,14 @@
 package org.joffload.javakernels.csource;
 
+import static org.joffload.javakernels.csource.LaneExpressions.call;
+
 import java.util.List;
 import java.util.Optional;
 import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Bound;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.LanePlan;
-import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Probe;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Assign;
@@ -50,7 +52,7 @@ final class ProbeBody {
         List<Block> next = block.successors();
         if (probe.follows(block)) {
             Apply test = (Apply) block.condition().orElseThrow();
-            guard(test);
+            stopAtBounds(test);
             code.line("if (" + values.bare(test) + ") " + jumpTo(probe.resumesAt(next.getFirst())));
             code.line(jumpTo(probe.resumesAt(next.getLast())));
         } else {
@@ -60,49 +62,15 @@ final class ProbeBody {
 
     private void check(Expr fails) {
         code.line("if (" + values.bare(fails) + ") { alike = 0; " + jumpTo(Optional.empty()) + " }");
-        if (!strides.isUniform(fails)) {
-            Expr index = ((Apply) fails).operand(0);
-            code.line("alike = j_imin(alike, "
-                    + LaneExpressions.call(
-                            "itemsInside",
-                            values.bare(index),
-                            strides.of(index).getAsInt(),
-                            values.bare(((Apply) fails).operand(1)))
-                    + ");");
-        }
+        stopAtBounds(fails);
     }
 
-    private void guard(Apply test) {
-        if (strides.isUniform(test)) {
-            return;
+    private void stopAtBounds(Expr test) {
+        for (Bound bound : Bound.of(test, strides)) {
+            String value = values.bare(bound.value());
+            code.line(
+                    "alike = " + call("itemsBefore", "alike", value, bound.stride(), values.bare(bound.below())) + ";");
         }
-        boolean isLeft = strides.isUniform(test.operand(1));
-        Expr moving = test.operand(isLeft ? 0 : 1);
-        String bound = values.bare(test.operand(isLeft ? 1 : 0));
-        Relation relation = (Relation) test.operation();
-        boolean isEquality = relation == Relation.EQ || relation == Relation.NE;
-        boolean changesBelowBound = (relation == Relation.LT || relation == Relation.GE) == isLeft;
-        if (isEquality || changesBelowBound) {
-            stopAtStep(moving, "j_isub(" + bound + ", 1)");
-        }
-        if (isEquality || !changesBelowBound) {
-            stopAtStep(moving, bound);
-        }
-        if (!isEquality) {
-            stopAtStep(moving, Expressions.literal(Integer.MAX_VALUE));
-        }
-    }
-
-    /** An answer may change between {@code below} and the int after it. */
-    private void stopAtStep(Expr moving, String below) {
-        code.line("alike = "
-                + LaneExpressions.call(
-                        "itemsBefore",
-                        "alike",
-                        values.bare(moving),
-                        strides.of(moving).getAsInt(),
-                        below)
-                + ";");
     }
 
     private String jumpTo(Optional<Block> block) {

@@ -15,6 +15,7 @@ import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Statement.Barrier;
 import org.joffload.javakernels.ir.Statement.Check;
+import org.joffload.javakernels.ir.Statement.Copy;
 import org.joffload.javakernels.ir.Statement.InLanes;
 import org.joffload.javakernels.ir.Statement.Line;
 import org.joffload.javakernels.ir.Statement.Load;
@@ -68,6 +69,7 @@ final class Statements {
             case Allocate(Storage storage) -> allocate(storage);
             case Check check -> line("if (" + values.bare(check.fails()) + ") { " + report(check) + "goto fault; }");
             case InLanes lanes -> new LaneLoop(this, routine.ids(), lanes, "lanes" + laneLoops++).write();
+            case Copy copy -> throw new IllegalStateException(copy + " is only written for the JVM");
             case Barrier _ -> line("J_BARRIER();");
             case Save(Variable variable, Expr item) ->
                 assign(variable, savedSuffix(item), Expressions.name(variable), "");

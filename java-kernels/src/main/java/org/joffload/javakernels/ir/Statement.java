@@ -119,9 +119,14 @@ public sealed interface Statement {
     record InLanes(Row row, LanePlan quick, int quickWidth, Optional<LanePlan> general, List<Variable> results)
             implements Statement {
         public static final int GENERAL_WIDTH = 8;
+    }
 
-        /** A row's number of items, its first one's {@code globalX} and number in the block, and the current one's. */
-        public record Row(Variable count, Variable firstGlobal, Variable firstItem, Variable item) {}
+    /** On the JVM: copies consecutive elements of an argument to the start of a heap array, or back. */
+    record Copy(Variable argument, Expr index, Expr count, Variable stage, boolean isBack) implements Statement {
+        @Override
+        public List<Expr> inputs() {
+            return List.of(argument, index, count, stage);
+        }
     }
 
     /** Undoes a {@link Save}. */

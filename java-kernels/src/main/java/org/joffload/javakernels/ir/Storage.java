@@ -10,7 +10,9 @@ public final class Storage {
         GLOBAL("an argument"),
         SHARED("a shared array"),
         LOCAL("a local array"),
-        TABLE("a constant table");
+        TABLE("a constant table"),
+        /** On the JVM: holds a piece of an argument. */
+        STAGE("a copy of an argument");
 
         private final String description;
 

@@ -18,13 +18,14 @@ import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.jvm.support.Fault;
 import org.joffload.javakernels.jvm.support.Inputs;
 import org.joffload.javakernels.jvm.support.NativeArray;
+import org.joffload.javakernels.jvm.support.Stages;
 import org.joffload.spi.ImageFormat;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.Translation;
 
 /** Gathers kernels as {@link ImageFormat#JVM_CLASSES}. */
 public final class ClassArchive implements Output {
-    private static final List<Class<?>> SUPPORT = List.of(NativeArray.class, Inputs.class, Fault.class);
+    private static final List<Class<?>> SUPPORT = List.of(NativeArray.class, Inputs.class, Fault.class, Stages.class);
 
     private final Map<String, byte[]> files = new LinkedHashMap<>();
 

@@ -1,5 +1,6 @@
 package org.joffload.javakernels.jvm;
 
+import static java.lang.constant.ConstantDescs.CD_Class;
 import static java.lang.constant.ConstantDescs.CD_Double;
 import static java.lang.constant.ConstantDescs.CD_Float;
 import static java.lang.constant.ConstantDescs.CD_Object;
@@ -32,13 +33,15 @@ import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.jvm.support.Inputs;
+import org.joffload.javakernels.jvm.support.Stages;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.TranslatedKernel;
 
 /** Writes the method that runs a block: it unpacks the arguments, makes the block's arrays, and reports a fault. */
 final class EntryMethod {
     private static final ClassDesc SEGMENT = ClassDesc.of(MemorySegment.class.getName());
-    private static final ClassDesc LAYOUT = ClassDesc.of(ValueLayout.class.getName());
+    static final ClassDesc LAYOUT = ClassDesc.of(ValueLayout.class.getName());
+    private static final ClassDesc WORDS = CD_long.arrayType();
     private static final ClassDesc INPUTS = ClassDesc.of(Inputs.class.getName());
 
     static final MethodTypeDesc TYPE = MethodTypeDesc.of(CD_void, SEGMENT, CD_int, CD_int, CD_int);
@@ -49,6 +52,7 @@ final class EntryMethod {
     private final Values values;
     private final Map<Block, KernelClasses.Target> targets;
     private final int[] offsets;
+    private final int words;
     private final Map<Variable, Integer> savedSlots = new HashMap<>();
 
     EntryMethod(Routine routine, CodeBuilder code, Map<Block, KernelClasses.Target> targets) {
@@ -57,6 +61,7 @@ final class EntryMethod {
         this.targets = targets;
         ids = routine.ids();
         values = new Values(code);
+        words = code.allocateLocal(TypeKind.REFERENCE);
         offsets = new KernelInfo("", "", TranslatedKernel.withHidden(routine.signature())).parameterOffsets();
     }
 
@@ -90,6 +95,9 @@ final class EntryMethod {
 
     void write() {
         int faultRecord = offsets.length - 2;
+        code.aload(0)
+                .invokestatic(INPUTS, "words", MethodTypeDesc.of(WORDS, SEGMENT))
+                .astore(words);
         Label proceed = code.newLabel();
         argument(faultRecord, TypeKind.LONG);
         code.invokestatic(Values.FAULT, "isReported", MethodTypeDesc.of(CD_boolean, CD_long));
@@ -117,8 +125,8 @@ final class EntryMethod {
             Routine.Parameter parameter = routine.parameters().get(index);
             if (parameter.variable().isArray()) {
                 // The host has addresses, so the offset that comes before the length is 0.
-                code.aload(0).loadConstant(offsets[index]).loadConstant(offsets[hidden + 1]);
-                code.invokestatic(INPUTS, "array", MethodTypeDesc.of(Values.NATIVE_ARRAY, SEGMENT, CD_int, CD_int));
+                code.aload(words).loadConstant(offsets[index]).loadConstant(offsets[hidden + 1]);
+                code.invokestatic(INPUTS, "array", MethodTypeDesc.of(Values.NATIVE_ARRAY, WORDS, CD_int, CD_int));
                 hidden += 2;
             } else {
                 argument(index, parameter.type());
@@ -137,8 +145,8 @@ final class EntryMethod {
     }
 
     private void argument(int index, TypeKind type) {
-        code.aload(0).loadConstant(offsets[index]).loadConstant(Storage.sizeOf(type));
-        code.invokestatic(INPUTS, "bits", MethodTypeDesc.of(CD_long, SEGMENT, CD_int, CD_int));
+        code.aload(words).loadConstant(offsets[index]).loadConstant(Storage.sizeOf(type));
+        code.invokestatic(INPUTS, "bits", MethodTypeDesc.of(CD_long, WORDS, CD_int, CD_int));
         switch (type) {
             case LONG -> {}
             case DOUBLE -> code.invokestatic(CD_Double, "longBitsToDouble", MethodTypeDesc.of(CD_double, CD_long));
@@ -154,6 +162,15 @@ final class EntryMethod {
             values.popInto(table.variable());
         }
         routine.storages(Storage.Space.SHARED).forEach(values::allocate);
+        List<Storage> stages = routine.storages(Storage.Space.STAGE);
+        for (int number = 0; number < stages.size(); number++) {
+            Variable stage = stages.get(number).variable();
+            code.loadConstant(number).loadConstant(Values.typeOf(stage));
+            code.invokestatic(
+                    ClassDesc.of(Stages.class.getName()), "array", MethodTypeDesc.of(CD_Object, CD_int, CD_Class));
+            code.checkcast(Values.typeOf(stage));
+            values.popInto(stage);
+        }
         for (Variable variable : routine.savedVariables()) {
             IntStream.range(0, Ids.AXES.size()).forEach(axis -> values.push(ids.blockSize(axis)));
             code.imul().imul();

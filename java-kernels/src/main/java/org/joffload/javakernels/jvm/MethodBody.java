@@ -1,5 +1,6 @@
 package org.joffload.javakernels.jvm;
 
+import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
@@ -30,6 +31,7 @@ import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Statement.Barrier;
 import org.joffload.javakernels.ir.Statement.Check;
+import org.joffload.javakernels.ir.Statement.Copy;
 import org.joffload.javakernels.ir.Statement.InLanes;
 import org.joffload.javakernels.ir.Statement.Line;
 import org.joffload.javakernels.ir.Statement.Load;
@@ -188,6 +190,7 @@ final class MethodBody {
             case Store(Variable array, Expr index, Expr value) -> store(array, index, value);
             case Atomic atomic -> atomic(atomic);
             case Allocate(Storage storage) -> values.allocate(storage);
+            case Copy copy -> copy(copy);
             case Check check -> check(check);
             case Save(Variable variable, Expr item) -> {
                 pushSaved(variable, item);
@@ -225,6 +228,19 @@ final class MethodBody {
         } else {
             code.arrayStore(array.element());
         }
+    }
+
+    private void copy(Copy copy) {
+        TypeKind element = copy.stage().element();
+        Stream.of(copy.argument(), copy.stage(), copy.index(), copy.count()).forEach(values::push);
+        code.getstatic(
+                EntryMethod.LAYOUT,
+                "JAVA_" + element.name() + (element == TypeKind.BYTE ? "" : "_UNALIGNED"),
+                EntryMethod.LAYOUT.nested("Of" + Values.capitalised(element)));
+        code.invokevirtual(
+                Values.NATIVE_ARRAY,
+                copy.isBack() ? "copyFrom" : "copyTo",
+                MethodTypeDesc.of(CD_void, CD_Object, CD_int, CD_int, EntryMethod.LAYOUT));
     }
 
     /** Only an argument can be seen by another thread. */

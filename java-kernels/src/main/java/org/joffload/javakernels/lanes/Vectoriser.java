@@ -6,6 +6,7 @@ import org.joffload.javakernels.analysis.Liveness;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.LanePlan;
 import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Row;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Statement.InLanes;
@@ -34,8 +35,7 @@ public final class Vectoriser {
      * @param entry starts a copy of an item's code, which this changes
      * @param results the variables that are the same for all items, and that later code reads
      */
-    public static Optional<InLanes> of(
-            Routine routine, Block entry, Block exit, InLanes.Row row, List<Variable> results) {
+    public static Optional<InLanes> of(Routine routine, Block entry, Block exit, Row row, List<Variable> results) {
         List<Block> blocks = entry.reachable(_ -> false);
         List<Statement> statements =
                 blocks.stream().flatMap(block -> block.statements().stream()).toList();

@@ -33,6 +33,14 @@ import org.joffload.javakernels.ir.Variable;
  * is cheap, and otherwise saved for each item.
  */
 public final class ItemLoops {
+    /** What runs the loops. */
+    public enum Runner {
+        NATIVE,
+        JVM,
+        /** Each item has to go through the user's lines and methods. */
+        DEBUGGED_JVM
+    }
+
     private final Routine routine;
     private final Set<Block> deciders = new HashSet<>();
     private final Variance variance;
@@ -40,7 +48,7 @@ public final class ItemLoops {
     private final Map<Block, Block> lowered = new HashMap<>();
     private final Deque<Block> pending = new ArrayDeque<>();
 
-    private ItemLoops(Routine routine, boolean forVectoriser) {
+    private ItemLoops(Routine routine, Runner runner) {
         this.routine = routine;
         Barriers.deciders(routine).forEach(block -> deciders.add(splitOffBranch(block)));
         variance = Variance.evenWithRaces(routine, new Graph(routine.entry(), routine.exit()), deciders);
@@ -48,15 +56,14 @@ public final class ItemLoops {
                 routine,
                 new Liveness(routine),
                 variance,
-                new Recipes(routine, variance, forVectoriser),
+                new Recipes(routine, variance, runner == Runner.NATIVE),
                 new LoopNest(routine),
                 this::endsStretch,
-                forVectoriser);
+                runner);
     }
 
-    /** For a C compiler's vectoriser, checks are moved out of the loops where that can be done. */
-    public static void lower(Routine routine, boolean forVectoriser) {
-        ItemLoops loops = new ItemLoops(routine, forVectoriser);
+    public static void lower(Routine routine, Runner runner) {
+        ItemLoops loops = new ItemLoops(routine, runner);
         Block start = loops.context.nest().setUp();
         start.jump(loops.loweredFormOf(routine.entry()));
         while (!loops.pending.isEmpty()) {

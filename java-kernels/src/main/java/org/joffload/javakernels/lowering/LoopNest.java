@@ -3,6 +3,8 @@ package org.joffload.javakernels.lowering;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
@@ -12,8 +14,8 @@ import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Operation.Special;
 import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Row;
 import org.joffload.javakernels.ir.Statement.Assign;
-import org.joffload.javakernels.ir.Statement.InLanes;
 import org.joffload.javakernels.ir.Variable;
 
 /** Builds the loops over a block's items. The innermost runs along a row, where a compiler can vectorise it. */
@@ -72,24 +74,41 @@ final class LoopNest {
         return start;
     }
 
-    InLanes.Row row() {
-        return new InLanes.Row(counts.getFirst(), firsts.getFirst(), rowStart, item);
+    Row row() {
+        return new Row(counts.getFirst(), firsts.getFirst(), rowStart, item);
     }
 
-    /** Runs a row in lanes. An item at which they stop runs alone, as do those up to the next that they can start at. */
-    Block alongRow(InLanes lanes, UnaryOperator<Block> body, Block after) {
-        Variable local = ids.local(0);
-        Block start = routine.block(new Assign(local, Constant.ZERO));
-        Block together = routine.block(lanes);
-        Block alone = routine.block(
-                new Assign(ids.global(0), Special.SUM.of(firsts.getFirst(), local)),
-                new Assign(item, Special.SUM.of(rowStart, local)));
-        Block step = routine.block(new Assign(local, Special.SUM.of(local, Constant.ONE)));
-        start.jump(together);
-        together.branch(Relation.GE.of(local, counts.getFirst()), after, alone);
-        alone.jump(body.apply(step));
-        step.jump(together);
-        return start;
+    /**
+     * Runs a row several items at a time where it can.
+     *
+     * @param together is given where to go after some items, and where to go if the current one has to run alone
+     * @param body is given where to go after an item, and returns the item's code
+     */
+    Optional<Block> alongRow(
+            BiFunction<Block, Block, Optional<Block>> together, UnaryOperator<Block> body, Block after) {
+        Block again = routine.block();
+        Block alone = routine.block();
+        return together.apply(again, alone).map(several -> {
+            Variable local = ids.local(0);
+            Block start = routine.block(new Assign(local, Constant.ZERO));
+            Block step = routine.block(new Assign(local, Special.SUM.of(local, Constant.ONE)));
+            start.jump(again);
+            again.endLike(nextItem(several, after), next -> next);
+            alone.jump(body.apply(step));
+            step.jump(again);
+            return start;
+        });
+    }
+
+    /** Returns a block that sets the current item's place, unless the row has ended. */
+    Block nextItem(Block next, Block afterRow) {
+        Block test = routine.block();
+        Block place = routine.block(
+                new Assign(ids.global(0), Special.SUM.of(firsts.getFirst(), ids.local(0))),
+                new Assign(item, Special.SUM.of(rowStart, ids.local(0))));
+        test.branch(Relation.LT.of(ids.local(0), counts.getFirst()), place, afterRow);
+        place.jump(next);
+        return test;
     }
 
     /** The function is given where to go after an item, and returns the item's code. */

@@ -16,16 +16,17 @@ import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Operation.Special;
 import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Row;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Check;
-import org.joffload.javakernels.ir.Statement.InLanes;
 import org.joffload.javakernels.ir.Statement.Load;
 import org.joffload.javakernels.ir.Statement.Restore;
 import org.joffload.javakernels.ir.Statement.Save;
 import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.lanes.Vectoriser;
+import org.joffload.javakernels.staging.StagedRow;
 
 /** The code that each item runs between two points of the skeleton; see {@link ItemLoops}. */
 final class Stretch {
@@ -37,7 +38,7 @@ final class Stretch {
             Recipes recipes,
             LoopNest nest,
             Predicate<Block> isEnd,
-            boolean forVectoriser) {}
+            ItemLoops.Runner runner) {}
 
     private final Context context;
     private final Routine routine;
@@ -107,23 +108,35 @@ final class Stretch {
     }
 
     private Block row(Block after) {
-        Optional<InLanes> lanes = context.forVectoriser() ? inLanes() : Optional.empty();
-        return lanes.isPresent()
-                ? context.nest().alongRow(lanes.get(), next -> item(next, true), after)
-                : oneByOne(after);
+        return context.nest()
+                .alongRow((again, alone) -> together(again, alone, after), next -> item(next, true), after)
+                .orElseGet(() -> oneByOne(after));
     }
 
-    private Optional<InLanes> inLanes() {
+    private Optional<Block> together(Block again, Block alone, Block after) {
         Block last = routine.block(afterItem.toArray(Statement[]::new));
+        Row row = context.nest().row();
         List<Variable> results = context.liveness().atStartOf(end).stream()
                 .filter(live -> written.contains(live) && !context.variance().varies(live))
                 .toList();
-        return Vectoriser.of(routine, copyOfCode(last), last, context.nest().row(), results);
+        return switch (context.runner()) {
+            case NATIVE ->
+                Vectoriser.of(routine, copyOfCode(last), last, row, results).map(lanes -> {
+                    Block block = routine.block(lanes);
+                    block.jump(context.nest().nextItem(alone, after));
+                    return block;
+                });
+            case JVM ->
+                results.isEmpty() && afterItem.isEmpty()
+                        ? StagedRow.of(routine, copyOfCode(last), last, row, again, alone)
+                        : Optional.empty();
+            case DEBUGGED_JVM -> Optional.empty();
+        };
     }
 
     private Block oneByOne(Block after) {
         Block checked = context.nest().alongRow(next -> item(next, true), after);
-        if (!context.forVectoriser()) {
+        if (context.runner() != ItemLoops.Runner.NATIVE) {
             return checked;
         }
         Block trialEnd = routine.block();
@@ -159,7 +172,7 @@ final class Stretch {
                     block.jump(next);
                 }
             }
-            if (context.forVectoriser()) {
+            if (context.runner() == ItemLoops.Runner.NATIVE) {
                 block.statements().replaceAll(this::withPlainStride);
             }
         }

@@ -15,11 +15,6 @@ static __device__ __attribute__((noinline, const)) int firstOutside(juint bits, 
     return -1;
 }
 
-// How many items, from one whose index is valid, have a valid index.
-J_LANES int itemsInside(int index, int stride, int length) {
-    return stride > 0 ? (juint)(length - 1 - index) / stride + 1 : (juint)index / -stride + 1;
-}
-
 // How many of some items come before their value passes between one int and the next.
 J_LANES int itemsBefore(int items, int value, int stride, int below) {
     juint steps = stride > 0 ? ((juint)below - (juint)value) / stride : ((juint)value - (juint)below - 1) / -stride;

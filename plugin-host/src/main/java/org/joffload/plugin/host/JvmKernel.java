@@ -3,7 +3,8 @@ package org.joffload.plugin.host;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLongArray;
 import org.joffload.Extent;
 import org.joffload.KernelFaultException;
 import org.joffload.spi.KernelLimits;
@@ -26,13 +27,20 @@ record JvmKernel(MethodHandle block, Pace pace) implements PluginKernel {
         return new Blocks(block, launch, threads);
     }
 
-    /** The blocks of one launch, which threads claim. Each is launched as one item. */
+    /** The blocks of one launch, which threads claim. Each is launched as one item. A thread starts in a part of the
+     * grid that is its own, where its caches still hold the last launch's data, and then helps with the others. */
     static final class Blocks {
+        // A cache line for each part's counter.
+        private static final int SPACING = 8;
+
         private final MethodHandle block;
         private final MemorySegment values;
         private final Extent grid;
         private final long perClaim;
-        private final AtomicLong next = new AtomicLong();
+        private final int parts;
+        private final long perPart;
+        private final AtomicLongArray claimed;
+        private final AtomicInteger arrivals = new AtomicInteger();
         private volatile @Nullable Throwable failure;
 
         private Blocks(MethodHandle block, LaunchRequest launch, int threads) {
@@ -40,6 +48,9 @@ record JvmKernel(MethodHandle block, Pace pace) implements PluginKernel {
             values = launch.values();
             grid = launch.shape().items();
             perClaim = Math.max(1, grid.volume() / ((long) threads * LaunchRecord.CLAIMS_PER_THREAD));
+            parts = (int) Math.min(threads, grid.volume());
+            perPart = Math.ceilDiv(grid.volume(), parts);
+            claimed = new AtomicLongArray(parts * SPACING);
         }
 
         long count() {
@@ -48,18 +59,28 @@ record JvmKernel(MethodHandle block, Pace pace) implements PluginKernel {
 
         /** Returns when no block is left to start. */
         void run() {
-            long count = count();
+            int own = arrivals.getAndIncrement();
             try {
-                for (long first = next.getAndAdd(perClaim); first < count; first = next.getAndAdd(perClaim)) {
-                    for (long index = first; index < Math.min(first + perClaim, count); index++) {
-                        long row = index / grid.x();
-                        block.invokeExact(
-                                values, (int) (index % grid.x()), (int) (row % grid.y()), (int) (row / grid.y()));
-                    }
+                for (int passed = 0; passed < parts; passed++) {
+                    runPart((own + passed) % parts);
                 }
             } catch (Throwable e) {
                 failure = e;
-                next.set(count);
+            }
+        }
+
+        private void runPart(int part) throws Throwable {
+            long start = part * perPart;
+            long end = Math.min(start + perPart, count());
+            while (failure == null) {
+                long first = start + claimed.getAndAdd(part * SPACING, perClaim);
+                if (first >= end) {
+                    return;
+                }
+                for (long index = first; index < Math.min(first + perClaim, end); index++) {
+                    long row = index / grid.x();
+                    block.invokeExact(values, (int) (index % grid.x()), (int) (row % grid.y()), (int) (row / grid.y()));
+                }
             }
         }
 

@@ -1,9 +1,6 @@
 package org.joffload.javakernels.jvm.support;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -11,24 +8,26 @@ import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
+import java.nio.ByteOrder;
 
 /** Reads what a kernel on the JVM starts with: its packed arguments, and its tables. */
 public final class Inputs {
     private Inputs() {}
 
-    /** Returns a value of 1, 2, 4 or 8 bytes, with its sign extended. */
-    public static long bits(MemorySegment values, int offset, int size) {
-        return switch (size) {
-            case Byte.BYTES -> values.get(JAVA_BYTE, offset);
-            case Short.BYTES -> values.get(JAVA_SHORT_UNALIGNED, offset);
-            case Integer.BYTES -> values.get(JAVA_INT_UNALIGNED, offset);
-            default -> values.get(JAVA_LONG_UNALIGNED, offset);
-        };
+    /** Each access to a segment takes much of what the JIT compiler will inline into one method, so this is the only one. */
+    public static long[] words(MemorySegment values) {
+        return values.toArray(JAVA_LONG_UNALIGNED);
     }
 
-    public static NativeArray array(MemorySegment values, int pointerOffset, int lengthOffset) {
-        return new NativeArray(
-                values.get(JAVA_LONG_UNALIGNED, pointerOffset), values.get(JAVA_INT_UNALIGNED, lengthOffset));
+    /** Returns an aligned value of 1, 2, 4 or 8 bytes, with its sign extended. */
+    public static long bits(long[] words, int offset, int size) {
+        int before = offset % Long.BYTES;
+        int above = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN ? Long.BYTES - size - before : before;
+        return words[offset / Long.BYTES] << (Byte.SIZE * above) >> (Long.SIZE - Byte.SIZE * size);
+    }
+
+    public static NativeArray array(long[] words, int pointerOffset, int lengthOffset) {
+        return new NativeArray(words[pointerOffset / Long.BYTES], (int) bits(words, lengthOffset, Integer.BYTES));
     }
 
     /** Fills an array from a resource. */

@@ -12,6 +12,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.util.function.Supplier;
 
@@ -26,6 +27,7 @@ public record NativeArray(long address, int length) {
     // One constant segment, so that the JIT compiler drops its checks. The kernel has checked the index.
     static final MemorySegment MEMORY = (MemorySegment) ((Supplier<?>) NativeArray.class.getClassLoader()).get();
 
+    private static final long ADDRESS_BITS = (1L << 62) - 1;
     private static final VarHandle INT = JAVA_INT.varHandle();
     private static final VarHandle LONG = JAVA_LONG.varHandle();
     private static final VarHandle FLOAT = JAVA_FLOAT.varHandle();
@@ -36,7 +38,7 @@ public record NativeArray(long address, int length) {
     }
 
     public byte getByte(int index) {
-        return MEMORY.get(JAVA_BYTE, address + index);
+        return MEMORY.get(JAVA_BYTE, at(index, Byte.BYTES));
     }
 
     public short getShort(int index) {
@@ -68,7 +70,7 @@ public record NativeArray(long address, int length) {
     }
 
     public void setByte(int index, int value) {
-        MEMORY.set(JAVA_BYTE, address + index, (byte) value);
+        MEMORY.set(JAVA_BYTE, at(index, Byte.BYTES), (byte) value);
     }
 
     public void setShort(int index, int value) {
@@ -111,7 +113,16 @@ public record NativeArray(long address, int length) {
         return DOUBLE.compareAndSet(MEMORY, at(index, Double.BYTES), expected, value);
     }
 
+    public void copyTo(Object array, int index, int count, ValueLayout element) {
+        MemorySegment.copy(MEMORY, element, at(index, element.byteSize()), array, 0, count);
+    }
+
+    public void copyFrom(Object array, int index, int count, ValueLayout element) {
+        MemorySegment.copy(array, 0, MEMORY, element, at(index, element.byteSize()), count);
+    }
+
+    /** The mask changes no address. It shows the JIT compiler that the segment's own check cannot fail. */
     private long at(int index, long size) {
-        return address + index * size;
+        return (address & ADDRESS_BITS) + index * size;
     }
 }
