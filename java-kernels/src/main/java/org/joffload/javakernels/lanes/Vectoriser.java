@@ -1,7 +1,10 @@
 package org.joffload.javakernels.lanes;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.joffload.javakernels.analysis.Liveness;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.LanePlan;
@@ -44,8 +47,8 @@ public final class Vectoriser {
                 || !statements.stream().allMatch(statement -> fitsLanes(routine, statement))) {
             return Optional.empty();
         }
-        Optional<LaneOrder> order =
-                LaneOrder.of(entry, exit).filter(found -> found.blocks().size() <= MAX_BLOCKS);
+        Optional<LaneOrder> order = LaneOrder.of(entry, exit)
+                .filter(found -> found.blocks().size() <= MAX_BLOCKS && !mayWaitForOthers(found));
         if (order.isEmpty()) {
             return Optional.empty();
         }
@@ -76,6 +79,15 @@ public final class Vectoriser {
             case Atomic _ -> !usesLocalArray;
             default -> !usesLocalArray || routine.bytesIn(Storage.Space.LOCAL) <= MAX_LOCAL_BYTES;
         };
+    }
+
+    /** An item that spins on a lock would never see its neighbour release it. */
+    private static boolean mayWaitForOthers(LaneOrder order) {
+        Set<Variable> read = order.blocks().stream().flatMap(Block::reads).collect(toSet());
+        return order.blocks().stream()
+                .filter(block -> !order.loopsAround(block).isEmpty())
+                .flatMap(block -> block.statements().stream())
+                .anyMatch(statement -> statement instanceof Atomic atomic && read.contains(atomic.target()));
     }
 
     private static boolean isLocalArray(Variable variable) {

@@ -86,29 +86,32 @@ template <class V> J_LANES V log(V x) {
 }
 J_PAIRWISE1(log)
 
-// With x = n pi + r, it is sin(r) or its opposite. For a cosine, n lies half way between whole numbers.
+template <bool IsCosine> static __device__ double anyWave(double x) { return IsCosine ? ::cos(x) : ::sin(x); }
+
+// With x = n pi / 2 + r, it is sin(r) or cos(r), or the opposite. A cosine is a quarter of a turn ahead.
 template <bool IsCosine, bool IsRough, class V> J_LANES V wave(V x) {
-    V turns = IsCosine ? mulAdd(x, constant<V>(0x1.45f306dc9c883p-2), constant<V>(0.5)) : x * 0x1.45f306dc9c883p-2;
-    V rounded = turns + rounder<V>;
-    V n = IsCosine ? rounded - rounder<V> - 0.5 : rounded - rounder<V>;
+    V rounded = mulAdd(x, constant<V>(0x1.45f306dc9c883p-1), constant<V>(rounder<V>));
+    V n = rounded - rounder<V>;
     // The first parts of pi are so short that their products are exact.
-    V r = mulAdd(n, constant<V>(-0x1.921fb544p1), x);
-    r = mulAdd(n, constant<V>(-0x1.0b4611a6p-33), r);
-    r = mulAdd(n, constant<V>(-0x1.3198a2ep-68), r);
-    r = mulAdd(n, constant<V>(-0x1.b839a252049c1p-103), r);
-    V z = r * r, series;
+    V r = mulAdd(n, constant<V>(-0x1.921fb544p0), x);
+    r = mulAdd(n, constant<V>(-0x1.0b4611a6p-34), r);
+    r = mulAdd(n, constant<V>(-0x1.3198a2ep-69), r);
+    r = mulAdd(n, constant<V>(-0x1.b839a252049c1p-104), r);
+    V z = r * r, sine, cosine;
     if constexpr (IsRough) {
-        series = polynomial(z, 1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800, 1.0 / 6227020800);
+        sine = polynomial(z, 1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800);
+        cosine = polynomial(z, 1, -1.0 / 2, 1.0 / 24, -1.0 / 720, 1.0 / 40320, -1.0 / 3628800);
     } else {
-        series = polynomial(z, 1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800, 1.0 / 6227020800,
-                            -1.0 / 1307674368000, 1.0 / 355687428096000, -1.0 / 121645100408832000.0,
-                            1.0 / 51090942171709440000.0);
+        sine = polynomial(z, 1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800, 1.0 / 6227020800,
+                          -1.0 / 1307674368000);
+        cosine = polynomial(z, 1, -1.0 / 2, 1.0 / 24, -1.0 / 720, 1.0 / 40320, -1.0 / 3628800, 1.0 / 479001600,
+                            -1.0 / 87178291200, 1.0 / 20922789888000);
     }
-    V result = (V)((Unsigned<V>)(r * series) ^ (Unsigned<V>)rounded << 63);
+    Unsigned<V> quarters = (Unsigned<V>)rounded + (IsCosine ? 1 : 0);
+    V result = (V)((Unsigned<V>)select((Signed<V>)(quarters << 63), cosine, r * sine) ^ quarters >> 1 << 63);
     // A zero keeps its sign.
     if constexpr (!IsCosine) result = x == 0 ? x : result;
-    return patched<(double (*)(double))(IsCosine ? (double (*)(double))::cos : (double (*)(double))::sin)>(
-        ~ge(fabs(x), constant<V>(0x1p20)), result, x);
+    return patched<anyWave<IsCosine>>(~ge(fabs(x), constant<V>(0x1p20)), result, x);
 }
 J_UNARY(sin, (wave<false, false>(a)))
 J_UNARY(cos, (wave<true, false>(a)))

@@ -20,6 +20,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.joffload.tests.support.Javac;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,7 +37,7 @@ final class DebuggerTest {
                     values[i] = Helper.doubled(values[i]);
                 }
                 public static void main(String[] arguments) {
-                    Offload.load(KernelImage.java(App.class)).kernel("twice").run(Grid.of(2).block(2), new int[] {20, 21});
+                    Offload.load(KernelImage.java(App.class)).kernel("twice").run(Grid.of(16).block(16), java.util.stream.IntStream.range(20, 36).toArray());
                 }
             }
             class Helper {
@@ -59,12 +61,13 @@ final class DebuggerTest {
                         + File.pathSeparator + System.getProperty("java.class.path") + "\"");
         VirtualMachine child = connector.launch(arguments);
         try {
+            // With no debugger, a row of this length would run as one loop, with no calls.
             assertThat(stopsOf(child))
-                    .containsExactly(
-                            "App.java:6 i=0",
-                            "App.java:14 value=20 from App.java:6",
-                            "App.java:6 i=1",
-                            "App.java:14 value=21 from App.java:6");
+                    .containsExactlyElementsOf(IntStream.range(0, 16)
+                            .boxed()
+                            .flatMap(i -> Stream.of(
+                                    "App.java:6 i=" + i, "App.java:14 value=" + (20 + i) + " from App.java:6"))
+                            .toList());
         } finally {
             child.process().destroyForcibly();
         }

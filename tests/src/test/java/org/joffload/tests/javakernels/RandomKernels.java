@@ -205,6 +205,9 @@ final class RandomKernels {
         StringBuilder code = new StringBuilder("static void k" + seed + "(" + PARAMETERS + ") {\n");
         code.append(
                 "int i = item.globalY() * item.globalSizeX() + item.globalX(), a = ints[i], b = i; long c = longs[i]; float x = floats[i]; double y = doubles[i]; boolean p = flag;\n");
+        if (seed % 8 == 5) {
+            return code + new RandomRows(random).statements() + "}\n";
+        }
         if (!isPlain) {
             code.append("int[] own = new int[4];\n");
         }
