@@ -109,15 +109,9 @@ final class LaneStatements {
         String type = Expressions.type(atomic.target().kind());
         scalar.line("{");
         scalar.line(vectors.type(atomic.target().kind()) + " results = " + results + ";");
-        // As arrays, so that a lane is one load away.
-        atomic.reads()
-                .distinct()
-                .filter(strides::isVector)
-                .forEach(read -> scalar.line(
-                        "auto " + LaneExpressions.name(read) + "_copy = " + LaneExpressions.name(read) + ";"));
         scalar.line("for (juint left = " + bitsOf(mask) + "; left != 0; left &= left - 1) {");
         scalar.line("int lane = __builtin_ctz(left);");
-        asInLane(atomic.reads(), "_copy");
+        asInLane(atomic.reads());
         scalar.write(atomic);
         scalar.line("((" + type + "*)&results)[lane] = " + Expressions.name(atomic.target()) + ";");
         scalar.line("}}");
@@ -130,12 +124,12 @@ final class LaneStatements {
     }
 
     /** Opens a scope in which some variables have the values of one lane. */
-    private void asInLane(Stream<Variable> variables, String suffix) {
+    private void asInLane(Stream<Variable> variables) {
         StringBuilder inner = new StringBuilder("{");
         variables.distinct().filter(read -> !strides.isUniform(read)).forEach(read -> {
             String name = Expressions.name(read);
             String value = strides.isVector(read)
-                    ? call("at", LaneExpressions.name(read) + suffix, "lane")
+                    ? call("at", LaneExpressions.name(read), "lane")
                     : "j_iadd(" + name + ", lane * " + strides.of(read).getAsInt() + ")";
             scalar.line("auto " + name + "_lane = " + value + ";");
             inner.append(" auto " + name + " = " + name + "_lane;");
@@ -167,7 +161,7 @@ final class LaneStatements {
     private void failIf(String fails, String firstLane, Check check) {
         scalar.line("if (__builtin_expect(" + fails + ", 0)) {");
         scalar.line("int lane = " + firstLane + ";");
-        asInLane(check.values().stream().flatMap(Expr::variables), "");
+        asInLane(check.values().stream().flatMap(Expr::variables));
         // That scope may hide the item's place.
         scalar.line(scalar.report(check) + "}");
         scalar.line(Expressions.name(context.ids().global(0)) + " += lane; goto fault; }");

@@ -81,7 +81,7 @@ final class LaneCost {
         switch (statement) {
             case Load load -> access(load.index(), GATHER);
             case Store store -> access(store.index(), ONE_BY_ONE);
-            case Atomic _ -> add(ATOMIC, LANES * ATOMIC + ONE_BY_ONE);
+            case Atomic _ -> add(ATOMIC, LANES * ATOMIC + 2 * ONE_BY_ONE);
             case Check check -> {
                 add(1, strides.isVector(check.fails()) ? MASKS_OF_BRANCH : 1);
                 return;
