@@ -31,7 +31,7 @@ import org.joffload.spi.Source;
 /** Builds CUDA C++ into a shared library with g++ or clang++: preprocess, lower, compile. */
 final class HostCompiler implements Compiler<Source> {
     /** Raise this when a change to the lowering, or to the options below, makes cached binaries wrong or slow. */
-    private static final int REVISION = 4;
+    private static final int REVISION = 5;
 
     static final ImageFormat SHARED_LIBRARY = new ImageFormat("host shared library");
     private static final String SOURCE = "joffload-source.cpp";
@@ -138,7 +138,8 @@ final class HostCompiler implements Compiler<Source> {
         @Override
         public Image build(DeviceCode code) {
             String preprocessed = preprocess(code);
-            ofCompiler = preprocessed.contains("joffload_compiler_is_clang") ? clangOptions(preprocessed) : GCC_OPTIONS;
+            ofCompiler =
+                    preprocessed.contains("joffload_compiler_is_clang") ? clangOptions(preprocessed) : gccOptions();
             Lowering lowering = new Lowering(preprocessed, code);
             compileObject(lowering);
             check(invoke(LINK_ARGUMENTS));
@@ -178,6 +179,16 @@ final class HostCompiler implements Compiler<Source> {
             folder.write(SOURCE, "");
             check(invoke(List.of("-dM", "-E", SOURCE, "-o", PREPROCESSED)));
             return new String(output(PREPROCESSED), ISO_8859_1);
+        }
+
+        private List<String> gccOptions() {
+            List<String> chosen = new ArrayList<>(GCC_OPTIONS);
+            if (Machine.isX86()) {
+                // Shared memory is thread-local, and GCC would otherwise call __tls_get_addr inside vector loops. Some
+                // glibcs lose vector registers at a thread's first such access, but that is at a kernel's entry.
+                chosen.add("-mtls-dialect=gnu2");
+            }
+            return chosen;
         }
 
         private List<String> clangOptions(String preprocessed) {
