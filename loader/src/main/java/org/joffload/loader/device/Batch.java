@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** What is needed to follow a fault in the work between two fences of a queue. Filled under the queue's lock. */
 final class Batch {
     private final SmallSet<Resource> written = new SmallSet<>();
-    private final List<Fence> awaited = new ArrayList<>(0);
+    private List<Fence> awaited = List.of();
     private @Nullable Supplier<Optional<Fault>> reported;
 
     /** Allocates nothing for a resource that is already noted. */
@@ -18,7 +18,10 @@ final class Batch {
     }
 
     void waitsFor(Fence fence) {
-        awaited.add(fence);
+        if (awaited.isEmpty()) {
+awaited = new ArrayList<>();
+}
+awaited.add(fence);
     }
 
     void willReport(Supplier<Optional<Fault>> report) {
@@ -48,7 +51,7 @@ final class Batch {
             written.toList().forEach(resource -> resource.setFault(fault.get()));
         }
         written.clear();
-        awaited.clear();
+        awaited = List.of();
         reported = null;
     }
 }

@@ -26,7 +26,8 @@ final class Fence {
     private final Purpose purpose;
     private final Batch batch;
     private final CompletableFuture<Optional<Fault>> outcome = new CompletableFuture<>();
-    private @Nullable List<Runnable> actions = new ArrayList<>(0);
+    // Null once the fence is passing.
+private @Nullable List<Runnable> actions = List.of();
 
     Fence(Timeline timeline, Marker marker, Purpose purpose, Batch batch) {
         this.batch = batch;
@@ -106,7 +107,13 @@ final class Fence {
     }
 
     private synchronized boolean addUnlessPassed(Runnable action) {
-        return actions != null && actions.add(action);
+        if (actions == null) {
+            return false;
+        }
+        if (actions.isEmpty()) {
+            actions = new ArrayList<>();
+        }
+        return actions.add(action);
     }
 
     void pass(Optional<Fault> fault) {

@@ -97,7 +97,7 @@ final class Timeline {
             while (observing && !target.hasPassed()) {
                 observerLeft.awaitUninterruptibly();
             }
-            return target.hasPassed() ? null : tryBecomeObserver();
+            return target.hasPassed() ? null : takeOldest();
         } finally {
             lock.unlock();
         }
@@ -106,14 +106,15 @@ final class Timeline {
     private @Nullable Fence tryBecomeObserver() {
         lock.lock();
         try {
-            if (observing || pending.isEmpty()) {
-                return null;
-            }
-            observing = true;
-            return pending.getFirst();
+            return observing ? null : takeOldest();
         } finally {
             lock.unlock();
         }
+    }
+
+    private @Nullable Fence takeOldest() {
+        observing = !pending.isEmpty();
+        return pending.peekFirst();
     }
 
     private boolean observe(Fence oldest, boolean wait) {

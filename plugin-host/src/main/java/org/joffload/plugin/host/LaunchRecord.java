@@ -1,4 +1,8 @@
 package org.joffload.plugin.host;
+import org.jspecify.annotations.Nullable;
+
+import org.joffload.spi.LaunchShape;
+
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -23,25 +27,37 @@ final class LaunchRecord {
     static final int CLAIMS_PER_THREAD = 32;
 
     private MemorySegment memory = MemorySegment.NULL;
+// What the struct was last filled in for.
+private @Nullable LaunchShape shape;
+private long blocks;
 
     /** Fills the struct in, and returns the number of blocks. */
-    long prepare(LaunchRequest launch, int threads) {
+    @SuppressWarnings("ReferenceEquality")
+long prepare(LaunchRequest launch, int threads) {
         long bytes = ARGUMENTS + launch.values().byteSize();
         if (memory.byteSize() < bytes) {
             memory = Arena.ofAuto().allocate(2 * bytes, ARGUMENTS);
+shape = null;
         }
-        Extent items = launch.shape().items();
-        Extent block = launch.shape().block().orElseThrow();
-        Extent grid = new Extent(items.x() / block.x(), items.y() / block.y(), items.z() / block.z());
         memory.set(JAVA_LONG, NEXT_BLOCK, 0);
-        memory.set(JAVA_LONG, BLOCK_COUNT, grid.volume());
-        memory.set(JAVA_LONG, BLOCKS_PER_CLAIM, Math.max(1, grid.volume() / ((long) threads * CLAIMS_PER_THREAD)));
+        memory.set(JAVA_INT, FAULTED, 0);
+        if (launch.shape() != shape) {
+            shape = launch.shape();
+            putShape(launch.shape(), threads);
+        }
+        MemorySegment.copy(launch.values(), 0, memory, ARGUMENTS, launch.values().byteSize());
+        return blocks;
+    }
+
+    private void putShape(LaunchShape launched, int threads) {
+        Extent items = launched.items();
+        Extent block = launched.block().orElseThrow();
+        Extent grid = new Extent(items.x() / block.x(), items.y() / block.y(), items.z() / block.z());
+        blocks = grid.volume();
+        memory.set(JAVA_LONG, BLOCK_COUNT, blocks);
+        memory.set(JAVA_LONG, BLOCKS_PER_CLAIM, Math.max(1, blocks / ((long) threads * CLAIMS_PER_THREAD)));
         put(GRID, grid);
         put(BLOCK, block);
-        memory.set(JAVA_INT, FAULTED, 0);
-        MemorySegment.copy(
-                launch.values(), 0, memory, ARGUMENTS, launch.values().byteSize());
-        return grid.volume();
     }
 
     MemorySegment memory() {

@@ -1,4 +1,12 @@
 package org.joffload.plugin.host;
+import java.util.Objects;
+
+import java.util.Optional;
+
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
+
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -10,7 +18,9 @@ import org.joffload.spi.LaunchRequest;
 final class Workers {
     private final int threads;
     private final Helpers helpers;
-    private final Deque<NativeWorker> idleWorkers = new ArrayDeque<>();
+    // Most launches find the one that the last left, with no lock.
+    private final AtomicReference<@Nullable NativeWorker> spareWorker = new AtomicReference<>();
+    private final Deque<NativeWorker> idleWorkers = new ConcurrentLinkedDeque<>();
 
     Workers(int threads) {
         this.threads = threads;
@@ -36,9 +46,8 @@ final class Workers {
 
     void close() {
         helpers.close();
-        synchronized (idleWorkers) {
-            idleWorkers.forEach(NativeWorker::close);
-        }
+        Optional.ofNullable(spareWorker.get()).ifPresent(idleWorkers::push);
+idleWorkers.forEach(NativeWorker::close);
     }
 
     private void share(LaunchRequest launch, Pace pace, long blocks, Runnable work) {
@@ -70,14 +79,14 @@ final class Workers {
     }
 
     private void runNative(HostKernel kernel, MemorySegment launch) {
-        NativeWorker worker;
-        synchronized (idleWorkers) {
-            worker = idleWorkers.isEmpty() ? new NativeWorker() : idleWorkers.pop();
+        NativeWorker worker = spareWorker.getAndSet(null);
+        if (worker == null) {
+            worker = Objects.requireNonNullElseGet(idleWorkers.poll(), NativeWorker::new);
         }
         try {
             worker.run(kernel, launch);
         } finally {
-            synchronized (idleWorkers) {
+            if (!spareWorker.compareAndSet(null, worker)) {
                 idleWorkers.push(worker);
             }
         }
