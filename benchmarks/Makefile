@@ -12,9 +12,9 @@ $(OUT):
 $(OUT)/opencl_%: src/main/c/opencl_%.c $(HEADERS) | $(OUT)
 	$(CC) $(CFLAGS) -o $@ $< -l:libOpenCL.so.1
 
-# With errno, no loop that takes a square root is vectorised.
+# With errno or traps, no loop with a square root or a choice is vectorised.
 $(OUT)/openmp_kernels: src/main/c/openmp_kernels.c $(HEADERS) | $(OUT)
-	$(CC) $(CFLAGS) -march=native -fno-math-errno -fopenmp -o $@ $< -lm
+	$(CC) $(CFLAGS) -march=native -fno-math-errno -fno-trapping-math -fopenmp -o $@ $< -lmvec -lm
 
 $(OUT)/omp_target: src/main/c/omp_target.c $(HEADERS) | $(OUT)
 	$(LLVM)/bin/clang $(CFLAGS) -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu -Wl,-rpath,$(LLVM)/lib -o $@ $<

@@ -4,6 +4,12 @@
 
 #include "problem.h"
 
+// glibc has vector forms of these, but declares them only under -ffast-math.
+#pragma omp declare simd notinbranch
+float expf(float);
+#pragma omp declare simd notinbranch
+float logf(float);
+
 static Problem problem;
 
 #define COUNT(i) problem.arguments[i].count

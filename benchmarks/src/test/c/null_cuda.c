@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The sum of every launch's first argument, by which the benchmarks check that their launches arrived.
+// The sums of every launch's first two arguments, by which the benchmarks check that their launches arrived.
 long launched_items;
+long launched_factors;
 
 static __thread void* current;
 static char object;
@@ -100,5 +101,6 @@ int cuLaunchKernel(void* function, unsigned grid_x, unsigned grid_y, unsigned gr
                    unsigned block_y, unsigned block_z, unsigned shared_bytes, void* stream, void** arguments,
                    void** extra) {
     launched_items += *(int*)arguments[0];
+    launched_factors += (long)*(float*)arguments[1];
     return 0;
 }

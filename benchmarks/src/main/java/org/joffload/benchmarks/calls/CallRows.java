@@ -12,7 +12,8 @@ import org.joffload.benchmarks.Row;
 /** The rows that compare what a call costs. */
 public final class CallRows {
     private static final List<String> LANGUAGES = List.of("cuda", "java");
-    // Within this, two runs of the same thing differ.
+    private static final String IN_TURNS = "inputs=" + Saxpy.INPUTS;
+// Within this, two runs of the same thing differ.
     private static final double SAME = 0.9;
 
     private CallRows() {}
@@ -38,7 +39,8 @@ public final class CallRows {
                         "`launch(kernel, grid, args…)`, the same",
                         15,
                         cudaLaunch("JOffload", "withArguments", 0),
-                        jcuda("withArguments")));
+                        jcuda("withArguments")),
+Row.of("cuda-buffers", "The same, with other buffers each time", 15, cudaLaunch("JOffload", "withOtherBuffers", 0), jcuda("withArguments")));
     }
 
     private static List<Row> openCl() {
@@ -89,8 +91,8 @@ public final class CallRows {
                         5,
                         language -> run("JOffload", language, "present=true"),
                         present),
-                inEachLanguage(
-                        "host-mapping",
+                Row.of("host-arrays", "The same as CUDA source, with other arrays each time", 5, run("JOffload", "cuda", "present=true", IN_TURNS), present),
+inEachLanguage("host-mapping",
                         "Host `run`, 256 items, with mapping",
                         4,
                         language -> run("JOffload", language),
@@ -115,14 +117,12 @@ public final class CallRows {
                         "growth-buffers",
                         "A launch beside 100,000 buffers",
                         SAME,
-                        cudaLaunch("JOffload", "withArguments", 100_000),
-                        cudaLaunch("beside none", "withArguments", 0)),
+                        cudaLaunch("JOffload", "withOtherBuffers", 100_000), cudaLaunch("beside none", "withOtherBuffers", 0)),
                 Row.of(
                         "growth-mappings",
                         "Host `run` beside 100,000 mappings",
                         SAME,
-                        run("JOffload", "cuda", "present=true", "others=100000"),
-                        run("beside none", "cuda", "present=true")),
+                        run("JOffload", "cuda", "present=true", IN_TURNS, "others=100000"), run("beside none", "cuda", "present=true", IN_TURNS)),
                 Row.of(
                         "growth-size",
                         "Host `run` with mapping, 100 million items",

@@ -32,7 +32,9 @@ public class CudaLaunchBenchmark {
     private final List<DeviceBuffer> others = Stream.generate(() -> device.allocate(JAVA_FLOAT, 1))
             .limit(Integer.getInteger("others", 0))
             .toList();
+    private final DeviceBuffer[] inputs = Stream.generate(() -> device.allocate(JAVA_FLOAT, Saxpy.ITEMS)).limit(Saxpy.INPUTS).toArray(DeviceBuffer[]::new);
     private long launches;
+    private long factors;
 
     /** JMH calls this. */
     public CudaLaunchBenchmark() {}
@@ -41,20 +43,32 @@ public class CudaLaunchBenchmark {
     @Benchmark
     public void bound() {
         queue.launch(launch);
-        launches++;
+launches++;
+factors++;
     }
 
     /** Checks, packs and launches, with an argument that changes. */
     @Benchmark
     public void withArguments() {
-        queue.launch(kernel, grid, Saxpy.ITEMS, (float) launches, x, y);
-        launches++;
+        launchWith(x);
+    }
+
+    /** The same with a buffer that changes too, so that no call is like a recent one. */
+    @Benchmark
+    public void withOtherBuffers() {
+        launchWith(inputs[(int) (launches % Saxpy.INPUTS)]);
+    }
+
+    private void launchWith(DeviceBuffer input) {
+        int factor = NullDriver.factorOf(launches++);
+        queue.launch(kernel, grid, Saxpy.ITEMS, (float) factor, input, y);
+        factors += factor;
     }
 
     /** Checks the result. */
     @TearDown
     public void check() {
-        NullDriver.check(launches);
+        NullDriver.check(launches, factors);
         others.forEach(DeviceBuffer::close);
     }
 }

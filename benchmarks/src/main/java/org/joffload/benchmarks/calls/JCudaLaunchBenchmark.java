@@ -20,6 +20,7 @@ public class JCudaLaunchBenchmark {
     private final CUdeviceptr y = new CUdeviceptr();
     private final Pointer packed;
     private long launches;
+private long factors;
 
     /** Sets the driver up. */
     public JCudaLaunchBenchmark() {
@@ -42,18 +43,21 @@ public class JCudaLaunchBenchmark {
     @Benchmark
     public void bound() {
         launch(packed);
+factors++;
     }
 
     /** Makes the pointers and launches, with an argument that changes. */
     @Benchmark
     public void withArguments() {
-        launch(pack((float) launches));
+        int factor = NullDriver.factorOf(launches);
+launch(pack((float) factor));
+factors += factor;
     }
 
     /** Checks the result. */
     @TearDown
     public void check() {
-        NullDriver.check(launches);
+        NullDriver.check(launches, factors);
     }
 
     private Pointer pack(float a) {

@@ -20,15 +20,20 @@ final class NullDriver {
 
     private NullDriver() {}
 
-    /** Throws unless the driver has had so many launches, each with {@link Saxpy#ITEMS} as its first argument. */
-    @SuppressWarnings("restricted")
-    static void check(long launches) {
-        long items = SymbolLookup.libraryLookup("libcuda.so.1", Arena.global())
-                .findOrThrow("launched_items")
-                .reinterpret(Long.BYTES)
-                .get(JAVA_LONG, 0);
-        if (items != launches * Saxpy.ITEMS) {
-            throw new IllegalStateException(launches + " launches reached the driver as " + items + " items");
+    /** Returns a second argument that differs from one launch to the next. */
+    static int factorOf(long launch) {
+        return (int) (launch % 1024);
+    }
+
+    /** Throws unless the driver has had so many launches of {@link Saxpy#ITEMS}, with this sum of second arguments. */
+    static void check(long launches, long factors) {
+        if (read("launched_items") != launches * Saxpy.ITEMS || read("launched_factors") != factors) {
+            throw new IllegalStateException("the driver did not get the arguments of " + launches + " launches");
         }
+    }
+
+    @SuppressWarnings("restricted")
+    private static long read(String variable) {
+        return SymbolLookup.libraryLookup("libcuda.so.1", Arena.global()).findOrThrow(variable).reinterpret(Long.BYTES).get(JAVA_LONG, 0);
     }
 }

@@ -16,23 +16,13 @@ import org.openjdk.jmh.annotations.TearDown;
 /** One run of a kernel on our device, with its data already there. */
 @State(Scope.Thread)
 public class KernelBenchmark {
-    private final DataRegion region;
-    private final Launch launch;
+    private final Problem problem = Problem.named(JmhContender.property("kernel"));
+    private final List<Object> arrays = problem.arguments().stream().filter(argument -> Problem.memory(argument).isPresent()).toList();
+    private final DataRegion region = Offload.device().map(arrays.stream().map(Mapping::to).toArray(Mapping[]::new));
+    private final Launch launch = Offload.load(image(JmhContender.property("form"))).kernel(problem.kernel()).bind(problem.grid(), problem.arguments().toArray());
 
-    /** Runs the kernel once and checks the result. */
-    public KernelBenchmark() {
-        Problem problem = Problem.named(JmhContender.property("kernel"));
-        Kernel kernel = Offload.load(image(JmhContender.property("form"))).kernel(problem.kernel());
-        Object[] arguments = problem.arguments().toArray();
-        List<Object> arrays = problem.arguments().stream()
-                .filter(argument -> Problem.memory(argument).isPresent())
-                .toList();
-        region = Offload.device().map(arrays.stream().map(Mapping::to).toArray(Mapping[]::new));
-        launch = kernel.bind(problem.grid(), arguments);
-        launch.run();
-        arrays.forEach(region::updateHost);
-        problem.check();
-    }
+    /** JMH calls this. */
+    public KernelBenchmark() {}
 
     /** Runs the kernel and waits. */
     @Benchmark
@@ -40,10 +30,13 @@ public class KernelBenchmark {
         launch.run();
     }
 
-    /** Until now, the region must not be taken for forgotten. */
+    /** Checks one more run from the first data, with the code and the threads as they were timed. */
     @TearDown
-    public void close() {
-        region.close();
+    public void check() {
+        arrays.forEach(region::updateDevice);
+        launch.run();
+        arrays.forEach(region::updateHost);
+        problem.check();
     }
 
     private static KernelImage image(String form) {

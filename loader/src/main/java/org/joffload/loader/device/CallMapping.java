@@ -61,8 +61,13 @@ final class CallMapping implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
+    /** Leaves the private copies allocated for good. */
+void abandon() {
+copies.clear();
+}
+
+@Override
+public void close() {
         for (PrivateCopy copy : copies) {
             copy.close();
         }

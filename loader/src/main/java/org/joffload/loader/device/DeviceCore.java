@@ -37,7 +37,7 @@ final class DeviceCore {
         releases = new Releases(info);
         faultRecords = new FaultRecords(plugin);
         pool = new MemoryPool(plugin::allocate, releases, info, cap);
-        transfers = new Transfers(plugin, releases, context.settings().log());
+        transfers = new Transfers(plugin, releases, context.settings().log(), cap);
     }
 
     DeviceInfo info() {

@@ -23,6 +23,8 @@ final class ManagedKernel implements Kernel {
     private final @Nullable HiddenParameters hidden;
     // Weak, so that it keeps no array or forgotten buffer alive. Threads may race for it: any of their calls will do.
     private WeakReference<LastCall> lastCall = new WeakReference<>(null);
+// For loops that swap two buffers.
+private WeakReference<LastCall> callBefore = lastCall;
 
     ManagedKernel(ManagedProgram program, KernelInfo info, PluginKernel plugin) {
         this.program = program;
@@ -120,8 +122,12 @@ final class ManagedKernel implements Kernel {
                     return false;
                 }
                 throw closed;
-            }
-            mapping.copyOut();
+} catch (Error e) {
+// The launch may still be running.
+mapping.abandon();
+throw e;
+}
+mapping.copyOut();
             return true;
         }
     }
@@ -159,13 +165,18 @@ final class ManagedKernel implements Kernel {
     }
 
     private @Nullable PackedLaunch repeat(Grid grid, @Nullable Object[] arguments) {
-        LastCall last = lastCall.get();
-        return last == null ? null : last.repeat(grid, arguments);
+        PackedLaunch repeated = repeat(lastCall.get(), grid, arguments);
+        return repeated != null ? repeated : repeat(callBefore.get(), grid, arguments);
+    }
+
+    private static @Nullable PackedLaunch repeat(@Nullable LastCall call, Grid grid, @Nullable Object[] arguments) {
+        return call == null ? null : call.repeat(grid, arguments);
     }
 
     private void remember(Grid grid, @Nullable Object[] arguments, PackedLaunch packed) {
         if (LastCall.canRepeat(arguments)) {
-            lastCall = new WeakReference<>(new LastCall(this, grid, arguments, packed));
+            callBefore = lastCall;
+lastCall = new WeakReference<>(new LastCall(this, grid, arguments, packed));
         }
     }
 

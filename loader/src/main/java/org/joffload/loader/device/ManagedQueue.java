@@ -71,7 +71,7 @@ final class ManagedQueue implements DeviceQueue {
         Fence end;
         try {
             end = core.launchAlone(packed);
-        } catch (OffloadException | Error e) {
+        } catch (OffloadException e) {
             // The launch may be queued all the same, and the caller is about to free its memory.
             Cleanup.attempt("wait for " + core, () -> core.fence().await());
 throw e;

@@ -15,8 +15,7 @@ final class StagingLane {
     private static final int CHUNKS = 16;
     private static final long MIN_CHUNK_BYTES = 1 << 20;
     private static final long MAX_CHUNK_BYTES = 8 << 20;
-    // How far the pinned memory grows for readWhole.
-    private static final long MAX_WHOLE_BYTES = 256 << 20;
+    
 
     private final PluginDevice device;
     private final Releases releases;
@@ -66,7 +65,7 @@ final class StagingLane {
     /** Returns whether {@link #readWhole} can take so much. */
     boolean makeRoomForWhole(long bytes) {
         try {
-            return bytes <= MAX_WHOLE_BYTES && pinned(bytes).byteSize() >= bytes;
+            return pinned(bytes).byteSize() >= bytes;
         } catch (OutOfDeviceMemoryException e) {
             return false;
         }

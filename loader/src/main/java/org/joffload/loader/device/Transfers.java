@@ -1,4 +1,7 @@
 package org.joffload.loader.device;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.locks.ReentrantLock;
+
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -21,6 +24,8 @@ import org.joffload.spi.PluginDevice;
 final class Transfers {
     private static final int MAX_LANES = 4;
     private static final long RELAY_BYTES = 8 << 20;
+// What any lane may pin, to read data whole.
+private static final long SMALL_WHOLE_BYTES = 32 << 20;
 
     private final PluginDevice device;
     private final Releases releases;
@@ -29,7 +34,13 @@ final class Transfers {
     private final Semaphore permits = new Semaphore(MAX_LANES);
     private final Deque<StagingLane> idle = new ConcurrentLinkedDeque<>();
 
-    Transfers(PluginDevice device, Releases releases, Log log) {
+    // Larger reads take turns on one lane, so that only it pins so much. They would share the bus anyway.
+    private final ReentrantLock largeReads = new ReentrantLock();
+    private final long maxWholeBytes;
+    private @Nullable StagingLane largeLane;
+
+    Transfers(PluginDevice device, Releases releases, Log log, long maxWholeBytes) {
+        this.maxWholeBytes = maxWholeBytes;
         this.releases = releases;
         this.device = device;
         this.log = log;
@@ -82,17 +93,32 @@ final class Transfers {
             return;
         }
         log("read", source, "from");
-        withLane(source, lane -> {
-            if (lane.makeRoomForWhole(source.bytes())) {
-                lane.readWhole(source, target);
-                return;
-            }
+        if (source.bytes() <= SMALL_WHOLE_BYTES) {
+            withLane(source, lane -> lane.readWhole(source, target));
+        } else if (source.bytes() > maxWholeBytes || !tryReadLarge(source, target)) {
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment gathered = gatheringPlace(arena, source.bytes());
-                lane.read(source, gathered);
+                withLane(source, lane -> lane.read(source, gathered));
                 copier.copy(gathered, target);
             }
-        });
+        }
+    }
+
+    /** Returns false if the driver cannot pin so much. */
+    private boolean tryReadLarge(Span source, MemorySegment target) {
+        largeReads.lock();
+        try {
+            if (largeLane == null) {
+                largeLane = new StagingLane(device, releases, copier);
+            }
+            if (!largeLane.makeRoomForWhole(source.bytes())) {
+                return false;
+            }
+            largeLane.readWhole(source, target);
+            return true;
+        } finally {
+            largeReads.unlock();
+        }
     }
 
     private static MemorySegment gatheringPlace(Arena arena, long bytes) {
@@ -121,6 +147,7 @@ final class Transfers {
 
     void close() {
         copier.close();
+Optional.ofNullable(largeLane).ifPresent(idle::push);
         for (StagingLane lane = idle.poll(); lane != null; lane = idle.poll()) {
             Cleanup.attempt("release staging memory", lane::close);
         }

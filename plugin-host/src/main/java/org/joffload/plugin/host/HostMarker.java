@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A point in a {@link HostQueue}. */
 final class HostMarker implements Marker {
-    private record Reached(long nanoTime, @Nullable OffloadException failure) {}
+    private record Reached(long nanoTime, @Nullable Throwable failure) {}
 
     private static final Reached UNREMARKABLY = new Reached(0, null);
 
@@ -21,7 +21,7 @@ final class HostMarker implements Marker {
         this.helped = helped;
     }
 
-    void reach(@Nullable OffloadException failure) {
+    void reach(@Nullable Throwable failure) {
         reached.complete(timed || failure != null ? new Reached(System.nanoTime(), failure) : UNREMARKABLY);
     }
 
@@ -39,9 +39,9 @@ final class HostMarker implements Marker {
         if (helped != null && !Thread.currentThread().isVirtual()) {
             helped.helpUntil(this);
         }
-        OffloadException failure = reached.join().failure();
-        if (failure != null) {
-            throw failure;
+        Throwable failure = reached.join().failure();
+if (failure != null) {
+throw failure instanceof OffloadException known ? known : new OffloadException("host:0 failed: " + failure, failure);
         }
     }
 

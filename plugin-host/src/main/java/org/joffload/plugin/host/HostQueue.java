@@ -1,4 +1,7 @@
 package org.joffload.plugin.host;
+import java.util.Arrays;
+
+
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -20,11 +23,11 @@ final class HostQueue implements PluginQueue {
     private final Backlog backlog = new Backlog();
     private boolean needsOwnThread;
     // The commands so far, during markAwaited.
-    private @Nullable List<Runnable> awaited;
+    private @Nullable Commands awaited;
 
     // Only commands touch these.
     private final LaunchRecord record = new LaunchRecord();
-    private @Nullable OffloadException failureSinceMarker;
+    private @Nullable Throwable failureSinceMarker;
 
     HostQueue(Workers workers) {
         this.workers = workers;
@@ -58,34 +61,31 @@ final class HostQueue implements PluginQueue {
 
     @Override
     public Marker mark(boolean timed) {
-        HostMarker marker = new HostMarker(timed, needsOwnThread ? null : backlog);
-        backlog.add(() -> reach(marker));
-        return marker;
+        Commands marking = new Commands();
+        marking.end = new HostMarker(timed, needsOwnThread ? null : backlog);
+        backlog.add(marking);
+        return marking.end;
     }
 
     @Override
     public Marker markAwaited(Runnable commands) {
-        List<Runnable> collected = new ArrayList<>(3);
+        Commands collected = new Commands();
         awaited = collected;
         try {
             commands.run();
-        } catch (RuntimeException | Error e) {
-            backlog.add(() -> attemptAll(collected));
+        } catch (RuntimeException e) {
+            backlog.add(collected);
             throw e;
         } finally {
             awaited = null;
         }
-        HostMarker marker = new HostMarker(false, needsOwnThread ? null : backlog);
-        Runnable all = () -> {
-            attemptAll(collected);
-            reach(marker);
-        };
+        collected.end = new HostMarker(false, needsOwnThread ? null : backlog);
         if (needsOwnThread) {
-            backlog.add(all);
+            backlog.add(collected);
         } else {
-            backlog.addForHelper(all);
+            backlog.addForHelper(collected);
         }
-        return marker;
+        return collected.end;
     }
 
     @Override
@@ -118,30 +118,41 @@ final class HostQueue implements PluginQueue {
         if (awaited != null) {
             awaited.add(command);
         } else {
-            backlog.add(() -> attempt(command));
+            Commands single = new Commands();
+            single.add(command);
+            backlog.add(single);
         }
     }
 
-    private void attemptAll(List<Runnable> commands) {
-        for (Runnable command : commands) {
-            attempt(command);
-        }
-    }
+    /** Commands, and perhaps a marker after them. Running it again repeats nothing. */
+    private final class Commands implements Runnable {
+        private Runnable[] steps = new Runnable[3];
+        private int count;
+        private int started;
+        private @Nullable HostMarker end;
 
-    private void attempt(Runnable command) {
-        try {
-            command.run();
-        } catch (RuntimeException | Error e) {
-            if (failureSinceMarker == null) {
-                failureSinceMarker =
-                        e instanceof OffloadException known ? known : new OffloadException("host:0 failed: " + e, e);
+        void add(Runnable step) {
+            if (count == steps.length) {
+                steps = Arrays.copyOf(steps, 2 * count);
+            }
+            steps[count++] = step;
+        }
+
+        @Override
+        public void run() {
+            while (started < count) {
+                try {
+                    steps[started++].run();
+                } catch (RuntimeException | Error e) {
+                    // No call here, since the stack may be full.
+                    failureSinceMarker = failureSinceMarker == null ? e : failureSinceMarker;
+                }
+            }
+            if (end != null) {
+                end.reach(failureSinceMarker);
+                failureSinceMarker = null;
             }
         }
-    }
-
-    private void reach(HostMarker marker) {
-        marker.reach(failureSinceMarker);
-        failureSinceMarker = null;
     }
 
     /** Writes the pattern once, then copies what is filled, in steps that stay in the cache. */

@@ -26,7 +26,7 @@ import org.joffload.spi.Source;
 final class OpenClDevice implements PluginDevice {
     private final FoundDevice found;
     private final CompilerChildren compilers;
-    private final boolean sharesMemory;
+    private final Optional<SharedMemory> sharedMemory;
     private final cl_context context;
     // Maps and unmaps pinned memory, which belongs to none of the dispatcher's queues.
     private final cl_command_queue mappingQueue;
@@ -36,8 +36,9 @@ final class OpenClDevice implements PluginDevice {
     OpenClDevice(FoundDevice found, Duration compileTimeout) {
         compilers = new CompilerChildren(new BuildTask(), compileTimeout);
         this.found = found;
-        sharesMemory = SharedMemory.suits(found);
+        boolean sharesMemory = SharedMemory.suits(found);
         context = Setup.createContext(found.platform(), found.handle());
+sharedMemory = sharesMemory ? Optional.of(new SharedMemory(context)) : Optional.empty();
         try {
             mappingQueue = Setup.createQueue(context, found.handle());
         } catch (OffloadException e) {
@@ -86,8 +87,7 @@ final class OpenClDevice implements PluginDevice {
 
     @Override
     public OpenClMemory allocate(long bytes) {
-        Optional<OpenClMemory> shared = sharesMemory ? SharedMemory.allocate(context, bytes) : Optional.empty();
-        return shared.orElseGet(() -> new OpenClMemory(Setup.createBuffer(context, bytes, false)));
+        return sharedMemory.flatMap(shared -> shared.allocate(bytes)).orElseGet(() -> new OpenClMemory(Setup.createBuffer(context, bytes, false)));
     }
 
     @Override
@@ -137,7 +137,8 @@ final class OpenClDevice implements PluginDevice {
     public void close() {
         compilers.close();
         chains.values().forEach(LaunchChain::release);
-        Setup.release(mappingQueue);
-        Setup.release(context);
-    }
+        sharedMemory.ifPresent(SharedMemory::close);
+Setup.release(mappingQueue);
+Setup.release(context);
+}
 }

@@ -11,10 +11,11 @@ import org.joffload.spi.PluginMemory;
  * A buffer object.
  *
  * @param hostView the shared virtual memory that it was made over, if any
+ * @param releasing what releases both
  */
-record OpenClMemory(cl_mem buffer, Optional<MemorySegment> hostView, Runnable freeStorage) implements PluginMemory {
+record OpenClMemory(cl_mem buffer, Optional<MemorySegment> hostView, Runnable releasing) implements PluginMemory {
     OpenClMemory(cl_mem buffer) {
-        this(buffer, Optional.empty(), () -> {});
+        this(buffer, Optional.empty(), () -> Setup.release(buffer));
     }
 
     static long handleOf(PluginMemory memory) {
@@ -28,8 +29,7 @@ record OpenClMemory(cl_mem buffer, Optional<MemorySegment> hostView, Runnable fr
 
     @Override
     public void release() {
-        Setup.release(buffer);
-        freeStorage.run();
+        releasing.run();
     }
 
     @Override

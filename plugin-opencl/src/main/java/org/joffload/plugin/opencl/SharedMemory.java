@@ -1,4 +1,7 @@
 package org.joffload.plugin.opencl;
+import java.util.List;
+import java.util.ArrayList;
+
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -10,6 +13,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jocl.CL;
 import org.jocl.cl_context;
+import org.jocl.cl_mem;
 import org.joffload.DeviceKind;
 import org.joffload.plugin.common.Downcalls;
 
@@ -27,7 +31,15 @@ final class SharedMemory {
         static final MethodHandle FREE = Commands.link("clSVMFree", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG));
     }
 
-    private SharedMemory() {}
+    private record Storage(cl_mem buffer, long address) {}
+
+    private final cl_context context;
+    // Released by the runtime, while a library that was given the handle still retains it.
+    private final List<Storage> retained = new ArrayList<>();
+
+    SharedMemory(cl_context context) {
+        this.context = context;
+    }
 
     static boolean suits(FoundDevice device) {
         InfoReader info = Setup.info(device.handle());
@@ -39,19 +51,39 @@ final class SharedMemory {
 
     /** Returns nothing if the driver gives none. It does not say why, which an ordinary allocation will. */
     @SuppressWarnings("restricted")
-    static Optional<OpenClMemory> allocate(cl_context context, long bytes) {
+    Optional<OpenClMemory> allocate(long bytes) {
         long address = allocate(context.getNativePointer(), bytes);
         if (address == 0) {
             return Optional.empty();
         }
-        Runnable free = () -> free(context.getNativePointer(), address);
         try {
             MemorySegment memory = MemorySegment.ofAddress(address).reinterpret(bytes);
-            return Optional.of(new OpenClMemory(Setup.createBufferOver(context, memory), Optional.of(memory), free));
+            Storage storage = new Storage(Setup.createBufferOver(context, memory), address);
+            return Optional.of(new OpenClMemory(storage.buffer(), Optional.of(memory), () -> release(storage)));
         } catch (RuntimeException e) {
-            free.run();
+            free(context.getNativePointer(), address);
             throw e;
         }
+    }
+
+    /** What another library retains even now keeps its storage for good. */
+    synchronized void close() {
+        retained.removeIf(this::tryFree);
+        retained.forEach(storage -> Setup.release(storage.buffer()));
+    }
+
+    private synchronized void release(Storage storage) {
+        retained.add(storage);
+        retained.removeIf(this::tryFree);
+    }
+
+    private boolean tryFree(Storage storage) {
+        if (Setup.info(storage.buffer()).number(CL.CL_MEM_REFERENCE_COUNT) > 1) {
+            return false;
+        }
+        Setup.release(storage.buffer());
+        free(context.getNativePointer(), storage.address());
+        return true;
     }
 
     private static long allocate(long context, long bytes) {

@@ -1,4 +1,6 @@
 package org.joffload.tests.gpu;
+import org.junit.jupiter.params.provider.CsvSource;
+
 
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -98,12 +100,11 @@ final class FaultTest extends GpuTest {
         }
     }
 
-    @Test
-    void aCopyThatIsTooLargeToStageWholeIsAllOrNothingToo() {
-        float[] huge = ones(65 << 20);
-        try (OffloadRuntime fresh = open(Map.of())) {
+    @ParameterizedTest
+@CsvSource({"0, 10", "1G, 0"})
+void aLargeCopyIsAllOrNothingToo(String poolSize, int readsThatSucceed) { float[] huge = ones(10 << 20); try (OffloadRuntime fresh = open(Map.of("OFFLOAD_POOL_SIZE", poolSize))) {
             DeviceBuffer zeros = fresh.device().allocate(JAVA_FLOAT, huge.length);
-            simulator.fail(either("cuMemcpyDtoHAsync_v2", "hipMemcpyDtoHAsync"), UNKNOWN_ERROR, 20);
+            simulator.fail(either("cuMemcpyDtoHAsync_v2", "hipMemcpyDtoHAsync"), UNKNOWN_ERROR, readsThatSucceed);
 
             assertThatExceptionOfType(OffloadException.class)
                     .isThrownBy(() -> zeros.copyTo(MemorySegment.ofArray(huge)));

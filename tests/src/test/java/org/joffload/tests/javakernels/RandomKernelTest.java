@@ -61,6 +61,10 @@ final class RandomKernelTest {
                         .map(mistake -> target + ", " + mistake))
                 .toList();
 
+        if (System.getProperty("random.kernels") != null) {
+            // A soak is long, and may be stopped before its report.
+            System.out.println(PER_CLASS + " kernels from seed " + firstSeed + ": " + (mistakes.isEmpty() ? "agree" : mistakes));
+        }
         assertThat(mistakes).isEmpty();
     }
 

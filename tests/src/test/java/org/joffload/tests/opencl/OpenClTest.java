@@ -1,4 +1,11 @@
 package org.joffload.tests.opencl;
+import org.jocl.cl_mem;
+import org.joffload.DeviceBuffer;
+import java.util.Arrays;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import java.util.Map;
+import org.joffload.OffloadRuntime;
+
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -126,5 +133,22 @@ final class OpenClTest extends DeviceTest {
             CL.setExceptionsEnabled(false);
         }
         NativeErrors.expectBuildFailure();
+    }
+
+@Test
+    void aBufferThatALibraryRetainsOutlivesItsClose() {
+        try (OffloadRuntime unpooled = open(Map.of("OFFLOAD_POOL_SIZE", "0"))) {
+            int[] values = new int[1 << 20];
+            Arrays.fill(values, 7);
+            DeviceBuffer buffer = unpooled.device().upload(values);
+            cl_mem handle = buffer.unwrap(cl_mem.class);
+            CL.clRetainMemObject(handle);
+            buffer.close();
+
+            DeviceBuffer again = unpooled.device().wrap(handle, JAVA_INT, values.length);
+            CL.clReleaseMemObject(handle);
+
+            assertThat(Arrays.mismatch(again.toArray(JAVA_INT), values)).isEqualTo(-1);
+        }
     }
 }

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The end of a blocking call's work. Waiting for the stream itself saves the GPU and the driver an event. One is recorded
- * only if more work comes before the wait has begun, since the caller must not wait for that too.
+ * only if more work comes before the wait has begun, so that the caller does not wait for that too. Work that another thread
+ * queues at the very moment the wait begins may be waited for, as if it had come first.
  */
 final class StreamEnd implements Marker {
     private final GpuQueue queue;
