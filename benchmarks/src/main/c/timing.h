@@ -24,7 +24,7 @@ static inline int setting(const char* name, int otherwise) {
 
 // Returns the time of one call, over one sample.
 static inline double sample(void (*work)(void)) {
-    double length = setting("SAMPLE_MILLIS", 150) * 1e6;
+    double length = setting("SAMPLE_MILLIS", 100) * 1e6;
     double start = now_nanos();
     double elapsed;
     long calls = 0;

@@ -30,7 +30,7 @@ public final class Main implements Callable<Integer> {
     private int rounds = 3;
 
     @Option(names = "--millis", description = "How long a sample lasts; ${DEFAULT-VALUE} by default.")
-    private int sampleMillis = 150;
+    private int sampleMillis = 100;
 
     @Option(names = "--programs", description = "The folder with the peers' programs.")
     private Path programs = Path.of("benchmarks/target/programs");

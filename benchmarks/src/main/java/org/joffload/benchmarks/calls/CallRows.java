@@ -13,7 +13,7 @@ import org.joffload.benchmarks.Row;
 public final class CallRows {
     private static final List<String> LANGUAGES = List.of("cuda", "java");
     private static final String IN_TURNS = "inputs=" + Saxpy.INPUTS;
-// Within this, two runs of the same thing differ.
+    // Within this, two runs of the same thing differ.
     private static final double SAME = 0.9;
 
     private CallRows() {}
@@ -40,7 +40,12 @@ public final class CallRows {
                         15,
                         cudaLaunch("JOffload", "withArguments", 0),
                         jcuda("withArguments")),
-Row.of("cuda-buffers", "The same, with other buffers each time", 15, cudaLaunch("JOffload", "withOtherBuffers", 0), jcuda("withArguments")));
+                Row.of(
+                        "cuda-buffers",
+                        "The same, with other buffers each time",
+                        15,
+                        cudaLaunch("JOffload", "withOtherBuffers", 0),
+                        jcuda("withArguments")));
     }
 
     private static List<Row> openCl() {
@@ -91,8 +96,14 @@ Row.of("cuda-buffers", "The same, with other buffers each time", 15, cudaLaunch(
                         5,
                         language -> run("JOffload", language, "present=true"),
                         present),
-                Row.of("host-arrays", "The same as CUDA source, with other arrays each time", 5, run("JOffload", "cuda", "present=true", IN_TURNS), present),
-inEachLanguage("host-mapping",
+                Row.of(
+                        "host-arrays",
+                        "The same as CUDA source, with other arrays each time",
+                        5,
+                        run("JOffload", "cuda", "present=true", IN_TURNS),
+                        present),
+                inEachLanguage(
+                        "host-mapping",
                         "Host `run`, 256 items, with mapping",
                         4,
                         language -> run("JOffload", language),
@@ -117,12 +128,14 @@ inEachLanguage("host-mapping",
                         "growth-buffers",
                         "A launch beside 100,000 buffers",
                         SAME,
-                        cudaLaunch("JOffload", "withOtherBuffers", 100_000), cudaLaunch("beside none", "withOtherBuffers", 0)),
+                        cudaLaunch("JOffload", "withOtherBuffers", 100_000),
+                        cudaLaunch("beside none", "withOtherBuffers", 0)),
                 Row.of(
                         "growth-mappings",
                         "Host `run` beside 100,000 mappings",
                         SAME,
-                        run("JOffload", "cuda", "present=true", IN_TURNS, "others=100000"), run("beside none", "cuda", "present=true", IN_TURNS)),
+                        run("JOffload", "cuda", "present=true", IN_TURNS, "others=100000"),
+                        run("beside none", "cuda", "present=true", IN_TURNS)),
                 Row.of(
                         "growth-size",
                         "Host `run` with mapping, 100 million items",
@@ -170,6 +183,6 @@ inEachLanguage("host-mapping",
                 platform,
                 benchmark,
                 method,
-                Stream.concat(Stream.of("warmUp=25"), Stream.of(properties)).toList());
+                Stream.concat(Stream.of("warmUp=40"), Stream.of(properties)).toList());
     }
 }

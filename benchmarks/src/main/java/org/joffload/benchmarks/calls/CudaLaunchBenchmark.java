@@ -32,7 +32,9 @@ public class CudaLaunchBenchmark {
     private final List<DeviceBuffer> others = Stream.generate(() -> device.allocate(JAVA_FLOAT, 1))
             .limit(Integer.getInteger("others", 0))
             .toList();
-    private final DeviceBuffer[] inputs = Stream.generate(() -> device.allocate(JAVA_FLOAT, Saxpy.ITEMS)).limit(Saxpy.INPUTS).toArray(DeviceBuffer[]::new);
+    private final DeviceBuffer[] inputs = Stream.generate(() -> device.allocate(JAVA_FLOAT, Saxpy.ITEMS))
+            .limit(Saxpy.INPUTS)
+            .toArray(DeviceBuffer[]::new);
     private long launches;
     private long factors;
 
@@ -43,8 +45,8 @@ public class CudaLaunchBenchmark {
     @Benchmark
     public void bound() {
         queue.launch(launch);
-launches++;
-factors++;
+        launches++;
+        factors++;
     }
 
     /** Checks, packs and launches, with an argument that changes. */

@@ -20,7 +20,7 @@ public class JCudaLaunchBenchmark {
     private final CUdeviceptr y = new CUdeviceptr();
     private final Pointer packed;
     private long launches;
-private long factors;
+    private long factors;
 
     /** Sets the driver up. */
     public JCudaLaunchBenchmark() {
@@ -43,15 +43,15 @@ private long factors;
     @Benchmark
     public void bound() {
         launch(packed);
-factors++;
+        factors++;
     }
 
     /** Makes the pointers and launches, with an argument that changes. */
     @Benchmark
     public void withArguments() {
         int factor = NullDriver.factorOf(launches);
-launch(pack((float) factor));
-factors += factor;
+        launch(pack((float) factor));
+        factors += factor;
     }
 
     /** Checks the result. */

@@ -34,6 +34,9 @@ final class NullDriver {
 
     @SuppressWarnings("restricted")
     private static long read(String variable) {
-        return SymbolLookup.libraryLookup("libcuda.so.1", Arena.global()).findOrThrow(variable).reinterpret(Long.BYTES).get(JAVA_LONG, 0);
+        return SymbolLookup.libraryLookup("libcuda.so.1", Arena.global())
+                .findOrThrow(variable)
+                .reinterpret(Long.BYTES)
+                .get(JAVA_LONG, 0);
     }
 }

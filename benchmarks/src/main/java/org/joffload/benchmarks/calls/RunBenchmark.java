@@ -22,11 +22,13 @@ public class RunBenchmark {
     private final Kernel kernel =
             Offload.load(Saxpy.image(JmhContender.property("language"))).kernel("saxpy");
     private final Grid grid = Grid.of(items);
-    private final float[][] inputs = Stream.generate(() -> Saxpy.ones(items)).limit(Integer.getInteger("inputs", 1)).toArray(float[][]::new);
+    private final float[][] inputs = Stream.generate(() -> Saxpy.ones(items))
+            .limit(Integer.getInteger("inputs", 1))
+            .toArray(float[][]::new);
     private final float[] y = new float[items];
     private final DataRegion region = Offload.device().map(mappings());
     private int turn;
-private long launches;
+    private long launches;
 
     /** JMH calls this. */
     public RunBenchmark() {}
@@ -35,7 +37,7 @@ private long launches;
     @Benchmark
     public void run() {
         kernel.run(grid, items, 1f, inputs[turn], y);
-turn = turn + 1 == inputs.length ? 0 : turn + 1;
+        turn = turn + 1 == inputs.length ? 0 : turn + 1;
         launches++;
     }
 
@@ -46,12 +48,15 @@ turn = turn + 1 == inputs.length ? 0 : turn + 1;
         Saxpy.check(y, launches);
         long floats = (inputs.length + 1L) * items + Integer.getInteger("others", 0);
         if (Offload.device().memory().peak() > floats * Float.BYTES) {
-            throw new IllegalStateException(floats + " floats took " + Offload.device().memory());
+            throw new IllegalStateException(
+                    floats + " floats took " + Offload.device().memory());
         }
     }
 
     private Mapping[] mappings() {
-        Stream<Mapping> own = Boolean.getBoolean("present") ? Stream.concat(Stream.of(inputs).map(Mapping::to), Stream.of(Mapping.toFrom(y))) : Stream.of();
+        Stream<Mapping> own = Boolean.getBoolean("present")
+                ? Stream.concat(Stream.of(inputs).map(Mapping::to), Stream.of(Mapping.toFrom(y)))
+                : Stream.of();
         Stream<Mapping> others = Stream.generate(() -> Mapping.to(new float[1])).limit(Integer.getInteger("others", 0));
         return Stream.concat(own, others).toArray(Mapping[]::new);
     }

@@ -13,9 +13,9 @@ public final class Saxpy {
     public static final int BATCH = 100;
 
     /** How many inputs take turns, where no call may be like a recent one. */
-static final int INPUTS = 8;
+    static final int INPUTS = 8;
 
-static final String CUDA = """
+    static final String CUDA = """
             __global__ void saxpy(int n, float a, const float* x, float* y) {
                 int i = blockIdx.x * blockDim.x + threadIdx.x;
                 if (i < n) y[i] += a * x[i];

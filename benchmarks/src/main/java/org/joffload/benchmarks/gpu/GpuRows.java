@@ -32,7 +32,7 @@ public final class GpuRows {
     }
 
     private static Contender launches(String method) {
-        return JmhContender.of("JOffload", Platform.GPU, GpuLaunchBenchmark.class, method, "warmUp=25");
+        return JmhContender.of("JOffload", Platform.GPU, GpuLaunchBenchmark.class, method, "warmUp=40");
     }
 
     private static Row.Match pinned(String name, String way) {

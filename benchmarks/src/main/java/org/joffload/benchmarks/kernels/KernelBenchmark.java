@@ -2,7 +2,6 @@ package org.joffload.benchmarks.kernels;
 
 import java.util.List;
 import org.joffload.DataRegion;
-import org.joffload.Kernel;
 import org.joffload.KernelImage;
 import org.joffload.Launch;
 import org.joffload.Mapping;
@@ -17,9 +16,14 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Thread)
 public class KernelBenchmark {
     private final Problem problem = Problem.named(JmhContender.property("kernel"));
-    private final List<Object> arrays = problem.arguments().stream().filter(argument -> Problem.memory(argument).isPresent()).toList();
-    private final DataRegion region = Offload.device().map(arrays.stream().map(Mapping::to).toArray(Mapping[]::new));
-    private final Launch launch = Offload.load(image(JmhContender.property("form"))).kernel(problem.kernel()).bind(problem.grid(), problem.arguments().toArray());
+    private final List<Object> arrays = problem.arguments().stream()
+            .filter(argument -> Problem.memory(argument).isPresent())
+            .toList();
+    private final DataRegion region =
+            Offload.device().map(arrays.stream().map(Mapping::to).toArray(Mapping[]::new));
+    private final Launch launch = Offload.load(image(JmhContender.property("form")))
+            .kernel(problem.kernel())
+            .bind(problem.grid(), problem.arguments().toArray());
 
     /** JMH calls this. */
     public KernelBenchmark() {}

@@ -19,9 +19,9 @@ final class Batch {
 
     void waitsFor(Fence fence) {
         if (awaited.isEmpty()) {
-awaited = new ArrayList<>();
-}
-awaited.add(fence);
+            awaited = new ArrayList<>();
+        }
+        awaited.add(fence);
     }
 
     void willReport(Supplier<Optional<Fault>> report) {

@@ -62,12 +62,12 @@ final class CallMapping implements AutoCloseable {
     }
 
     /** Leaves the private copies allocated for good. */
-void abandon() {
-copies.clear();
-}
+    void abandon() {
+        copies.clear();
+    }
 
-@Override
-public void close() {
+    @Override
+    public void close() {
         for (PrivateCopy copy : copies) {
             copy.close();
         }

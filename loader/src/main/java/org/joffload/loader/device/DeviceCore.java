@@ -26,7 +26,8 @@ final class DeviceCore {
     private final EventMarkers eventMarkers = new EventMarkers();
     private final Resources resources = new Resources();
     private final Runnable reclaim = () -> resources.toList().forEach(Resource::awaitLastUses);
-    private final Resource callsMemory = Resource.open(this, Resource.Kind.MEMORY, "the call's copy of the data", () -> {});
+    private final Resource callsMemory =
+            Resource.open(this, Resource.Kind.MEMORY, "the call's copy of the data", () -> {});
     private volatile @Nullable ManagedQueue defaultQueue;
 
     DeviceCore(DeviceInfo info, PluginDevice plugin, RuntimeContext context) {

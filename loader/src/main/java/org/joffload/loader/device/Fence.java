@@ -27,7 +27,7 @@ final class Fence {
     private final Batch batch;
     private final CompletableFuture<Optional<Fault>> outcome = new CompletableFuture<>();
     // Null once the fence is passing.
-private @Nullable List<Runnable> actions = List.of();
+    private @Nullable List<Runnable> actions = List.of();
 
     Fence(Timeline timeline, Marker marker, Purpose purpose, Batch batch) {
         this.batch = batch;

@@ -136,7 +136,7 @@ final class GridPlanner {
         long threads = Math.min(preferred, kernel.maxBlockThreads());
         Extent limit = device.limits().maxBlock();
         boolean isOneLoop = translated != null && translated.blockPerThread();
-long rows = items.y() * items.z() > 1 && !isOneLoop ? ROWS_OF_PICKED_BLOCK : 1;
+        long rows = items.y() * items.z() > 1 && !isOneLoop ? ROWS_OF_PICKED_BLOCK : 1;
         long x = side(items.x(), Math.min(Math.max(threads / rows, 1), limit.x()));
         long y = side(items.y(), Math.min(threads / x, limit.y()));
         long z = side(items.z(), Math.min(threads / (x * y), limit.z()));

@@ -21,8 +21,8 @@ final class HiddenParameters {
     private final KernelInfo kernel;
     private final TranslatedKernel translated;
     private final int[] offsets;
-// For each of the user's parameters, the size of what it points to, or 0.
-private final int[] elementBytes;
+    // For each of the user's parameters, the size of what it points to, or 0.
+    private final int[] elementBytes;
     // Odd, so never 0.
     private final int number = NUMBERS.getAndAdd(2) + 1;
 
@@ -33,7 +33,9 @@ private final int[] elementBytes;
         elementBytes = new int[kernel.parameters().size()];
         for (int index = 0; index < elementBytes.length; index++) {
             ParameterInfo parameter = kernel.parameters().get(index);
-            if (parameter.kind() == ParameterInfo.Kind.POINTER && parameter.scalar().isPresent()) { elementBytes[index] = parameter.scalar().get().size();
+            if (parameter.kind() == ParameterInfo.Kind.POINTER
+                    && parameter.scalar().isPresent()) {
+                elementBytes[index] = parameter.scalar().get().size();
             }
         }
     }

@@ -23,8 +23,8 @@ final class ManagedKernel implements Kernel {
     private final @Nullable HiddenParameters hidden;
     // Weak, so that it keeps no array or forgotten buffer alive. Threads may race for it: any of their calls will do.
     private WeakReference<LastCall> lastCall = new WeakReference<>(null);
-// For loops that swap two buffers.
-private WeakReference<LastCall> callBefore = lastCall;
+    // For loops that swap two buffers.
+    private WeakReference<LastCall> callBefore = lastCall;
 
     ManagedKernel(ManagedProgram program, KernelInfo info, PluginKernel plugin) {
         this.program = program;
@@ -122,12 +122,12 @@ private WeakReference<LastCall> callBefore = lastCall;
                     return false;
                 }
                 throw closed;
-} catch (Error e) {
-// The launch may still be running.
-mapping.abandon();
-throw e;
-}
-mapping.copyOut();
+            } catch (Error e) {
+                // The launch may still be running.
+                mapping.abandon();
+                throw e;
+            }
+            mapping.copyOut();
             return true;
         }
     }
@@ -176,7 +176,7 @@ mapping.copyOut();
     private void remember(Grid grid, @Nullable Object[] arguments, PackedLaunch packed) {
         if (LastCall.canRepeat(arguments)) {
             callBefore = lastCall;
-lastCall = new WeakReference<>(new LastCall(this, grid, arguments, packed));
+            lastCall = new WeakReference<>(new LastCall(this, grid, arguments, packed));
         }
     }
 

@@ -1,8 +1,4 @@
 package org.joffload.loader.device;
-import org.joffload.loader.support.Cleanup;
-
-import org.joffload.OffloadException;
-
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,6 +13,8 @@ import org.joffload.Grid;
 import org.joffload.HostBuffer;
 import org.joffload.Kernel;
 import org.joffload.Launch;
+import org.joffload.OffloadException;
+import org.joffload.loader.support.Cleanup;
 import org.joffload.loader.support.Log;
 import org.joffload.loader.support.Threads;
 import org.joffload.spi.PluginQueue;
@@ -74,7 +72,7 @@ final class ManagedQueue implements DeviceQueue {
         } catch (OffloadException e) {
             // The launch may be queued all the same, and the caller is about to free its memory.
             Cleanup.attempt("wait for " + core, () -> core.fence().await());
-throw e;
+            throw e;
         }
         end.awaitSuccess();
     }

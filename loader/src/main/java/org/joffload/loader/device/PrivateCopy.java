@@ -1,6 +1,5 @@
 package org.joffload.loader.device;
 
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -20,7 +19,7 @@ final class PrivateCopy {
     private long start;
     private long end;
     private MemoryPool.@Nullable Block block;
-private @Nullable Span memory;
+    private @Nullable Span memory;
 
     PrivateCopy(DeviceCore device, HostArgument first) {
         this.device = device;
@@ -54,7 +53,7 @@ private @Nullable Span memory;
 
     void copyIn(Arguments arguments) {
         block = device.take(end - start);
-memory = new Span(device.callsMemory(), this, block.memory(), 0, end - start, false);
+        memory = new Span(device.callsMemory(), this, block.memory(), 0, end - start, false);
         if (!isOverwritten()) {
             device.transfers().zero(memory);
         }
@@ -79,11 +78,11 @@ memory = new Span(device.callsMemory(), this, block.memory(), 0, end - start, fa
     }
 
     /** The launch has ended, or was never queued. */
-void close() {
-if (block != null) {
-device.give(block, end - start);
-}
-}
+    void close() {
+        if (block != null) {
+            device.give(block, end - start);
+        }
+    }
 
     private boolean isOverwritten() {
         for (HostArgument member : members) {

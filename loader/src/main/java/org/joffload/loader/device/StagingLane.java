@@ -15,7 +15,6 @@ final class StagingLane {
     private static final int CHUNKS = 16;
     private static final long MIN_CHUNK_BYTES = 1 << 20;
     private static final long MAX_CHUNK_BYTES = 8 << 20;
-    
 
     private final PluginDevice device;
     private final Releases releases;

@@ -1,7 +1,4 @@
 package org.joffload.loader.device;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.locks.ReentrantLock;
-
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -9,11 +6,13 @@ import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.joffload.OffloadException;
 import org.joffload.loader.support.Cleanup;
 import org.joffload.loader.support.Log;
 import org.joffload.spi.PluginDevice;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Blocking copies between the application's memory and one device. The caller keeps the device memory alive and idle.
@@ -24,8 +23,8 @@ import org.joffload.spi.PluginDevice;
 final class Transfers {
     private static final int MAX_LANES = 4;
     private static final long RELAY_BYTES = 8 << 20;
-// What any lane may pin, to read data whole.
-private static final long SMALL_WHOLE_BYTES = 32 << 20;
+    // What any lane may pin, to read data whole.
+    private static final long SMALL_WHOLE_BYTES = 32 << 20;
 
     private final PluginDevice device;
     private final Releases releases;
@@ -147,7 +146,7 @@ private static final long SMALL_WHOLE_BYTES = 32 << 20;
 
     void close() {
         copier.close();
-Optional.ofNullable(largeLane).ifPresent(idle::push);
+        Optional.ofNullable(largeLane).ifPresent(idle::push);
         for (StagingLane lane = idle.poll(); lane != null; lane = idle.poll()) {
             Cleanup.attempt("release staging memory", lane::close);
         }

@@ -1,9 +1,9 @@
 package org.joffload.plugin.host;
-import java.util.Deque;
+
 import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
-
 
 /**
  * A queue's commands, which one thread at a time works through. That is the queue's own thread, or one that waits for

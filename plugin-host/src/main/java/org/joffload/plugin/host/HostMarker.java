@@ -40,8 +40,10 @@ final class HostMarker implements Marker {
             helped.helpUntil(this);
         }
         Throwable failure = reached.join().failure();
-if (failure != null) {
-throw failure instanceof OffloadException known ? known : new OffloadException("host:0 failed: " + failure, failure);
+        if (failure != null) {
+            throw failure instanceof OffloadException known
+                    ? known
+                    : new OffloadException("host:0 failed: " + failure, failure);
         }
     }
 

@@ -4,20 +4,35 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.joffload.OutOfDeviceMemoryException;
 import org.joffload.spi.PluginMemory;
 
-/** Native memory: ours, a global's, or the application's. */
-record HostMemory(MemorySegment segment, boolean isOurs) implements PluginMemory {
+/**
+ * Native memory: ours, a global's, or the application's.
+ *
+ * @param allocation what it lies in, if it is ours
+ */
+record HostMemory(MemorySegment segment, Optional<MemorySegment> allocation) implements PluginMemory {
     // What CUDA promises, so kernels may rely on it.
     private static final long ALIGNMENT = 256;
 
+    private static final long HUGE_PAGE_BYTES = 2 << 20;
+    // Arrays that all start on a huge page would compete for the same sets of the caches.
+    private static final long STAGGER_BYTES = 17 * ALIGNMENT;
+    private static final int STAGGERS = 16;
+    private static final AtomicInteger LARGE_ALLOCATIONS = new AtomicInteger();
+
+    /** Large arrays get huge pages, so that kernels miss the TLB less and first touches fault less. */
     static HostMemory allocate(long bytes) {
-        return new HostMemory(
-                NativeCalls.allocate(bytes, ALIGNMENT)
-                        .orElseThrow(
-                                () -> new OutOfDeviceMemoryException("the system has no room for " + bytes + " bytes")),
-                true);
+        boolean isLarge = bytes >= HUGE_PAGE_BYTES;
+        long start = isLarge ? Math.floorMod(LARGE_ALLOCATIONS.getAndIncrement(), STAGGERS) * STAGGER_BYTES : 0;
+        MemorySegment allocation = NativeCalls.allocate(start + bytes, isLarge ? HUGE_PAGE_BYTES : ALIGNMENT)
+                .orElseThrow(() -> new OutOfDeviceMemoryException("the system has no room for " + bytes + " bytes"));
+        if (isLarge) {
+            NativeCalls.askForHugePages(allocation.asSlice(0, allocation.byteSize() & -HUGE_PAGE_BYTES));
+        }
+        return new HostMemory(allocation.asSlice(start), Optional.of(allocation));
     }
 
     static HostMemory wrap(Object handle, long bytes) {
@@ -34,7 +49,7 @@ record HostMemory(MemorySegment segment, boolean isOurs) implements PluginMemory
             throw new IllegalArgumentException(
                     "cannot wrap " + bytes + " bytes: the segment has " + segment.byteSize());
         }
-        return new HostMemory(segment.asSlice(0, bytes), false);
+        return new HostMemory(segment.asSlice(0, bytes), Optional.empty());
     }
 
     static MemorySegment slice(PluginMemory memory, long offset, long bytes) {
@@ -58,8 +73,6 @@ record HostMemory(MemorySegment segment, boolean isOurs) implements PluginMemory
 
     @Override
     public void release() {
-        if (isOurs) {
-            NativeCalls.free(segment);
-        }
+        allocation.ifPresent(NativeCalls::free);
     }
 }

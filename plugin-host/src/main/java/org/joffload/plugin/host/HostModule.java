@@ -8,6 +8,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.joffload.ImageException;
 import org.joffload.plugin.common.Downcalls;
 import org.joffload.plugin.common.ScratchFolder;
@@ -65,7 +66,7 @@ final class HostModule implements PluginModule {
     @Override
     public PluginMemory global(GlobalInfo global) {
         MemorySegment pointer = symbols.findOrThrow(global.symbol()).reinterpret(ADDRESS.byteSize());
-        return new HostMemory(pointer.get(ADDRESS, 0).reinterpret(global.byteSize()), false);
+        return new HostMemory(pointer.get(ADDRESS, 0).reinterpret(global.byteSize()), Optional.empty());
     }
 
     @Override

@@ -1,14 +1,9 @@
 package org.joffload.plugin.host;
-import java.util.Arrays;
-
-
 
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
-import org.joffload.OffloadException;
 import org.joffload.spi.LaunchRequest;
 import org.joffload.spi.Marker;
 import org.joffload.spi.PluginMemory;

@@ -1,8 +1,4 @@
 package org.joffload.plugin.host;
-import org.jspecify.annotations.Nullable;
-
-import org.joffload.spi.LaunchShape;
-
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -11,6 +7,8 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.joffload.Extent;
 import org.joffload.spi.LaunchRequest;
+import org.joffload.spi.LaunchShape;
+import org.jspecify.annotations.Nullable;
 
 /** The native {@code Launch} struct of {@code launch.h}. A queue runs one launch at a time, and reuses it. */
 final class LaunchRecord {
@@ -27,17 +25,17 @@ final class LaunchRecord {
     static final int CLAIMS_PER_THREAD = 32;
 
     private MemorySegment memory = MemorySegment.NULL;
-// What the struct was last filled in for.
-private @Nullable LaunchShape shape;
-private long blocks;
+    // What the struct was last filled in for.
+    private @Nullable LaunchShape shape;
+    private long blocks;
 
     /** Fills the struct in, and returns the number of blocks. */
     @SuppressWarnings("ReferenceEquality")
-long prepare(LaunchRequest launch, int threads) {
+    long prepare(LaunchRequest launch, int threads) {
         long bytes = ARGUMENTS + launch.values().byteSize();
         if (memory.byteSize() < bytes) {
             memory = Arena.ofAuto().allocate(2 * bytes, ARGUMENTS);
-shape = null;
+            shape = null;
         }
         memory.set(JAVA_LONG, NEXT_BLOCK, 0);
         memory.set(JAVA_INT, FAULTED, 0);
@@ -45,7 +43,8 @@ shape = null;
             shape = launch.shape();
             putShape(launch.shape(), threads);
         }
-        MemorySegment.copy(launch.values(), 0, memory, ARGUMENTS, launch.values().byteSize());
+        MemorySegment.copy(
+                launch.values(), 0, memory, ARGUMENTS, launch.values().byteSize());
         return blocks;
     }
 

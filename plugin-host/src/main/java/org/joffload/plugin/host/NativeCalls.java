@@ -24,6 +24,8 @@ final class NativeCalls {
     private static final MemorySegment MUNMAP = libc("munmap");
     private static final MemorySegment MPROTECT = libc("mprotect");
 
+    private static final MemorySegment MADVISE = libc("madvise");
+
     private NativeCalls() {}
 
     /** Returns nothing if there is no room. */
@@ -40,6 +42,14 @@ final class NativeCalls {
 
     static void unmap(long address, long bytes) {
         var _ = call(MUNMAP, address, bytes, 0, 0);
+    }
+
+    /** The system may refuse, which does no harm. */
+    static void askForHugePages(MemorySegment pages) {
+        int hugePagesOnLinux = 14;
+        if (System.getProperty("os.name").equals("Linux")) {
+            var _ = call(MADVISE, pages.address(), pages.byteSize(), hugePagesOnLinux, 0);
+        }
     }
 
     /** Makes whole pages usable, or not. Returns whether it worked. */

@@ -1,18 +1,14 @@
 package org.joffload.plugin.host;
-import java.util.Objects;
-
-import java.util.Optional;
-
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import org.jspecify.annotations.Nullable;
-
 
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicReference;
 import org.joffload.KernelFaultException;
 import org.joffload.spi.LaunchRequest;
+import org.jspecify.annotations.Nullable;
 
 /** Runs launches, each on as many threads as pay off. */
 final class Workers {
@@ -47,7 +43,7 @@ final class Workers {
     void close() {
         helpers.close();
         Optional.ofNullable(spareWorker.get()).ifPresent(idleWorkers::push);
-idleWorkers.forEach(NativeWorker::close);
+        idleWorkers.forEach(NativeWorker::close);
     }
 
     private void share(LaunchRequest launch, Pace pace, long blocks, Runnable work) {

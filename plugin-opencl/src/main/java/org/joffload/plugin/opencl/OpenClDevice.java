@@ -38,7 +38,7 @@ final class OpenClDevice implements PluginDevice {
         this.found = found;
         boolean sharesMemory = SharedMemory.suits(found);
         context = Setup.createContext(found.platform(), found.handle());
-sharedMemory = sharesMemory ? Optional.of(new SharedMemory(context)) : Optional.empty();
+        sharedMemory = sharesMemory ? Optional.of(new SharedMemory(context)) : Optional.empty();
         try {
             mappingQueue = Setup.createQueue(context, found.handle());
         } catch (OffloadException e) {
@@ -87,7 +87,9 @@ sharedMemory = sharesMemory ? Optional.of(new SharedMemory(context)) : Optional.
 
     @Override
     public OpenClMemory allocate(long bytes) {
-        return sharedMemory.flatMap(shared -> shared.allocate(bytes)).orElseGet(() -> new OpenClMemory(Setup.createBuffer(context, bytes, false)));
+        return sharedMemory
+                .flatMap(shared -> shared.allocate(bytes))
+                .orElseGet(() -> new OpenClMemory(Setup.createBuffer(context, bytes, false)));
     }
 
     @Override
@@ -138,7 +140,7 @@ sharedMemory = sharesMemory ? Optional.of(new SharedMemory(context)) : Optional.
         compilers.close();
         chains.values().forEach(LaunchChain::release);
         sharedMemory.ifPresent(SharedMemory::close);
-Setup.release(mappingQueue);
-Setup.release(context);
-}
+        Setup.release(mappingQueue);
+        Setup.release(context);
+    }
 }

@@ -1,6 +1,4 @@
 package org.joffload.tests.gpu;
-import org.junit.jupiter.params.provider.CsvSource;
-
 
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -34,6 +32,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each call of the driver fails in turn, in a program that uses most of them. */
@@ -101,8 +100,10 @@ final class FaultTest extends GpuTest {
     }
 
     @ParameterizedTest
-@CsvSource({"0, 10", "1G, 0"})
-void aLargeCopyIsAllOrNothingToo(String poolSize, int readsThatSucceed) { float[] huge = ones(10 << 20); try (OffloadRuntime fresh = open(Map.of("OFFLOAD_POOL_SIZE", poolSize))) {
+    @CsvSource({"0, 10", "1G, 0"})
+    void aLargeCopyIsAllOrNothingToo(String poolSize, int readsThatSucceed) {
+        float[] huge = ones(10 << 20);
+        try (OffloadRuntime fresh = open(Map.of("OFFLOAD_POOL_SIZE", poolSize))) {
             DeviceBuffer zeros = fresh.device().allocate(JAVA_FLOAT, huge.length);
             simulator.fail(either("cuMemcpyDtoHAsync_v2", "hipMemcpyDtoHAsync"), UNKNOWN_ERROR, readsThatSucceed);
 

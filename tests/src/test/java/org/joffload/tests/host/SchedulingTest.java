@@ -1,7 +1,4 @@
 package org.joffload.tests.host;
-import org.joffload.OffloadException;
-import org.joffload.Launch;
-
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -46,7 +43,7 @@ final class SchedulingTest extends DeviceTest {
     }
 
     @Test
-void aKernelThatHasAlwaysBeenBriefGetsEveryThreadWhenItIsNot() {
+    void aKernelThatHasAlwaysBeenBriefGetsEveryThreadWhenItIsNot() {
         try (OffloadRuntime wide = open(Map.of("OFFLOAD_HOST_THREADS", "3"))) {
             Kernel meet = wide.load(IMAGE).kernel("meet");
             for (int round = 0; round < 3; round++) {

@@ -63,7 +63,8 @@ final class RandomKernelTest {
 
         if (System.getProperty("random.kernels") != null) {
             // A soak is long, and may be stopped before its report.
-            System.out.println(PER_CLASS + " kernels from seed " + firstSeed + ": " + (mistakes.isEmpty() ? "agree" : mistakes));
+            System.out.println(
+                    PER_CLASS + " kernels from seed " + firstSeed + ": " + (mistakes.isEmpty() ? "agree" : mistakes));
         }
         assertThat(mistakes).isEmpty();
     }

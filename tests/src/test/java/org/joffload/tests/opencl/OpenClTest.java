@@ -1,25 +1,24 @@
 package org.joffload.tests.opencl;
-import org.jocl.cl_mem;
-import org.joffload.DeviceBuffer;
-import java.util.Arrays;
+
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import java.util.Map;
-import org.joffload.OffloadRuntime;
-
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jocl.CL;
+import org.jocl.cl_mem;
 import org.joffload.Argument;
 import org.joffload.CompileException;
+import org.joffload.DeviceBuffer;
 import org.joffload.Grid;
 import org.joffload.Kernel;
 import org.joffload.KernelImage;
+import org.joffload.OffloadRuntime;
 import org.joffload.Program;
 import org.joffload.tests.support.DeviceTest;
 import org.joffload.tests.support.NativeErrors;
@@ -135,7 +134,7 @@ final class OpenClTest extends DeviceTest {
         NativeErrors.expectBuildFailure();
     }
 
-@Test
+    @Test
     void aBufferThatALibraryRetainsOutlivesItsClose() {
         try (OffloadRuntime unpooled = open(Map.of("OFFLOAD_POOL_SIZE", "0"))) {
             int[] values = new int[1 << 20];
