@@ -25,7 +25,7 @@ final class DeviceCore {
     private final MapTable mappings = new MapTable(this);
     private final EventMarkers eventMarkers = new EventMarkers();
     private final Resources resources = new Resources();
-    private final Runnable reclaim = () -> resources.toList().forEach(Resource::awaitLastUses);
+
     private final Resource callsMemory =
             Resource.open(this, Resource.Kind.MEMORY, "the call's copy of the data", () -> {});
     private volatile @Nullable ManagedQueue defaultQueue;
@@ -122,7 +122,7 @@ final class DeviceCore {
     /** Returns memory with any content. Unless it becomes a resource, the caller must know when no work uses it any more. */
     MemoryPool.Block take(long bytes) {
         pollQueues();
-        return pool.take(bytes, reclaim);
+        return pool.take(bytes, () -> resources.toList().forEach(Resource::awaitLastUses));
     }
 
     void give(MemoryPool.Block block, long bytes) {

@@ -101,7 +101,7 @@ final class FloatMathsTest extends DeviceTest {
     }
 
     private static boolean isWithin(int ulps, float actual, float exact) {
-        return Float.isNaN(exact) || Float.isNaN(actual)
+        return (Float.isNaN(exact) || Float.isNaN(actual))
                 ? Float.isNaN(exact) && Float.isNaN(actual)
                 : Math.abs((long) Float.floatToIntBits(actual) - Float.floatToIntBits(exact))
                         <= (Float.isInfinite(exact) ? 0 : ulps);
