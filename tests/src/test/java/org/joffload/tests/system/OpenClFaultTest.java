@@ -70,7 +70,7 @@ final class OpenClFaultTest {
 
         assertThat(Integer.parseInt(child.succeeded().out()))
                 .as("calls that were made to fail")
-                .isGreaterThan(25);
+                .isGreaterThan(20);
     }
 
     static final class Rounds {
@@ -79,6 +79,12 @@ final class OpenClFaultTest {
 
         void main() {
             SymbolLookup library = Downcalls.library(List.of("libOpenCL.so.1")).orElseThrow();
+            int failed = failEachCall(library);
+            var _ = NativeCall.of(library, "giveSharedMemory", JAVA_INT).status(0);
+            System.out.print(Math.min(failed, failEachCall(library)));
+        }
+
+        private static int failEachCall(SymbolLookup library) {
             NativeCall failAfter = NativeCall.of(library, "failAfter", JAVA_INT);
             NativeCall liveObjects = NativeCall.of(library, "liveObjects");
             work();
@@ -91,7 +97,7 @@ final class OpenClFaultTest {
                         .as("objects left when call %s fails", skip)
                         .isZero();
             }
-            System.out.print(skip - 1);
+            return skip - 1;
         }
 
         private static void work() {
