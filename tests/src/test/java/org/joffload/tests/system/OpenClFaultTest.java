@@ -70,7 +70,7 @@ final class OpenClFaultTest {
 
         assertThat(Integer.parseInt(child.succeeded().out()))
                 .as("calls that were made to fail")
-                .isGreaterThan(20);
+                .isGreaterThan(25);
     }
 
     static final class Rounds {
@@ -79,9 +79,11 @@ final class OpenClFaultTest {
 
         void main() {
             SymbolLookup library = Downcalls.library(List.of("libOpenCL.so.1")).orElseThrow();
-            int failed = failEachCall(library);
+            assertThat(failEachCall(library))
+                    .as("calls that failed with shared memory")
+                    .isGreaterThan(10);
             var _ = NativeCall.of(library, "giveSharedMemory", JAVA_INT).status(0);
-            System.out.print(Math.min(failed, failEachCall(library)));
+            System.out.print(failEachCall(library));
         }
 
         private static int failEachCall(SymbolLookup library) {
