@@ -26,10 +26,6 @@ import org.jspecify.annotations.Nullable;
 public final class Dispatcher implements OffloadRuntime {
     static final String TIMED_OUT = "work was still running after OFFLOAD_SHUTDOWN_TIMEOUT; its devices were left open";
 
-    static {
-        Rehearsal.start();
-    }
-
     private final RuntimeContext context;
     private final List<Backend> backends;
     private final DeviceSelection selection;
