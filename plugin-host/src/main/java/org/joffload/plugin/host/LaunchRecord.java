@@ -5,15 +5,22 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import org.joffload.Extent;
 import org.joffload.spi.LaunchRequest;
 import org.joffload.spi.LaunchShape;
 import org.jspecify.annotations.Nullable;
 
-/** The native {@code Launch} struct of {@code launch.h}. A queue runs one launch at a time, and reuses it. */
+/**
+ * The native {@code Launch} structs of {@code launch.h}, one for each part of a grid. A thread starts on its own part and
+ * then helps with the others, so from one launch to the next most data stays in the cache of one core. A queue runs one
+ * launch at a time, and reuses this.
+ */
 final class LaunchRecord {
     private static final long NEXT_BLOCK = 0;
-    private static final long BLOCK_COUNT = 64;
+    private static final long END_BLOCK = 64;
     private static final long BLOCKS_PER_CLAIM = 72;
     private static final long GRID = 80;
     private static final long BLOCK = 92;
@@ -24,56 +31,92 @@ final class LaunchRecord {
     // Enough claims to even out uneven blocks, and few enough that claiming costs nothing.
     static final int CLAIMS_PER_THREAD = 32;
 
-    private MemorySegment memory = MemorySegment.NULL;
-    // What the struct was last filled in for.
+    private final List<MemorySegment> structs = new ArrayList<>();
+    private int parts;
+    // What the structs were last filled in for.
     private @Nullable LaunchShape shape;
     private long blocks;
 
-    /** Fills the struct in, and returns the number of blocks. */
+    /** Fills the structs in, and returns the number of blocks. */
     @SuppressWarnings("ReferenceEquality")
-    long prepare(LaunchRequest launch, int threads) {
-        long bytes = ARGUMENTS + launch.values().byteSize();
-        if (memory.byteSize() < bytes) {
-            memory = Arena.ofAuto().allocate(2 * bytes, ARGUMENTS);
-            shape = null;
+    long prepare(LaunchRequest launch, int threads, int mostParts) {
+        long valueBytes = launch.values().byteSize();
+        if (launch.shape() != shape
+                || parts != Math.min(mostParts, blocks)
+                || structs.getFirst().byteSize() < ARGUMENTS + valueBytes) {
+            layOut(launch.shape(), ARGUMENTS + valueBytes, threads, mostParts);
         }
-        memory.set(JAVA_LONG, NEXT_BLOCK, 0);
-        memory.set(JAVA_INT, FAULTED, 0);
-        if (launch.shape() != shape) {
-            shape = launch.shape();
-            putShape(launch.shape(), threads);
+        for (int part = 0; part < parts; part++) {
+            MemorySegment struct = structs.get(part);
+            struct.set(JAVA_LONG, NEXT_BLOCK, startOf(part));
+            struct.set(JAVA_INT, FAULTED, 0);
+            MemorySegment.copy(launch.values(), 0, struct, ARGUMENTS, valueBytes);
         }
-        MemorySegment.copy(
-                launch.values(), 0, memory, ARGUMENTS, launch.values().byteSize());
         return blocks;
     }
 
-    private void putShape(LaunchShape launched, int threads) {
+    int parts() {
+        return parts;
+    }
+
+    MemorySegment struct(int part) {
+        return structs.get(part);
+    }
+
+    /** It may say yes just after the last was claimed, which only costs a call. */
+    boolean hasBlocksLeft(int part) {
+        return structs.get(part).get(JAVA_LONG, NEXT_BLOCK) < structs.get(part).get(JAVA_LONG, END_BLOCK);
+    }
+
+    /** If a part has faulted, keeps the blocks of all from starting. */
+    void stopIfFaulted(int part) {
+        if (structs.get(part).get(JAVA_INT, FAULTED) != 0) {
+            for (int other = 0; other < parts; other++) {
+                structs.get(other).set(JAVA_LONG, NEXT_BLOCK, blocks);
+            }
+        }
+    }
+
+    Optional<String> fault() {
+        for (int part = 0; part < parts; part++) {
+            if (structs.get(part).get(JAVA_INT, FAULTED) != 0) {
+                return Optional.of(structs.get(part).getString(FAULT));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private void layOut(LaunchShape launched, long bytes, int threads, int mostParts) {
         Extent items = launched.items();
         Extent block = launched.block().orElseThrow();
         Extent grid = new Extent(items.x() / block.x(), items.y() / block.y(), items.z() / block.z());
+        shape = null;
         blocks = grid.volume();
-        memory.set(JAVA_LONG, BLOCK_COUNT, blocks);
-        memory.set(JAVA_LONG, BLOCKS_PER_CLAIM, Math.max(1, blocks / ((long) threads * CLAIMS_PER_THREAD)));
-        put(GRID, grid);
-        put(BLOCK, block);
+        parts = (int) Math.min(mostParts, blocks);
+        if (!structs.isEmpty() && structs.getFirst().byteSize() < bytes) {
+            structs.clear();
+        }
+        while (structs.size() < parts) {
+            structs.add(Arena.ofAuto()
+                    .allocate(structs.isEmpty() ? 2 * bytes : structs.getFirst().byteSize(), ARGUMENTS));
+        }
+        for (int part = 0; part < parts; part++) {
+            MemorySegment struct = structs.get(part);
+            struct.set(JAVA_LONG, END_BLOCK, startOf(part + 1));
+            struct.set(JAVA_LONG, BLOCKS_PER_CLAIM, Math.max(1, blocks / ((long) threads * CLAIMS_PER_THREAD)));
+            put(struct, GRID, grid);
+            put(struct, BLOCK, block);
+        }
+        shape = launched;
     }
 
-    MemorySegment memory() {
-        return memory;
+    private long startOf(int part) {
+        return part == 0 ? 0 : part == parts ? blocks : blocks / parts * part;
     }
 
-    boolean hasFaulted() {
-        return memory.get(JAVA_INT, FAULTED) != 0;
-    }
-
-    String fault() {
-        return memory.getString(FAULT);
-    }
-
-    private void put(long offset, Extent size) {
-        memory.set(JAVA_INT, offset, (int) size.x());
-        memory.set(JAVA_INT, offset + Integer.BYTES, (int) size.y());
-        memory.set(JAVA_INT, offset + 2 * Integer.BYTES, (int) size.z());
+    private static void put(MemorySegment struct, long offset, Extent size) {
+        struct.set(JAVA_INT, offset, (int) size.x());
+        struct.set(JAVA_INT, offset + Integer.BYTES, (int) size.y());
+        struct.set(JAVA_INT, offset + 2 * Integer.BYTES, (int) size.z());
     }
 }

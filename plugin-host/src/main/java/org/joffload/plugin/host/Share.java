@@ -2,12 +2,14 @@ package org.joffload.plugin.host;
 
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
 
 /** One launch as its threads see it. Each runs the same work, which claims blocks until none is left. */
 final class Share {
     private static final long SPIN_NANOS = 100_000;
 
-    private final Runnable work;
+    // Takes the number of the party: 0 for the owner, and then in the order of arrival.
+    private final IntConsumer work;
     private final int maxParties;
     private final Thread owner = Thread.currentThread();
     // The owner is the first. At 0 the launch is over, and helpers that come too late are turned away.
@@ -16,7 +18,7 @@ final class Share {
     private volatile boolean wantsHelp;
     private volatile boolean hasNoBlocksLeft;
 
-    Share(Runnable work, int maxParties) {
+    Share(IntConsumer work, int maxParties) {
         this.work = work;
         this.maxParties = maxParties;
     }
@@ -46,8 +48,7 @@ final class Share {
             return;
         }
         try {
-            helpers.incrementAndGet();
-            work.run();
+            work.accept(helpers.incrementAndGet());
         } finally {
             hasNoBlocksLeft = true;
             if (parties.decrementAndGet() == 0) {
@@ -59,7 +60,7 @@ final class Share {
     /** Returns when every block has run. */
     void runAsOwner() {
         try {
-            work.run();
+            work.accept(0);
         } finally {
             hasNoBlocksLeft = true;
             if (parties.decrementAndGet() > 0) {

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntConsumer;
 import org.joffload.KernelFaultException;
 import org.joffload.spi.LaunchRequest;
 import org.jspecify.annotations.Nullable;
@@ -27,16 +28,17 @@ final class Workers {
     void run(LaunchRequest launch, LaunchRecord record) {
         if (launch.kernel() instanceof JvmKernel kernel) {
             JvmKernel.Blocks blocks = kernel.blocksOf(launch, threads);
-            share(launch, kernel.pace(), blocks.count(), blocks::run);
+            share(launch, kernel.pace(), blocks.count(), _ -> blocks.run());
             blocks.throwFailure();
             return;
         }
         HostKernel kernel = (HostKernel) launch.kernel();
-        long blocks = record.prepare(launch, threads);
-        MemorySegment memory = record.memory();
-        share(launch, kernel.pace(), blocks, () -> runNative(kernel, memory));
-        if (record.hasFaulted()) {
-            throw new KernelFaultException("kernel " + kernel.name() + " faulted on host:0 in " + record.fault());
+        boolean looksBrief = kernel.pace().looksBrief(launch.shape().items().volume());
+        long blocks = record.prepare(launch, threads, looksBrief ? 1 : threads);
+        share(launch, kernel.pace(), blocks, party -> runParts(kernel, record, party));
+        Optional<String> fault = record.fault();
+        if (fault.isPresent()) {
+            throw new KernelFaultException("kernel " + kernel.name() + " faulted on host:0 in " + fault.get());
         }
     }
 
@@ -46,10 +48,10 @@ final class Workers {
         idleWorkers.forEach(NativeWorker::close);
     }
 
-    private void share(LaunchRequest launch, Pace pace, long blocks, Runnable work) {
+    private void share(LaunchRequest launch, Pace pace, long blocks, IntConsumer work) {
         int parties = (int) Math.min(threads, blocks);
         if (parties == 1) {
-            work.run();
+            work.accept(0);
             return;
         }
         long items = launch.shape().items().volume();
@@ -71,6 +73,17 @@ final class Workers {
             pace.note(items, (System.nanoTime() - start) * share.partiesInAll());
         } else if (share.hasAsked()) {
             pace.noteLong();
+        }
+    }
+
+    /** The launch's own thread takes the parts in order, so a block that waits for earlier ones always gets its turn. */
+    private void runParts(HostKernel kernel, LaunchRecord record, int party) {
+        for (int step = 0; step < record.parts(); step++) {
+            int part = (party + step) % record.parts();
+            if (record.hasBlocksLeft(part)) {
+                runNative(kernel, record.struct(part));
+                record.stopIfFaulted(part);
+            }
         }
     }
 
