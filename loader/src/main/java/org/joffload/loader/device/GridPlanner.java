@@ -127,15 +127,16 @@ final class GridPlanner {
         if (exactItems) {
             return Optional.empty();
         }
+        boolean isOneLoop = translated != null && translated.blockPerThread();
         // A block is one CPU thread's work: large, but not so large that a small grid leaves threads idle.
-        long preferred = translated != null && translated.blockPerThread()
+        long preferred = isOneLoop
                 ? Math.max(
                         MIN_CPU_BLOCK_THREADS,
                         Math.ceilDiv(items.volume(), (long) BLOCKS_PER_CPU_THREAD * device.computeUnits()))
                 : kernel.preferredBlockThreads();
         long threads = Math.min(preferred, kernel.maxBlockThreads());
         Extent limit = device.limits().maxBlock();
-        boolean isOneLoop = translated != null && translated.blockPerThread();
+
         long rows = items.y() * items.z() > 1 && !isOneLoop ? ROWS_OF_PICKED_BLOCK : 1;
         long x = side(items.x(), Math.min(Math.max(threads / rows, 1), limit.x()));
         long y = side(items.y(), Math.min(threads / x, limit.y()));

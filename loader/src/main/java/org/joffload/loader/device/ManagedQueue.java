@@ -87,9 +87,7 @@ final class ManagedQueue implements DeviceQueue {
     public void copy(DeviceBuffer from, DeviceBuffer to) {
         Span source = ManagedBuffer.of(from).span();
         Span target = ManagedBuffer.of(to).writableSpan();
-        if (source.overlaps(target)) {
-            throw new IllegalArgumentException("cannot copy between ranges of one buffer that overlap");
-        }
+        source.checkCopyableTo(target);
         copy(
                 source,
                 target,

@@ -120,8 +120,7 @@ final class PackedLaunch implements Launch, LaunchRequest {
             Span span = spans[index];
             if (span != null) {
                 uses.memory(
-                        span,
-                        !isEmpty() && !kernel.info().parameters().get(index).readOnly());
+                        span, !isEmpty() && !kernel.layout().parameter(index).readOnly());
             }
         }
     }

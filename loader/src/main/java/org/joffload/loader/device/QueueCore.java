@@ -81,16 +81,20 @@ final class QueueCore {
 
     /** Returns a fence for this launch alone, whose fault is thrown to no other user of the queue. */
     Fence launchAlone(PackedLaunch packed) {
+        return alone(() -> {
+            submit(packed);
+            faults.endBatch(batch);
+        });
+    }
+
+    /** The commands end their batch themselves, so that the launch path makes only one lambda. */
+    private Fence alone(Runnable commands) {
         lock.lock();
         try {
             checkOpen();
             if (mayHaveNewWork()) {
                 mark(Fence.Purpose.INTERNAL);
             }
-            Runnable commands = () -> {
-                submit(packed);
-                faults.endBatch(batch);
-            };
             return startBatchAfter(timeline.markCall(commands, batch));
         } finally {
             lock.unlock();
@@ -120,15 +124,9 @@ final class QueueCore {
 
     /** Like {@link #launchAlone}, for any command. */
     Fence enqueueAlone(Consumer<Batch> command) {
-        return whileOpen(() -> {
-            if (mayHaveNewWork()) {
-                mark(Fence.Purpose.INTERNAL);
-            }
-            Runnable commands = () -> {
-                enqueue(command);
-                faults.endBatch(batch);
-            };
-            return startBatchAfter(timeline.markCall(commands, batch));
+        return alone(() -> {
+            enqueue(command);
+            faults.endBatch(batch);
         });
     }
 

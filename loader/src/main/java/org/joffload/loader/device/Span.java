@@ -32,7 +32,13 @@ record Span(Resource owner, Object lease, PluginMemory memory, long offset, long
         return owner.device();
     }
 
-    boolean overlaps(Span other) {
+    void checkCopyableTo(Span target) {
+        if (overlaps(target)) {
+            throw new IllegalArgumentException("cannot copy between ranges of one buffer that overlap");
+        }
+    }
+
+    private boolean overlaps(Span other) {
         boolean comparable = memory.equals(other.memory)
                 || (device().equals(other.device()) && memory.address().isPresent());
         return comparable && start() < other.start() + other.bytes && other.start() < start() + bytes;

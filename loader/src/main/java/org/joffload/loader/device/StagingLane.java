@@ -64,7 +64,8 @@ final class StagingLane {
     /** Returns whether {@link #readWhole} can take so much. */
     boolean makeRoomForWhole(long bytes) {
         try {
-            return pinned(bytes).byteSize() >= bytes;
+            var _ = pinned(bytes);
+            return true;
         } catch (OutOfDeviceMemoryException e) {
             return false;
         }

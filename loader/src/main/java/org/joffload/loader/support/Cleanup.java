@@ -6,18 +6,18 @@ public final class Cleanup {
 
     /** Like {@link #attempt}, with no message put together unless it fails. */
     public static void release(String what, Runnable step) {
-        try {
-            step.run();
-        } catch (RuntimeException | LinkageError e) {
-            Log.warn("could not release " + what + ": " + e);
-        }
+        attempt("release ", what, step);
     }
 
     public static void attempt(String what, Runnable step) {
+        attempt("", what, step);
+    }
+
+    private static void attempt(String verb, String what, Runnable step) {
         try {
             step.run();
         } catch (RuntimeException | LinkageError e) {
-            Log.warn("could not " + what + ": " + e);
+            Log.warn("could not " + verb + what + ": " + e);
         }
     }
 }

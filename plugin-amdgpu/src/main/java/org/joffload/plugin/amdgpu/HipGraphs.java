@@ -67,13 +67,8 @@ final class HipGraphs implements GraphCalls.Nodes {
     /** HIP takes a {@code func} that is no registered host function for a module's function. */
     @Override
     public Node kernel(Arena arena, long function, Extent blocks, Extent block, int sharedBytes, long pointers) {
-        Struct kernel = Struct.zeroed(arena, KERNEL)
-                .set("func", function)
-                .set("gridDim", blocks)
-                .set("blockDim", block)
-                .set("sharedMemBytes", sharedBytes)
-                .set("kernelParams", pointers);
-        return new Node(ADD_KERNEL, kernel.address());
+        Struct kernel = Struct.zeroed(arena, KERNEL);
+        return new Node(ADD_KERNEL, GraphCalls.kernelStruct(kernel, function, blocks, block, sharedBytes, pointers));
     }
 
     @Override
@@ -88,12 +83,7 @@ final class HipGraphs implements GraphCalls.Nodes {
 
     @Override
     public Node fill(Arena arena, long context, long start, int value, int width, long count) {
-        Struct fill = Struct.zeroed(arena, FILL)
-                .set("dst", start)
-                .set("value", value)
-                .set("elementSize", width)
-                .set("width", count)
-                .set("height", 1);
-        return new Node(ADD_FILL, fill.address());
+        Struct fill = Struct.zeroed(arena, FILL);
+        return new Node(ADD_FILL, GraphCalls.fillStruct(fill, start, value, width, count));
     }
 }

@@ -87,13 +87,8 @@ final class CudaGraphs implements GraphCalls.Nodes {
 
     @Override
     public Node kernel(Arena arena, long function, Extent blocks, Extent block, int sharedBytes, long pointers) {
-        Struct kernel = Struct.zeroed(arena, KERNEL)
-                .set("func", function)
-                .set("gridDim", blocks)
-                .set("blockDim", block)
-                .set("sharedMemBytes", sharedBytes)
-                .set("kernelParams", pointers);
-        return new Node(ADD_KERNEL, kernel.address());
+        Struct kernel = Struct.zeroed(arena, KERNEL);
+        return new Node(ADD_KERNEL, GraphCalls.kernelStruct(kernel, function, blocks, block, sharedBytes, pointers));
     }
 
     /** One row needs no pitch, and a pitch could not be more than 2 GiB. */
@@ -114,12 +109,7 @@ final class CudaGraphs implements GraphCalls.Nodes {
 
     @Override
     public Node fill(Arena arena, long context, long start, int value, int width, long count) {
-        Struct fill = Struct.zeroed(arena, FILL)
-                .set("dst", start)
-                .set("value", value)
-                .set("elementSize", width)
-                .set("width", count)
-                .set("height", 1);
-        return new Node(ADD_FILL, fill.address(), context);
+        Struct fill = Struct.zeroed(arena, FILL);
+        return new Node(ADD_FILL, GraphCalls.fillStruct(fill, start, value, width, count), context);
     }
 }

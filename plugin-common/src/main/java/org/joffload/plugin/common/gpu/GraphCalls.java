@@ -27,6 +27,27 @@ public record GraphCalls(
     @SuppressWarnings("ArrayRecordComponent")
     public record Node(NativeCall add, long... arguments) {}
 
+    /** Fills in a kernel node's struct. The vendors order its members differently, but name them alike. */
+    public static long kernelStruct(
+            Struct zeroed, long function, Extent blocks, Extent block, int sharedBytes, long pointers) {
+        return zeroed.set("func", function)
+                .set("gridDim", blocks)
+                .set("blockDim", block)
+                .set("sharedMemBytes", sharedBytes)
+                .set("kernelParams", pointers)
+                .address();
+    }
+
+    /** Likewise for a fill of one row. */
+    public static long fillStruct(Struct zeroed, long start, int value, int width, long count) {
+        return zeroed.set("dst", start)
+                .set("value", value)
+                .set("elementSize", width)
+                .set("width", count)
+                .set("height", 1)
+                .address();
+    }
+
     /** Each puts its structs in the arena. The driver copies them. */
     public interface Nodes {
         /** {@code pointers} is the address of an array with the address of each argument. */
