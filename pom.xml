@@ -23,6 +23,7 @@
     <module>examples</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>spark</module>
     <module>tests</module>
   </modules>
 
