@@ -93,6 +93,7 @@
               <includes>
                 <include>**/system/*Test.java</include>
                 <include>**/images/*Test.java</include>
+                <include>**/project/*Test.java</include>
                 <include>**/programs/CompileTest.java</include>
               </includes>
             </configuration>
@@ -107,6 +108,7 @@
                 <include>**/conformance/*Test.java</include>
                 <include>**/host/*Test.java</include>
                 <include>**/programs/RunTest.java</include>
+                <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
               </includes>
               <reportNameSuffix>gcc</reportNameSuffix>
@@ -164,6 +166,7 @@
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/deferred/*Test.java</include>
+                <include>**/profile/*Test.java</include>
                 <include>**/stress/ThreadsTest.java</include>
               </includes>
               <!-- It compiles as the host does. -->
@@ -188,6 +191,7 @@
                 <include>**/conformance/*Test.java</include>
                 <include>**/opencl/*Test.java</include>
                 <include>**/pocl/*Test.java</include>
+                <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
               </includes>
               <excludes>
@@ -234,6 +238,7 @@
                 <include>**/conformance/*Test.java</include>
                 <include>**/gpu/*Test.java</include>
                 <include>**/cuda/*Test.java</include>
+                <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
               </includes>
               <reportNameSuffix>cuda</reportNameSuffix>
@@ -282,6 +287,7 @@
                 <include>**/conformance/*Test.java</include>
                 <include>**/gpu/*Test.java</include>
                 <include>**/amdgpu/*Test.java</include>
+                <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
               </includes>
               <reportNameSuffix>hip6</reportNameSuffix>

@@ -3,8 +3,10 @@ import org.jspecify.annotations.NullMarked;
 /** The dispatcher behind JOffload's API. It exports nothing, and names no plugin. */
 @NullMarked
 module org.joffload.loader {
+    requires com.fasterxml.jackson.core;
     requires org.joffload;
     requires org.joffload.formats;
+    requires static jdk.jfr;
     requires static org.jspecify;
 
     uses org.joffload.spi.Frontend;

@@ -19,6 +19,8 @@ import org.joffload.loader.image.Ranking;
 import org.joffload.loader.support.Futures;
 import org.joffload.loader.support.Log;
 import org.joffload.loader.support.Settings;
+import org.joffload.loader.support.Threads;
+import org.joffload.loader.trace.Tracer;
 import org.joffload.spi.PluginProvider;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,8 @@ public final class Dispatcher implements OffloadRuntime {
 
     private Dispatcher(Settings settings) {
         List<PluginProvider> providers = Providers.find();
-        context = new RuntimeContext(settings, new Images(providers, settings));
+        Tracer tracer = Tracer.open(settings);
+        context = new RuntimeContext(settings, tracer, new Images(providers, settings, tracer));
         backends = providers.stream()
                 .filter(provider -> settings.targetOffload() != Settings.TargetOffload.DISABLED
                         || provider.autoRanks().containsKey(DeviceKind.HOST))
@@ -122,10 +125,15 @@ public final class Dispatcher implements OffloadRuntime {
     private BooleanSupplier startTeardown() {
         if (context.gate().close()) {
             // Driver calls can hang, so they run on a thread that can be left behind.
-            Thread.ofPlatform().name("joffload-teardown").daemon().start(this::tearDown);
+            Threads.daemon("joffload-teardown").start(this::tearDown);
         }
         long deadline = System.nanoTime() + context.settings().shutdownTimeout().toNanos();
-        return () -> Futures.completesBy(tornDown, deadline);
+        return () -> {
+            boolean ended = Futures.completesBy(tornDown, deadline);
+            // Not a step of teardown: a profile is wanted most when that hangs.
+            context.tracer().close();
+            return ended;
+        };
     }
 
     private void tearDown() {

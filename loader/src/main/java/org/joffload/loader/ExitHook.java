@@ -4,6 +4,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import org.joffload.loader.support.Log;
+import org.joffload.loader.support.Threads;
 import org.jspecify.annotations.Nullable;
 
 /** The one shutdown hook. JVM hooks run in no order, so every runtime's teardown hangs from this one. */
@@ -15,10 +17,7 @@ final class ExitHook {
 
     static synchronized void add(Dispatcher runtime) {
         if (hook == null) {
-            Thread thread = Thread.ofPlatform()
-                    .name("joffload-shutdown")
-                    .inheritInheritableThreadLocals(false)
-                    .unstarted(ExitHook::closeAll);
+            Thread thread = Threads.daemon("joffload-shutdown").unstarted(ExitHook::closeAll);
             try {
                 Runtime.getRuntime().addShutdownHook(thread);
             } catch (IllegalStateException alreadyExiting) {
@@ -52,8 +51,7 @@ final class ExitHook {
                 openRuntimes().stream().map(Dispatcher::startTeardownAtExit).toList();
         for (BooleanSupplier endedInTime : teardowns) {
             if (!endedInTime.getAsBoolean()) {
-                // The logging system has a hook of its own, and is gone by now.
-                System.err.println("JOffload: " + Dispatcher.TIMED_OUT);
+                Log.warn(Dispatcher.TIMED_OUT);
             }
         }
     }

@@ -9,12 +9,16 @@ import org.joffload.loader.device.Arguments.HostArgument;
 final class CallMapping implements AutoCloseable {
     private record Held(MappedData data, Span span) {}
 
+    private final ManagedKernel kernel;
     private final Arguments arguments;
     private final List<Held> held = new ArrayList<>(0);
     private final List<PrivateCopy> copies = new ArrayList<>(0);
+    private long written;
+    private long read;
 
     /** Refuses what it must, and touches no device memory yet. */
-    CallMapping(DeviceCore device, Arguments arguments) {
+    CallMapping(ManagedKernel kernel, Arguments arguments) {
+        this.kernel = kernel;
         this.arguments = arguments;
         for (HostArgument given : arguments.hostData()) {
             Optional<Span> span = arguments.findHeld(given.parameter(), given.data());
@@ -22,7 +26,7 @@ final class CallMapping implements AutoCloseable {
                 held.add(new Held(given.data(), span.get()));
                 arguments.place(given.parameter(), span.get());
             } else {
-                addCopy(new PrivateCopy(device, given));
+                addCopy(new PrivateCopy(kernel.device(), given));
             }
         }
         for (PrivateCopy copy : copies) {
@@ -32,11 +36,12 @@ final class CallMapping implements AutoCloseable {
 
     void copyIn() {
         for (PrivateCopy copy : copies) {
-            copy.copyIn(arguments);
+            written += copy.copyIn(arguments);
         }
         for (Held use : held) {
             if (use.data().always() && use.data().copiesIn()) {
                 use.span().write(use.data().range().segment());
+                written += use.span().bytes();
             }
         }
     }
@@ -54,10 +59,11 @@ final class CallMapping implements AutoCloseable {
         for (Held use : held) {
             if (use.data().always() && use.data().copiesOut()) {
                 use.span().readResult(use.data().range().segment());
+                read += use.span().bytes();
             }
         }
         for (PrivateCopy copy : copies) {
-            copy.copyOut();
+            read += copy.copyOut();
         }
     }
 
@@ -70,6 +76,10 @@ final class CallMapping implements AutoCloseable {
     public void close() {
         for (PrivateCopy copy : copies) {
             copy.close();
+        }
+        DeviceProfile profile = kernel.device().profile();
+        if (profile != null && written + read > 0) {
+            profile.addKernelsBytes(kernel.info().name(), written, read);
         }
     }
 

@@ -7,6 +7,8 @@ import org.joffload.MemoryUsage;
 import org.joffload.loader.support.CallGate;
 import org.joffload.loader.support.Cleanup;
 import org.joffload.loader.support.Log;
+import org.joffload.loader.trace.Profile;
+import org.joffload.loader.trace.Tracer;
 import org.joffload.spi.PluginDevice;
 import org.joffload.spi.PluginQueue;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +18,10 @@ final class DeviceCore {
     private static final long MAX_DEFAULT_POOL_BYTES = 1L << 30;
 
     private final DeviceInfo info;
+    private final String id;
     private final PluginDevice plugin;
     private final RuntimeContext context;
+    private final @Nullable DeviceProfile profile;
     private final Releases releases;
     private final MemoryPool pool;
     private final Transfers transfers;
@@ -34,15 +38,22 @@ final class DeviceCore {
         this.info = info;
         this.plugin = plugin;
         this.context = context;
+        id = info.id();
+        Profile whole = context.tracer().profile();
+        profile = whole == null ? null : new DeviceProfile(whole, info);
         long cap = context.settings().poolBytes().orElse(Math.min(info.memoryBytes() / 4, MAX_DEFAULT_POOL_BYTES));
         releases = new Releases(info);
         faultRecords = new FaultRecords(plugin);
         pool = new MemoryPool(plugin::allocate, releases, info, cap);
-        transfers = new Transfers(plugin, releases, context.settings().log(), cap);
+        transfers = new Transfers(this, cap);
     }
 
     DeviceInfo info() {
         return info;
+    }
+
+    String id() {
+        return id;
     }
 
     PluginDevice plugin() {
@@ -59,6 +70,16 @@ final class DeviceCore {
 
     Log log() {
         return context.settings().log();
+    }
+
+    Tracer tracer() {
+        return context.tracer();
+    }
+
+    /** Returns null unless the device is to time its work. */
+    @Nullable
+    DeviceProfile profile() {
+        return profile;
     }
 
     Releases releases() {
@@ -92,14 +113,14 @@ final class DeviceCore {
         }
         synchronized (this) {
             if (defaultQueue == null) {
-                defaultQueue = new ManagedQueue(openQueue(), true);
+                defaultQueue = new ManagedQueue(openQueue(true), true);
             }
             return defaultQueue;
         }
     }
 
     ManagedQueue newQueue() {
-        QueueCore core = openQueue();
+        QueueCore core = openQueue(false);
         ManagedQueue queue = new ManagedQueue(core, false);
         core.closeWhenDropped(queue);
         return queue;
@@ -163,6 +184,9 @@ final class DeviceCore {
         pool.empty();
         releases.close();
         eventMarkers.releaseAll();
+        if (profile != null) {
+            profile.close();
+        }
         transfers.close();
         faultRecords.close();
         context.queues().all().stream().filter(queue -> equals(queue.device())).forEach(QueueCore::release);
@@ -170,8 +194,12 @@ final class DeviceCore {
         log().info(Log.Topic.LIFECYCLE, () -> "closed " + this);
     }
 
-    private QueueCore openQueue() {
-        PluginQueue queue = plugin.newQueue();
+    PluginQueue newStagingQueue() {
+        return profile == null ? plugin.newQueue() : profile.timeStaging(plugin.newQueue());
+    }
+
+    private QueueCore openQueue(boolean isDefault) {
+        PluginQueue queue = profile == null ? plugin.newQueue() : profile.time(plugin.newQueue(), isDefault);
         return context.queues().add(bit -> new QueueCore(this, queue, bit));
     }
 
@@ -183,6 +211,6 @@ final class DeviceCore {
 
     @Override
     public String toString() {
-        return info.id();
+        return id;
     }
 }

@@ -10,6 +10,7 @@ import org.joffload.Grid;
 import org.joffload.HostBuffer;
 import org.joffload.Kernel;
 import org.joffload.Launch;
+import org.joffload.loader.trace.Activity;
 import org.joffload.spi.PluginCommands;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,7 @@ final class GraphRecorder implements DeviceCommands {
         addCopy(
                 source,
                 target,
+                new Activity.Copy(device.id(), device.id(), source.bytes()),
                 List.of(from, to),
                 commands -> commands.copy(
                         source.memory(), source.offset(), target.memory(), target.offset(), source.bytes()));
@@ -60,7 +62,12 @@ final class GraphRecorder implements DeviceCommands {
         Span source = PinnedBuffer.of(from).span();
         Span target = ManagedBuffer.of(to).writableSpan();
         MemorySegment host = source.hostView().orElseThrow();
-        addCopy(source, target, List.of(to), commands -> commands.write(host, target.memory(), target.offset()));
+        addCopy(
+                source,
+                target,
+                new Activity.Copy(Activity.Copy.APPLICATION, device.id(), source.bytes()),
+                List.of(to),
+                commands -> commands.write(host, target.memory(), target.offset()));
     }
 
     @Override
@@ -68,11 +75,16 @@ final class GraphRecorder implements DeviceCommands {
         Span source = ManagedBuffer.of(from).span();
         Span target = PinnedBuffer.of(to).span();
         MemorySegment host = target.hostView().orElseThrow();
-        addCopy(source, target, List.of(from), commands -> commands.read(source.memory(), source.offset(), host));
+        addCopy(
+                source,
+                target,
+                new Activity.Copy(device.id(), Activity.Copy.APPLICATION, source.bytes()),
+                List.of(from),
+                commands -> commands.read(source.memory(), source.offset(), host));
     }
 
     private synchronized void addCopy(
-            Span source, Span target, List<DeviceBuffer> buffers, Consumer<PluginCommands> call) {
+            Span source, Span target, Activity copy, List<DeviceBuffer> buffers, Consumer<PluginCommands> call) {
         checkRecording();
         Sizes.checkEqual(source.bytes(), target.bytes());
         checkIsHere(source, "the source");
@@ -81,7 +93,7 @@ final class GraphRecorder implements DeviceCommands {
         uses.memory(source, false);
         uses.memory(target, target.bytes() > 0);
         if (target.bytes() > 0) {
-            steps.add(new GraphStep.Copying(target.bytes(), call));
+            steps.add(new GraphStep.Copying(copy, call));
         }
     }
 

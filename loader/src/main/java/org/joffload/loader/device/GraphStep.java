@@ -1,7 +1,7 @@
 package org.joffload.loader.device;
 
 import java.util.function.Consumer;
-import org.joffload.loader.support.Log;
+import org.joffload.loader.trace.Activity;
 import org.joffload.spi.LaunchRequest;
 import org.joffload.spi.PluginCommands;
 
@@ -10,8 +10,8 @@ sealed interface GraphStep {
     /** Returns the plugin's call for the queue with that watch. The caller holds the queue's lock. */
     Consumer<PluginCommands> callFor(FaultWatch faults);
 
-    /** Logs what a queue would for the same command. */
-    void log(DeviceCore device);
+    /** Returns what a queue would log for the same command. */
+    Activity activity();
 
     record Launching(PackedLaunch launch) implements GraphStep {
         @Override
@@ -21,20 +21,15 @@ sealed interface GraphStep {
         }
 
         @Override
-        public void log(DeviceCore device) {
-            device.log().info(Log.Topic.LAUNCH, () -> "launch " + launch + " on " + device);
+        public Activity activity() {
+            return launch.activity();
         }
     }
 
-    record Copying(long bytes, Consumer<PluginCommands> call) implements GraphStep {
+    record Copying(Activity activity, Consumer<PluginCommands> call) implements GraphStep {
         @Override
         public Consumer<PluginCommands> callFor(FaultWatch faults) {
             return call;
-        }
-
-        @Override
-        public void log(DeviceCore device) {
-            device.log().info(Log.Topic.COPY, () -> "copy " + bytes + " bytes from " + device + " to " + device);
         }
     }
 
@@ -46,6 +41,8 @@ sealed interface GraphStep {
         }
 
         @Override
-        public void log(DeviceCore device) {}
+        public Activity activity() {
+            return new Activity.Fill(target.bytes());
+        }
     }
 }

@@ -40,8 +40,9 @@ final class ManagedGraph implements DeviceGraph {
         if (blocking) {
             runStepByStep(queue);
         } else {
-            recording.log();
-            queue.replay(recording);
+            try (var _ = recording.begin(false)) {
+                queue.replay(recording);
+            }
         }
         Reclaimer.keepUntilHere(this);
     }
@@ -53,8 +54,9 @@ final class ManagedGraph implements DeviceGraph {
             if (blocking) {
                 runStepByStep(queue);
             } else {
-                recording.log();
-                queue.enqueueAlone(_ -> queue.replay(recording)).awaitSuccess();
+                try (var _ = recording.begin(true)) {
+                    queue.enqueueAlone(_ -> queue.replay(recording)).awaitSuccess();
+                }
             }
         });
         Reclaimer.keepUntilHere(this);
@@ -65,9 +67,11 @@ final class ManagedGraph implements DeviceGraph {
         queue.enqueue(_ -> {
             recording.useOn(queue.bit());
             for (GraphStep step : recording.steps()) {
-                step.log(device);
-                queue.enqueueAlone(batch -> queue.graphs().submit(recording, step, batch))
-                        .awaitSuccess();
+                Fence end;
+                try (var _ = device.tracer().begin(step.activity(), false)) {
+                    end = queue.enqueueAlone(batch -> queue.graphs().submit(recording, step, batch));
+                }
+                end.awaitSuccess();
             }
         });
     }

@@ -106,7 +106,7 @@ final class ManagedKernel implements Kernel {
 
     /** Returns false if another thread closed a region under this call, which must then map that data itself. */
     private boolean tryRun(Arguments checked, Grid grid, Optional<LaunchShape> shape, @Nullable Object[] arguments) {
-        try (CallMapping mapping = new CallMapping(device(), checked)) {
+        try (CallMapping mapping = new CallMapping(this, checked)) {
             if (shape.isEmpty()) {
                 return true;
             }
@@ -187,8 +187,9 @@ final class ManagedKernel implements Kernel {
         Span held = checked.findHeld(index, data)
                 .orElseThrow(() -> checked.refusal(
                         index,
-                        "got " + data.range()
-                                + " that no open region holds; pass a buffer, map it first, or use run()"));
+                        device().mappings()
+                                .withTable("got " + data.range()
+                                        + " that no open region holds; pass a buffer, map it first, or use run()")));
         checked.place(index, held);
     }
 

@@ -15,8 +15,10 @@ import org.joffload.Kernel;
 import org.joffload.Launch;
 import org.joffload.OffloadException;
 import org.joffload.loader.support.Cleanup;
-import org.joffload.loader.support.Log;
 import org.joffload.loader.support.Threads;
+import org.joffload.loader.trace.Activity;
+import org.joffload.loader.trace.Call;
+import org.joffload.loader.trace.Tracer;
 import org.joffload.spi.PluginQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +29,7 @@ final class ManagedQueue implements DeviceQueue {
     private final PluginQueue plugin;
     private final boolean isDefault;
     private volatile boolean wasClosed;
-    private final Log log;
+    private final Tracer tracer;
     private final boolean blocking;
 
     ManagedQueue(QueueCore core, boolean isDefault) {
@@ -35,7 +37,7 @@ final class ManagedQueue implements DeviceQueue {
         this.isDefault = isDefault;
         device = core.device();
         plugin = core.plugin();
-        log = device.log();
+        tracer = device.tracer();
         blocking = device.context().settings().blocking();
     }
 
@@ -48,8 +50,9 @@ final class ManagedQueue implements DeviceQueue {
     public void launch(Launch launch) {
         PackedLaunch packed = Handles.own(PackedLaunch.class, launch, "a launch");
         device.checkOwns(packed.device(), "the kernel");
-        logLaunch(packed);
-        core.launch(packed);
+        try (var _ = begin(packed, false)) {
+            core.launch(packed);
+        }
         queued();
     }
 
@@ -65,22 +68,23 @@ final class ManagedQueue implements DeviceQueue {
 
     /** Launches and waits. A fault of the launch is thrown here, and to no other user of the queue. */
     void run(PackedLaunch packed) {
-        logLaunch(packed);
-        Fence end;
+        try (var _ = begin(packed, true)) {
+            launchAlone(packed).awaitSuccess();
+        }
+    }
+
+    private Fence launchAlone(PackedLaunch packed) {
         try {
-            end = core.launchAlone(packed);
+            return core.launchAlone(packed);
         } catch (OffloadException e) {
             // The launch may be queued all the same, and the caller is about to free its memory.
             Cleanup.attempt("wait for " + core, () -> core.fence().await());
             throw e;
         }
-        end.awaitSuccess();
     }
 
-    private void logLaunch(PackedLaunch packed) {
-        if (log.shows(Log.Topic.LAUNCH)) {
-            log.info(Log.Topic.LAUNCH, () -> "launch " + packed + " on " + device);
-        }
+    private Call begin(PackedLaunch packed, boolean waits) {
+        return tracer.seesLaunches() ? tracer.begin(packed.activity(), waits) : Call.UNSEEN;
     }
 
     @Override
@@ -90,7 +94,9 @@ final class ManagedQueue implements DeviceQueue {
         source.checkCopyableTo(target);
         copy(
                 source,
+                source.device().id(),
                 target,
+                target.device().id(),
                 isHere(source) || isHere(target),
                 () -> plugin.copy(source.memory(), source.offset(), target.memory(), target.offset(), source.bytes()));
     }
@@ -101,7 +107,9 @@ final class ManagedQueue implements DeviceQueue {
         Span target = ManagedBuffer.of(to).writableSpan();
         copy(
                 source,
+                Activity.Copy.APPLICATION,
                 target,
+                target.device().id(),
                 isHere(target),
                 () -> plugin.write(source.hostView().orElseThrow(), target.memory(), target.offset()));
     }
@@ -112,7 +120,9 @@ final class ManagedQueue implements DeviceQueue {
         Span target = PinnedBuffer.of(to).span();
         copy(
                 source,
+                source.device().id(),
                 target,
+                Activity.Copy.APPLICATION,
                 isHere(source),
                 () -> plugin.read(
                         source.memory(), source.offset(), target.hostView().orElseThrow()));
@@ -122,13 +132,17 @@ final class ManagedQueue implements DeviceQueue {
         return span.device().equals(device);
     }
 
-    private void copy(Span source, Span target, boolean touchesThisDevice, Runnable byDriver) {
+    private void copy(Span source, String from, Span target, String to, boolean touchesThisDevice, Runnable byDriver) {
         Sizes.checkEqual(source.bytes(), target.bytes());
         device.checkSameRuntime(source.device(), "the source");
         device.checkSameRuntime(target.device(), "the target");
-        log.info(
-                Log.Topic.COPY,
-                () -> "copy " + source.bytes() + " bytes from " + source.device() + " to " + target.device());
+        try (var _ = tracer.copy(from, to, source.bytes(), false)) {
+            enqueueCopy(source, target, touchesThisDevice, byDriver);
+        }
+        queued();
+    }
+
+    private void enqueueCopy(Span source, Span target, boolean touchesThisDevice, Runnable byDriver) {
         Consumer<Batch> notes = batch -> batch.writes(target.owner());
         if (source.bytes() == 0) {
             core.enqueue(_ -> {}, source, target);
@@ -141,7 +155,6 @@ final class ManagedQueue implements DeviceQueue {
                     .toList();
             core.enqueue(_ -> core.runOnHost(earlier, () -> Transfers.between(source, target), notes), source, target);
         }
-        queued();
     }
 
     /** Asking about another device may call the driver, which teardown must wait for. */
@@ -237,6 +250,8 @@ final class ManagedQueue implements DeviceQueue {
     private void queued() {
         if (blocking) {
             core.fence().awaitAndReport();
+        } else if (plugin instanceof TimedQueue timed && timed.wantsMarker()) {
+            core.fence().poll();
         }
         Reclaimer.keepUntilHere(this);
     }

@@ -50,7 +50,8 @@ final class ManagedRegion implements DataRegion {
         MappedData data = dataOf(hostData);
         Span span = device.gate()
                 .call(() -> find(data))
-                .orElseThrow(() -> new IllegalArgumentException(data.range() + " is not mapped on " + device));
+                .orElseThrow(() -> new IllegalArgumentException(
+                        device.mappings().withTable(data.range() + " is not mapped on " + device)));
         return ManagedBuffer.view(span, data.range().scalar(), false, this::isOpen);
     }
 

@@ -3,6 +3,7 @@ package org.joffload.loader.device;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -25,9 +26,11 @@ final class MapTable {
     static final class Entry {
         private final HostRange range;
         private final Span span;
+        private final long number;
         private int references;
 
-        private Entry(HostRange range, Span span) {
+        private Entry(HostRange range, Span span, long number) {
+            this.number = number;
             this.range = range;
             this.span = span;
         }
@@ -49,6 +52,8 @@ final class MapTable {
     private final RangeIndex<Entry> entries = new RangeIndex<>();
     private final Map<List<Hold>, Reclaimer.Watch> openRegions = Collections.synchronizedMap(new IdentityHashMap<>());
 
+    private long entriesMade;
+
     MapTable(DeviceCore device) {
         this.device = device;
     }
@@ -62,6 +67,21 @@ final class MapTable {
         } finally {
             lock.unlock();
         }
+    }
+
+    /** Logs the table beside a mapping error if {@code OFFLOAD_INFO} is set, and returns the error's message. */
+    String withTable(String error) {
+        if (device.log().showsAny()) {
+            Log.table(MapListing.lines(error, device.id(), withLock(this::rows)));
+        }
+        return error;
+    }
+
+    private List<MapListing.Row> rows() {
+        return entries.values().stream()
+                .sorted(Comparator.comparingLong(entry -> -entry.number))
+                .map(entry -> new MapListing.Row(entry.range, entry.span, entry.references))
+                .toList();
     }
 
     /** Maps all of the data or none. */
@@ -208,13 +228,13 @@ final class MapTable {
             } else if (entry.range.contains(data.range())) {
                 found = entry;
             } else {
-                throw new IllegalArgumentException(data.range() + " partly overlaps " + entry.range
-                        + ", which is mapped on " + device + "; map a range that holds both first");
+                throw new IllegalArgumentException(withTable(data.range() + " partly overlaps " + entry.range
+                        + ", which is mapped on " + device + "; map a range that holds both first"));
             }
         }
         if (found == null && data.mustBePresent()) {
             throw new IllegalArgumentException(
-                    data.range() + " must be present, but no region on " + device + " holds it");
+                    withTable(data.range() + " must be present, but no region on " + device + " holds it"));
         }
         return Optional.ofNullable(found);
     }
@@ -222,7 +242,9 @@ final class MapTable {
     private Entry create(MappedData data, Set<Entry> created) {
         Consumer<Span> initialise = data.copiesIn() ? _ -> {} : device.transfers()::zero;
         Entry entry = new Entry(
-                data.range(), device.allocate(data.range().bytes(), "the region that held the data", initialise));
+                data.range(),
+                device.allocate(data.range().bytes(), "the region that held the data", initialise),
+                entriesMade++);
         entries.put(entry.range, entry);
         created.add(entry);
         return entry;

@@ -31,7 +31,7 @@ final class Modules {
         });
         PluginModule module;
         lock.lock();
-        try {
+        try (var _ = device.tracer().load(name, image, device.id())) {
             module = device.plugin().load(image);
             loaded.add(module);
         } finally {

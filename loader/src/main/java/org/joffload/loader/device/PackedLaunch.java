@@ -6,6 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.joffload.Grid;
 import org.joffload.Launch;
+import org.joffload.loader.trace.Activity;
 import org.joffload.spi.LaunchRequest;
 import org.joffload.spi.LaunchShape;
 import org.joffload.spi.PluginKernel;
@@ -84,6 +85,10 @@ final class PackedLaunch implements Launch, LaunchRequest {
             translated = request;
         }
         return request;
+    }
+
+    Activity activity() {
+        return new Activity.Launch(kernel.info().name(), grid, device().id());
     }
 
     boolean isEmpty() {

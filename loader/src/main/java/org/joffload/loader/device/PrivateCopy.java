@@ -51,7 +51,9 @@ final class PrivateCopy {
         }
     }
 
-    void copyIn(Arguments arguments) {
+    /** Returns the bytes that it has copied. */
+    long copyIn(Arguments arguments) {
+        long copied = 0;
         block = device.take(end - start);
         memory = new Span(device.callsMemory(), this, block.memory(), 0, end - start, false);
         if (!isOverwritten()) {
@@ -62,19 +64,24 @@ final class PrivateCopy {
             arguments.place(member.parameter(), spanOf(member));
             if (member.data().copiesIn() && !repeatsEarlier(index, MappedData::copiesIn)) {
                 device.transfers().write(member.range().segment(), spanOf(member));
+                copied += member.range().bytes();
             }
         }
+        return copied;
     }
 
-    /** The launch has ended well. */
-    void copyOut() {
+    /** Returns the bytes that it has copied. The launch has ended well. */
+    long copyOut() {
+        long copied = 0;
         for (int index = 0; index < members.size(); index++) {
             HostArgument member = members.get(index);
             if (member.data().copiesOut() && !repeatsEarlier(index, MappedData::copiesOut)) {
                 device.transfers()
                         .readAllOrNothing(spanOf(member), member.range().segment());
+                copied += member.range().bytes();
             }
         }
+        return copied;
     }
 
     /** The launch has ended, or was never queued. */

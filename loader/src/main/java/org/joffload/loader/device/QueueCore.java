@@ -35,7 +35,7 @@ final class QueueCore {
         this.plugin = plugin;
         this.bit = bit;
         timeline = new Timeline(plugin);
-        faults = new FaultWatch(device, plugin);
+        faults = new FaultWatch(device, plugin instanceof TimedQueue timed ? timed.untimed() : plugin);
         graphs = new QueueGraphs(device, plugin, bit, faults);
     }
 

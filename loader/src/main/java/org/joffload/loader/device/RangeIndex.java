@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Host ranges that do not overlap, each with a value. Not thread-safe. */
 final class RangeIndex<V> {
@@ -40,6 +41,12 @@ final class RangeIndex<V> {
         if (items.isEmpty()) {
             byMemory.remove(memory.get());
         }
+    }
+
+    List<V> values() {
+        return Stream.concat(hidden.stream(), byMemory.values().stream().flatMap(items -> items.values().stream()))
+                .map(Item::value)
+                .toList();
     }
 
     List<V> overlapping(HostRange range) {

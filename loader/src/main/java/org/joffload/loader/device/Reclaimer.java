@@ -6,6 +6,7 @@ import java.lang.ref.ReferenceQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.joffload.loader.support.CallGate;
 import org.joffload.loader.support.Cleanup;
+import org.joffload.loader.support.Threads;
 
 /**
  * Closes what the application has dropped without closing. It is a {@link java.lang.ref.Cleaner} in all but one respect:
@@ -34,11 +35,7 @@ public final class Reclaimer {
     /** The action must not refer to the handle, and must not wait for a device. The caller is inside the gate. */
     Watch watch(Object handle, Runnable close) {
         if (!started.get() && !started.getAndSet(true)) {
-            Thread.ofPlatform()
-                    .name("joffload-cleaner")
-                    .daemon()
-                    .inheritInheritableThreadLocals(false)
-                    .start(this::run);
+            Threads.daemon("joffload-cleaner").start(this::run);
         }
         return new Watch(handle, dropped, close);
     }

@@ -1,7 +1,9 @@
 package org.joffload.loader.device;
 
 import java.util.List;
-import org.joffload.loader.support.Log;
+import org.joffload.loader.trace.Activity;
+import org.joffload.loader.trace.Call;
+import org.joffload.loader.trace.Tracer;
 
 /**
  * A graph's checked steps, and their lifetime. Like a bound launch, it keeps nothing open: each replay finds out whether
@@ -40,13 +42,17 @@ final class Recording {
         uses.useOn(queueBit);
     }
 
-    /** Logs a replay. It allocates nothing unless that is asked for. */
-    void log() {
-        Log log = device.log();
-        if (log.shows(Log.Topic.LAUNCH) || log.shows(Log.Topic.COPY)) {
-            log.info(Log.Topic.LAUNCH, () -> "replay " + this);
-            steps.forEach(step -> step.log(device));
+    /** Begins a replay. It allocates nothing unless that is watched. */
+    Call begin(boolean waits) {
+        Tracer tracer = device.tracer();
+        if (!tracer.seesLaunches()) {
+            return Call.UNSEEN;
         }
+        Call replay = tracer.begin(new Activity.Replay(steps.size(), device.id()), waits);
+        if (device.log().showsAny()) {
+            steps.forEach(step -> tracer.log(step.activity()));
+        }
+        return replay;
     }
 
     private void release() {

@@ -24,11 +24,11 @@ final class StagingLane {
     private @Nullable PluginMemory chunks;
     private @Nullable Fence lastFence;
 
-    StagingLane(PluginDevice device, Releases releases, BulkCopier copier) {
+    StagingLane(PluginDevice device, PluginQueue queue, Releases releases, BulkCopier copier) {
         this.releases = releases;
         this.copier = copier;
         this.device = device;
-        queue = device.newQueue();
+        this.queue = queue;
         timeline = new Timeline(queue);
     }
 

@@ -10,8 +10,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.joffload.OffloadException;
 import org.joffload.loader.support.Cleanup;
-import org.joffload.loader.support.Log;
-import org.joffload.spi.PluginDevice;
+import org.joffload.loader.trace.Activity;
+import org.joffload.loader.trace.Call;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +26,7 @@ final class Transfers {
     // What any lane may pin, to read data whole.
     private static final long SMALL_WHOLE_BYTES = 32 << 20;
 
-    private final PluginDevice device;
-    private final Releases releases;
-    private final Log log;
+    private final DeviceCore device;
     private final BulkCopier copier = new BulkCopier();
     private final Semaphore permits = new Semaphore(MAX_LANES);
     private final Deque<StagingLane> idle = new ConcurrentLinkedDeque<>();
@@ -38,11 +36,9 @@ final class Transfers {
     private final long maxWholeBytes;
     private @Nullable StagingLane largeLane;
 
-    Transfers(PluginDevice device, Releases releases, Log log, long maxWholeBytes) {
-        this.maxWholeBytes = maxWholeBytes;
-        this.releases = releases;
+    Transfers(DeviceCore device, long maxWholeBytes) {
         this.device = device;
-        this.log = log;
+        this.maxWholeBytes = maxWholeBytes;
     }
 
     /** Copies between any two devices. */
@@ -66,22 +62,24 @@ final class Transfers {
     }
 
     void write(MemorySegment source, Span target) {
-        log("write", target, "to");
-        Optional<MemorySegment> view = target.hostView();
-        if (view.isPresent()) {
-            copier.copy(source, view.get());
-        } else {
-            withLane(target, lane -> lane.write(source, target));
+        try (var _ = device.tracer().copy(Activity.Copy.APPLICATION, device.id(), target.bytes(), true)) {
+            Optional<MemorySegment> view = target.hostView();
+            if (view.isPresent()) {
+                copier.copy(source, view.get());
+            } else {
+                withLane(target, lane -> lane.write(source, target));
+            }
         }
     }
 
     void read(Span source, MemorySegment target) {
-        log("read", source, "from");
-        Optional<MemorySegment> view = source.hostView();
-        if (view.isPresent()) {
-            copier.copy(view.get(), target);
-        } else {
-            withLane(source, lane -> lane.read(source, target));
+        try (var _ = beginRead(source)) {
+            Optional<MemorySegment> view = source.hostView();
+            if (view.isPresent()) {
+                copier.copy(view.get(), target);
+            } else {
+                withLane(source, lane -> lane.read(source, target));
+            }
         }
     }
 
@@ -91,7 +89,12 @@ final class Transfers {
             read(source, target);
             return;
         }
-        log("read", source, "from");
+        try (var _ = beginRead(source)) {
+            readGathered(source, target);
+        }
+    }
+
+    private void readGathered(Span source, MemorySegment target) {
         if (source.bytes() <= SMALL_WHOLE_BYTES) {
             withLane(source, lane -> lane.readWhole(source, target));
         } else if (source.bytes() > maxWholeBytes || !tryReadLarge(source, target)) {
@@ -108,7 +111,7 @@ final class Transfers {
         largeReads.lock();
         try {
             if (largeLane == null) {
-                largeLane = new StagingLane(device, releases, copier);
+                largeLane = newLane();
             }
             if (!largeLane.makeRoomForWhole(source.bytes())) {
                 return false;
@@ -129,10 +132,12 @@ final class Transfers {
         }
     }
 
-    private void log(String verb, Span span, String direction) {
-        if (log.shows(Log.Topic.COPY)) {
-            log.info(Log.Topic.COPY, () -> verb + " " + span.bytes() + " bytes " + direction + " " + span.device());
-        }
+    private Call beginRead(Span source) {
+        return device.tracer().copy(device.id(), Activity.Copy.APPLICATION, source.bytes(), true);
+    }
+
+    private StagingLane newLane() {
+        return new StagingLane(device.plugin(), device.newStagingQueue(), device.releases(), copier);
     }
 
     void zero(Span target) {
@@ -159,7 +164,7 @@ final class Transfers {
         permits.acquireUninterruptibly();
         try {
             StagingLane reused = idle.poll();
-            StagingLane lane = reused != null ? reused : new StagingLane(device, releases, copier);
+            StagingLane lane = reused != null ? reused : newLane();
             try {
                 work.accept(lane);
             } finally {

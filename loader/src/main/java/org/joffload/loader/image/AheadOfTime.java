@@ -9,6 +9,7 @@ import org.joffload.KernelImage;
 import org.joffload.formats.OffloadBinaryWriter;
 import org.joffload.formats.Payload;
 import org.joffload.loader.support.Settings;
+import org.joffload.loader.trace.Tracer;
 import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Dialect;
 import org.joffload.spi.Image;
@@ -24,7 +25,7 @@ public final class AheadOfTime {
     public AheadOfTime(List<PluginProvider> providers, Settings settings) {
         this.providers = providers;
         this.settings = settings;
-        images = new Images(providers, settings);
+        images = new Images(providers, settings, Tracer.withoutProfile(settings.log()));
     }
 
     /** Returns the binaries in an image, or the source that it is. */

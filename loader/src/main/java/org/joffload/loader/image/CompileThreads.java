@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.joffload.loader.support.CallGate;
 import org.joffload.loader.support.Futures;
+import org.joffload.loader.support.Threads;
 import org.joffload.spi.Image;
 
 /**
@@ -20,8 +21,7 @@ final class CompileThreads {
     private volatile boolean cancelled;
 
     Image run(Supplier<Image> compile) {
-        Thread.Builder thread =
-                Thread.ofPlatform().name("joffload-compile").daemon().stackSize(STACK_BYTES);
+        Thread.Builder thread = Threads.daemon("joffload-compile").stackSize(STACK_BYTES);
         return Futures.join(CompletableFuture.supplyAsync(() -> unlessCancelled(compile), thread::start));
     }
 

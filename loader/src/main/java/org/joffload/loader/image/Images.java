@@ -19,6 +19,7 @@ import org.joffload.loader.image.SourceAssembler.Assembled;
 import org.joffload.loader.support.Futures;
 import org.joffload.loader.support.Log;
 import org.joffload.loader.support.Settings;
+import org.joffload.loader.trace.Tracer;
 import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Dialect;
@@ -41,11 +42,13 @@ public final class Images {
     private final Inspection inspection;
     private final DiskCache disk;
     private final Log log;
+    private final Tracer tracer;
     private final CompileThreads threads = new CompileThreads();
     private final RecentImages recent = new RecentImages();
     private final Map<String, CompletableFuture<Image>> compiling = new ConcurrentHashMap<>();
 
-    public Images(List<PluginProvider> providers, Settings settings) {
+    public Images(List<PluginProvider> providers, Settings settings, Tracer tracer) {
+        this.tracer = tracer;
         inspection = new Inspection(providers);
         disk = new DiskCache(settings);
         log = settings.log();
@@ -151,7 +154,7 @@ public final class Images {
 
     private <T> T loadTranslated(Candidate.Foreign foreign, CompileTarget target, Function<Image, T> loader) {
         Dialect dialect = target.dialect();
-        return switch (foreign.frontend().translate(foreign.content(), dialect)) {
+        return switch (translate(foreign, dialect)) {
             case Translation.ToBinary(MemorySegment bytes, List<KernelInfo> kernels) -> {
                 log.info(Log.Topic.COMPILE, () -> foreign.name() + ": translated to " + dialect.language());
                 yield loader.apply(new Image(new ImageInfo(dialect.language(), "", kernels, List.of()), bytes));
@@ -164,6 +167,12 @@ public final class Images {
                         compiled -> loader.apply(Frontends.withKernels(compiled, kernels)));
             }
         };
+    }
+
+    private Translation translate(Candidate.Foreign foreign, Dialect dialect) {
+        try (var _ = tracer.compile(foreign.name(), true)) {
+            return foreign.frontend().translate(foreign.content(), dialect);
+        }
     }
 
     private <T> T loadCached(String key, Build build, Function<Image, T> loader) {
@@ -214,7 +223,10 @@ public final class Images {
 
     private Image compile(Build build) {
         long start = System.nanoTime();
-        Image image = threads.run(build.compile());
+        Image image;
+        try (var _ = tracer.compile(build.name(), false)) {
+            image = threads.run(build.compile());
+        }
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
         log.info(
                 Log.Topic.COMPILE,

@@ -2,6 +2,7 @@ package org.joffload.loader.support;
 
 import java.lang.System.Logger.Level;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -14,6 +15,7 @@ public final class Log {
         MAP,
         COMPILE,
         LIFECYCLE,
+        SUMMARY,
         ALL
     }
 
@@ -30,13 +32,47 @@ public final class Log {
         return topics.contains(topic);
     }
 
+    /** Returns whether {@code OFFLOAD_INFO} is set. */
+    public boolean showsAny() {
+        return !topics.isEmpty();
+    }
+
     public void info(Topic topic, Supplier<String> message) {
         if (shows(topic)) {
-            System.getLogger(LOGGER).log(Level.INFO, message);
+            write(Level.INFO, asOneLine(message.get()));
         }
     }
 
+    /** Logs several lines as one message, whatever the topics. */
+    public static void table(List<String> lines) {
+        write(Level.INFO, String.join("\n", lines));
+    }
+
     public static void warn(String message) {
-        System.getLogger(LOGGER).log(Level.WARNING, message);
+        write(Level.WARNING, message);
+    }
+
+    /** Names come from users' files, and must not break lines or steer a terminal. */
+    public static String asOneLine(String text) {
+        return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?");
+    }
+
+    private static void write(Level level, String message) {
+        if (isExiting()) {
+            // The logging system has a shutdown hook of its own, and may be gone.
+            System.err.println("JOffload: " + message);
+        } else {
+            System.getLogger(LOGGER).log(level, message);
+        }
+    }
+
+    /** A thread that runs is no hook unless the JVM is exiting, so this removes nothing. */
+    private static boolean isExiting() {
+        try {
+            var _ = Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+            return false;
+        } catch (IllegalStateException exiting) {
+            return true;
+        }
     }
 }

@@ -57,6 +57,11 @@ final class SettingSyntax {
         return Path.of(text).toAbsolutePath();
     }
 
+    /** Takes {@code %p} for the process's id, as the JVM's own options do. */
+    static Path traceFile(String text) {
+        return path(text.replace("%p", Long.toString(ProcessHandle.current().pid())));
+    }
+
     static <E extends Enum<E>> E keyword(Class<E> type, String text) {
         for (E value : type.getEnumConstants()) {
             if (value.name().equalsIgnoreCase(text)) {

@@ -35,6 +35,7 @@ public final class Settings implements PluginSettings {
     private final TargetOffload targetOffload;
     private final Optional<Integer> defaultDevice;
     private final Log log;
+    private final Optional<Path> profile;
     private final boolean blocking;
     private final Path cacheFolder;
     private final long cacheBytes;
@@ -67,6 +68,7 @@ public final class Settings implements PluginSettings {
                 ? Optional.empty()
                 : read(Setting.OMP_DEFAULT_DEVICE, text -> SettingSyntax.integer(text, 0, Integer.MAX_VALUE));
         log = new Log(read(Setting.OFFLOAD_INFO, SettingSyntax::topics).orElse(Set.of()));
+        profile = read(Setting.OFFLOAD_PROFILE, SettingSyntax::traceFile);
         blocking = read(Setting.OFFLOAD_BLOCKING, SettingSyntax::flag).orElse(false);
         cacheFolder = read(Setting.OFFLOAD_CACHE_DIR, SettingSyntax::path).orElseGet(() -> userCache(variables));
         cacheBytes = read(Setting.OFFLOAD_CACHE_SIZE, SettingSyntax::bytes).orElse(DEFAULT_CACHE_BYTES);
@@ -135,6 +137,10 @@ public final class Settings implements PluginSettings {
 
     public Log log() {
         return log;
+    }
+
+    public Optional<Path> profile() {
+        return profile;
     }
 
     public boolean blocking() {

@@ -12,6 +12,11 @@ public final class Threads {
 
     private Threads() {}
 
+    /** Its threads keep none of the caller's thread-local values alive. */
+    public static Thread.Builder.OfPlatform daemon(String name) {
+        return Thread.ofPlatform().name(name).daemon().inheritInheritableThreadLocals(false);
+    }
+
     /** Runs tasks one after another, on a thread that ends when idle. Tasks that come after a shutdown are dropped. */
     public static ExecutorService serial(String name) {
         return pool(name, 1);
@@ -25,11 +30,7 @@ public final class Threads {
                 IDLE_SECONDS,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(),
-                Thread.ofPlatform()
-                        .name(name)
-                        .daemon()
-                        .inheritInheritableThreadLocals(false)
-                        .factory(),
+                daemon(name).factory(),
                 new ThreadPoolExecutor.DiscardPolicy());
         executor.allowCoreThreadTimeOut(true);
         return executor;

@@ -31,9 +31,8 @@ final class StagingLaneTest {
     private final List<String> calls = new ArrayList<>();
     private final BulkCopier copier = new BulkCopier();
     private final StagingLane lane = new StagingLane(
-            fake(
-                    PluginDevice.class,
-                    (method, arguments) -> method.equals("newQueue") ? queue() : pinned((long) arguments[0])),
+            fake(PluginDevice.class, (_, arguments) -> pinned((long) arguments[0])),
+            queue(),
             new Releases(new DeviceInfo(
                     "fake",
                     0,

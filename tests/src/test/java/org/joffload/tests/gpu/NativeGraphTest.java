@@ -184,7 +184,7 @@ final class NativeGraphTest extends GpuTest {
             lines.clear();
             assertThat(replayWith("on").keySet()).noneMatch(name -> name.contains("Graph"));
             assertThat(lines).isEqualTo(ofSteps);
-            assertThat(String.join("\n", lines)).containsSubsequence("launch add over", "copy 4 bytes");
+            assertThat(String.join("\n", lines)).containsSubsequence("launch add over", "read 4 bytes");
         } finally {
             log.setFilter(null);
         }

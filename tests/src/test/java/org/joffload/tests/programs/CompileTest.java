@@ -12,6 +12,7 @@ import org.joffload.KernelImage;
 import org.joffload.loader.Providers;
 import org.joffload.loader.image.Images;
 import org.joffload.loader.support.Settings;
+import org.joffload.loader.trace.Tracer;
 import org.joffload.spi.CompileTarget;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.ParameterInfo;
@@ -73,7 +74,7 @@ final class CompileTest {
 
     private Map<String, List<ParameterInfo>> signatures(
             KernelImage image, List<String> onDemand, String targetName, Settings settings) {
-        Images images = new Images(providers, settings);
+        Images images = new Images(providers, settings, Tracer.withoutProfile(settings.log()));
         try (CompileTarget target = providers.stream()
                 .flatMap(provider -> provider.target(targetName, settings).stream())
                 .findFirst()

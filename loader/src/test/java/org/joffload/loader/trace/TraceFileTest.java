@@ -1,0 +1,41 @@
+package org.joffload.loader.trace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+final class TraceFileTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void atItsLimitItStopsAndStaysWhole() {
+        Path path = folder.resolve("trace.json");
+        TraceFile file = new TraceFile(path, 48);
+
+        file.open();
+        for (int event = 1; event < 9; event++) {
+            file.add(("{" + event + "}").getBytes(UTF_8));
+        }
+        file.close();
+
+        assertThat(path).content().endsWith("[\n{1},\n{2}\n]}\n");
+    }
+
+    @Test
+    void anInterruptedThreadCanWrite() {
+        Path path = folder.resolve("trace.json");
+        TraceFile file = new TraceFile(path, TraceFile.MAX_BYTES);
+
+        Thread.currentThread().interrupt();
+        file.open();
+        file.add("{}".getBytes(UTF_8));
+        file.close();
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(path).content().endsWith("[\n{}\n]}\n");
+    }
+}
