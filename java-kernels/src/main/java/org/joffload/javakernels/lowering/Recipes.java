@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.joffload.javakernels.analysis.Variance;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
@@ -54,6 +55,14 @@ final class Recipes {
 
     Optional<Expr> of(Variable variable) {
         return Optional.ofNullable(recipes.get(variable)).map(Recipe::value);
+    }
+
+    /** Returns the variable and all that computing it again reads, which must last as long as it does. */
+    Stream<Variable> withIngredients(Variable variable) {
+        Stream<Variable> ingredients = variance.varies(variable)
+                ? of(variable).stream().flatMap(Expr::variables).flatMap(this::withIngredients)
+                : Stream.empty();
+        return Stream.concat(Stream.of(variable), ingredients);
     }
 
     /** Returns by how much a value grows from one item of a row to the next, if that is plain. */

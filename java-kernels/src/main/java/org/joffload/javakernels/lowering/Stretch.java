@@ -117,6 +117,8 @@ final class Stretch {
         Block last = routine.block(afterItem.toArray(Statement[]::new));
         Row row = context.nest().row();
         List<Variable> results = context.liveness().atStartOf(end).stream()
+                .flatMap(context.recipes()::withIngredients)
+                .distinct()
                 .filter(live -> written.contains(live) && !context.variance().varies(live))
                 .toList();
         return switch (context.runner()) {

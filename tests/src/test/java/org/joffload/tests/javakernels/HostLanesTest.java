@@ -2,6 +2,7 @@ package org.joffload.tests.javakernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.stream.IntStream;
 import org.joffload.Grid;
 import org.joffload.KernelImage;
@@ -15,6 +16,8 @@ import org.joffload.spi.Dialect;
 import org.joffload.spi.Translation;
 import org.joffload.tests.support.Target;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Which kernels the host runs several items at a time, and what the random kernels do not reach. */
 final class HostLanesTest {
@@ -52,6 +55,55 @@ final class HostLanesTest {
                 sum += values[columns[k]];
             }
             sums[row] = sum;
+        }
+    }
+
+    /** Each has an index that is computed again after the barrier, from a value that nothing else reads there. */
+    static final class Recomputed {
+        private Recomputed() {}
+
+        static void reverse(WorkItem item, int[] in, int[] between, int[] out) {
+            int start = item.blockX() * item.blockSizeX();
+            int i = start + item.localX();
+            int opposite = start + item.blockSizeX() - 1 - item.localX();
+            between[i] = 2 * in[i];
+            item.barrier();
+            out[i] = between[opposite];
+        }
+
+        // Lanes that are about to throw still need the count, so each lane has its own.
+        static void counted(WorkItem item, int[] in, int[] between, int[] out) {
+            int i = item.globalX();
+            int value = in[i];
+            int count = 0;
+            for (int round = 0; round < item.blockX() + 2; round++) {
+                value = value * value * 31 + value * 7 + round;
+                if (value == -1) {
+                    throw new IllegalStateException("at " + (in[i] > 0 ? count : -count));
+                }
+                count += 2;
+            }
+            int shift = 3 * count;
+            int shifted = i + shift;
+            between[i] = value * value * value;
+            item.barrier();
+            out[i] = shifted;
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"GCC", "JVM"})
+    void whatAnIndexIsComputedFromOutlastsABarrier(Target target) {
+        Grid grid = Grid.of(96).block(32);
+        try (OffloadRuntime runtime = Offload.open(target.settings());
+                Program program = runtime.load(KernelImage.java(Recomputed.class))) {
+            for (String name : List.of("reverse", "counted")) {
+                Object[] expected = {IntStream.range(0, 96).toArray(), new int[96], new int[96]};
+                Object[] actual = PlainRun.copies(expected);
+                assertThat(PlainRun.of(Recomputed.class, name, grid, expected)).isEmpty();
+                program.kernel(name).run(grid, actual);
+                PlainRun.assertSame(actual, expected);
+            }
         }
     }
 
