@@ -126,6 +126,23 @@ final class ThreadLoopsTest extends DeviceTest {
                 .withMessageContaining("block (3, 1, 0), thread (4, 2, 0)");
     }
 
+    /** The file has no reference parameter, which would make the rewriting wary anyway. */
+    @Test
+    void aFieldMayReferToAVariableOfALane() {
+        int[] out = new int[32];
+
+        device.load(KernelImage.cuda("""
+                        struct Sum { int& value; };
+                        __global__ void k(int* out) {
+                            int value = out[threadIdx.x];
+                            Sum sum{value};
+                            for (int k = 0; k < 3; k++) sum.value += k, value *= 2;
+                            out[threadIdx.x] = value;
+                        }""")).kernel("k").run(Grid.of(32).block(32), out);
+
+        assertThat(out).containsOnly(8);
+    }
+
     @Test
     void aKernelWhoseRewritingDoesNotCompileRunsAsWrittenAndSlowsNoOther() throws Exception {
         int[] out = new int[2];

@@ -161,3 +161,12 @@ KERNEL(unsignedIndexesThatWrap) {
     out[i] = i > 1 ? in[i - 2] : -1;
     if (i - 1 < 5) out[i] += in[i - 1];
 }
+
+KERNEL(addressOfAChoice) {
+    BEGIN
+    int i = blockIdx.x * THREADS + FLAT;
+    int even = in[i], odd = in[i];
+    int* chosen = &(in[i] % 2 == 0 ? even : odd);
+    for (int k = 0; k < 4; k++) *chosen += k, even *= 2, odd *= 3;
+    out[i] = even - odd;
+}

@@ -3,6 +3,7 @@ package org.joffload.plugin.host.lowering;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.joffload.plugin.common.source.tokens.Declaration;
 import org.joffload.plugin.common.source.tokens.Outline.Item;
 import org.joffload.plugin.common.source.tokens.Range;
 import org.joffload.plugin.common.source.tokens.Tokens;
@@ -25,7 +26,7 @@ final class References {
         tokens.all().indexes().filter(this::opensReferenceParameters).forEach(i -> functions.add(tokens.at(i - 1)));
         functions.removeAll(HARMLESS);
         for (Item item : usersItems) {
-            inUsersCode |= item.range().indexes().anyMatch(this::opensReferenceParameters);
+            inUsersCode |= item.range().indexes().anyMatch(i -> opensReferenceParameters(i) || startsReferenceField(i));
             item.range()
                     .indexes()
                     .filter(i -> tokens.isName(i) && !tokens.is(i + 1, "("))
@@ -33,7 +34,7 @@ final class References {
         }
     }
 
-    /** Returns whether the user has written any reference parameter, which a conversion or an operator could bind. */
+    /** Returns whether the user has written any reference parameter or field, which code may bind without naming it. */
     boolean inUsersCode() {
         return inUsersCode;
     }
@@ -54,6 +55,19 @@ final class References {
                 && !tokens.is(callee - 1, ">")
                 && !objectsAndTypes.contains(tokens.at(callee));
         return inUsersCode && !isPlainFunction;
+    }
+
+    /** Only a field can be a reference with no initialiser. */
+    private boolean startsReferenceField(int start) {
+        if (!Set.of(";", "{", "}").contains(tokens.at(start - 1)) && !tokens.is(start - 2, "public")) {
+            return false;
+        }
+        Range statement =
+                new Range(start, tokens.find(new Range(start, tokens.all().to()), ";"));
+        return Declaration.parse(tokens, statement).stream()
+                .flatMap(declaration -> declaration.variables().stream())
+                .anyMatch(field ->
+                        field.initialiser().isEmpty() && tokens.mentionsAny(field.pointers(), Set.of("&", "&&")));
     }
 
     private boolean opensReferenceParameters(int opener) {

@@ -67,13 +67,25 @@ final class Uses {
         if ((tokens.is(use.to(), "[") || tokens.is(use.to(), "->")) && !hasMembers) {
             return false;
         }
-        boolean addressTaken = tokens.is(before, "&")
+
+        boolean boundToReference =
+                tokens.is(before, "=") && tokens.at(before - 2).startsWith("&");
+        return isAddressTaken(use) || boundToReference || isCastAway(before, hasMembers) || isPassedByReference(use);
+    }
+
+    /** As in {@code &v}, or in {@code &(c ? v : w)}. */
+    private boolean isAddressTaken(Range use) {
+        int before = use.from() - 1;
+        if (Set.of("?", ":").contains(tokens.at(before)) && Set.of(":", ")").contains(tokens.at(use.to()))) {
+            int closer = closerAfter(use);
+            return tokens.is(closer, ")")
+                    && tokens.partner(closer) < use.from()
+                    && isAddressTaken(new Range(tokens.partner(closer), closer + 1));
+        }
+        return tokens.is(before, "&")
                 && !tokens.isName(before - 1)
                 && !tokens.isNumber(before - 1)
                 && !tokens.is(before - 1, "]");
-        boolean boundToReference =
-                tokens.is(before, "=") && tokens.at(before - 2).startsWith("&");
-        return addressTaken || boundToReference || isCastAway(before, hasMembers) || isPassedByReference(use);
     }
 
     /** A cast can remove the {@code const} that would show a change. A member may be an array, and so an address. */
@@ -91,11 +103,17 @@ final class Uses {
                 || !Set.of(")", ",", "}").contains(tokens.at(use.to()))) {
             return false;
         }
+        int opener = tokens.partner(closerAfter(use));
+        return !isCast(opener) && references.mayBeTakenBy(opener);
+    }
+
+    /** Returns the end of the brackets that the use stands in. */
+    private int closerAfter(Range use) {
         int closer = use.to();
         while (tokens.partner(closer) >= closer && closer < tokens.all().to()) {
             closer = tokens.after(closer);
         }
-        return !isCast(tokens.partner(closer)) && references.mayBeTakenBy(tokens.partner(closer));
+        return closer;
     }
 
     private boolean isCast(int opener) {

@@ -58,6 +58,9 @@ final class LoweringTest {
                 "true | in_block | __shared__ int s[4]; atomicAdd(&s[n], 1);",
                 "false | in_block | __shared__ int s[4]; { int* s = p; atomicAdd(&s[n], 1); }",
                 "false | in_block | __shared__ int* s[4]; atomicAdd(&s[n][0], 1);",
+                "true | in_block | __shared__ int s[4][4]; atomicAdd(s[n] + i, 1);",
+                "false | in_block | __shared__ int s[4]; atomicAdd(s[n] + p, 1);",
+                "false | in_block | __shared__ int s; atomicAdd(s + p, 1);",
                 "true | runBlockByThread, true | p[i] = n;",
                 "false | runBlockByThread, true | p[i] = blockIdx.x;"
             })
