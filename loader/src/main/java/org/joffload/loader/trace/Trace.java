@@ -59,9 +59,9 @@ final class Trace {
 
     /** The start is by {@link System#nanoTime}. */
     void addSlice(Row row, Activity activity, long start, long nanos) {
-        write("X", activity.name(), row, activity.details(), json -> {
+        write("X", Math.max(0, start - origin), activity.name(), row, activity.details(), json -> {
             json.writeStringField("cat", activity.category());
-            json.writeNumberField("ts", microseconds(Math.max(0, start - origin)));
+
             json.writeNumberField("dur", microseconds(nanos));
         });
     }
@@ -71,13 +71,15 @@ final class Trace {
     }
 
     private void name(String what, Row row, String name) {
-        write("M", what, row, Map.of("name", name), _ -> {});
+        write("M", 0, what, row, Map.of("name", name), _ -> {});
     }
 
-    private void write(String phase, String name, Row row, Map<String, Object> arguments, Fields more) {
+    private void write(String phase, long time, String name, Row row, Map<String, Object> arguments, Fields more) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(256);
         try (JsonGenerator json = JSON.createGenerator(bytes)) {
             json.writeStartObject();
+            // First, because Perfetto searches for it with a reader that knows few escapes.
+            json.writeNumberField("ts", microseconds(time));
             json.writeStringField("name", wellFormed(name));
             json.writeStringField("ph", phase);
             json.writeNumberField("pid", row.group().id());

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class TraceFile {
     static final long MAX_BYTES = 1L << 30;
 
-    private static final byte[] START = "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[".getBytes(UTF_8);
+    // With no displayTimeUnit, which some versions of Perfetto take for the unit of the timestamps.
+    private static final byte[] START = "{\"traceEvents\":[".getBytes(UTF_8);
     private static final byte[] END = "\n]}\n".getBytes(UTF_8);
     private static final int BUFFER_BYTES = 64 << 10;
     private static final Duration MAX_DELAY = Duration.ofMillis(500);

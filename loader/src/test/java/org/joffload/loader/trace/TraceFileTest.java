@@ -14,7 +14,7 @@ final class TraceFileTest {
     @Test
     void atItsLimitItStopsAndStaysWhole() {
         Path path = folder.resolve("trace.json");
-        TraceFile file = new TraceFile(path, 48);
+        TraceFile file = new TraceFile(path, 25);
 
         file.open();
         for (int event = 1; event < 9; event++) {
