@@ -178,11 +178,6 @@ public final class CallRows {
     /** These rows time Java code, which the JIT compiler needs some seconds for on a small machine. */
     private static Contender jmh(
             String name, Platform platform, Class<?> benchmark, String method, String... properties) {
-        return new JmhContender(
-                name,
-                platform,
-                benchmark,
-                method,
-                Stream.concat(Stream.of("warmUp=40"), Stream.of(properties)).toList());
+        return JmhContender.of(name, platform, benchmark, method, properties).with("-DwarmUp=40");
     }
 }

@@ -80,7 +80,10 @@ public final class KernelRows {
     }
 
     private static Contender ours(String name, Platform platform, String form, String kernel) {
-        return JmhContender.of(name, platform, KernelBenchmark.class, "run", "form=" + form, "kernel=" + kernel);
+        JmhContender ours =
+                JmhContender.of(name, platform, KernelBenchmark.class, "run", "form=" + form, "kernel=" + kernel);
+        // The optimising compiler would get to the launch path during the samples, and take a core from the kernel.
+        return platform == Platform.JVM ? ours : ours.with("-XX:TieredStopAtLevel=1");
     }
 
     private static List<Contender> drivers(String kernel) {
