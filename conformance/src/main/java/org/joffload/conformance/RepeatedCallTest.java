@@ -83,4 +83,24 @@ final class RepeatedCallTest extends Conformance {
         }
         assertThat(data).containsOnly(6);
     }
+
+    @Test
+    void anArrayThatNoRegionHoldsTravelsEachTime() {
+        Kernel add = kernel("add");
+        int[] data = new int[4];
+
+        add.run(FOUR, 4, 1, data);
+        data[0] = 100;
+        add.run(FOUR, 3, 10, data);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> add.bind(FOUR, 4, 1, data))
+                .withMessageContaining("no open region");
+        // It may get the memory that those calls had.
+        DeviceBuffer bystander = device.upload(new int[] {7, 7, 7, 7});
+        add.run(FOUR, 4, 1000, data);
+
+        assertThat(data).containsExactly(1110, 1011, 1011, 1001);
+        assertThat(bystander.toArray(JAVA_INT)).containsOnly(7);
+        assertThat(device.memory().inUse()).isEqualTo(bystander.byteSize());
+    }
 }

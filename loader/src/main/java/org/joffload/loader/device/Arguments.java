@@ -101,14 +101,15 @@ final class Arguments {
             return;
         }
         int size = parameter(index).scalar().orElseThrow().size();
-        if (bytes % size != 0) {
+        // A size is a power of two, and dividing would take as long as the other checks together.
+        long count = bytes >> Integer.numberOfTrailingZeros(size);
+        if (count * size != bytes) {
             throw refusal(index, "got " + bytes + " bytes, which are not a whole number of elements");
         }
-        if (bytes / size > Integer.MAX_VALUE) {
+        if (count > Integer.MAX_VALUE) {
             throw refusal(
                     index,
-                    "got " + bytes / size + " elements, and an array has at most " + Integer.MAX_VALUE
-                            + "; pass slices");
+                    "got " + count + " elements, and an array has at most " + Integer.MAX_VALUE + "; pass slices");
         }
     }
 

@@ -146,6 +146,11 @@ final class DeviceCore {
         return pool.take(bytes, () -> resources.toList().forEach(Resource::awaitLastUses));
     }
 
+    /** Takes a block that was given back, if it is the next of its size. */
+    boolean takeAgain(MemoryPool.Block block, long bytes) {
+        return pool.takeAgain(block, bytes);
+    }
+
     void give(MemoryPool.Block block, long bytes) {
         pool.give(block, bytes);
     }

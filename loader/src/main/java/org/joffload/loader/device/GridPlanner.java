@@ -21,10 +21,15 @@ final class GridPlanner {
     // Enough to fill the vectors.
     private static final int MIN_CPU_BLOCK_THREADS = 64;
 
+    private record Plan(Grid grid, long localBytes, Optional<LaunchShape> shape) {}
+
     private final String kernelName;
     private final DeviceInfo device;
     private final KernelLimits kernel;
     private final @Nullable TranslatedKernel translated;
+
+    // Threads may race for it: any of their plans will do.
+    private @Nullable Plan last;
 
     GridPlanner(KernelInfo info, DeviceInfo device, KernelLimits limits) {
         kernelName = info.name();
@@ -42,8 +47,20 @@ final class GridPlanner {
                 limits.takesSharedBytes());
     }
 
-    /** Returns nothing for an empty grid. */
+    /** Returns nothing for an empty grid. The same grid again gets the very same shape, which saves plugins work too. */
+    @SuppressWarnings("ReferenceEquality")
     Optional<LaunchShape> plan(Grid grid, long localBytes) {
+        Plan plan = last;
+        if (plan == null
+                || plan.localBytes() != localBytes
+                || (plan.grid() != grid && !plan.grid().equals(grid))) {
+            plan = new Plan(grid, localBytes, planAnew(grid, localBytes));
+            last = plan;
+        }
+        return plan.shape();
+    }
+
+    private Optional<LaunchShape> planAnew(Grid grid, long localBytes) {
         if (translated != null) {
             checkTranslated(grid, translated);
         }

@@ -3,7 +3,6 @@ package org.joffload.loader.device;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import org.joffload.spi.Scalar;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Host data as a range of bytes.
@@ -12,21 +11,23 @@ import org.jspecify.annotations.Nullable;
  * @param scalar the element of an array; a segment has none
  */
 record HostRange(MemorySegment segment, Optional<Scalar> scalar) {
+
     static boolean isHostData(Object value) {
-        return segmentOf(value) != null;
+        return value instanceof MemorySegment || Scalars.ofArray(value).isPresent();
     }
 
     static HostRange of(Object hostData) {
-        MemorySegment segment = segmentOf(hostData);
-        if (segment == null) {
+        Optional<Scalar> element = Scalars.ofArray(hostData);
+        if (element.isPresent()) {
+            return new HostRange(segmentOf(hostData, element.get()), element);
+        }
+        if (!(hostData instanceof MemorySegment segment)) {
             throw new IllegalArgumentException(
                     "host data is a MemorySegment or a primitive array other than boolean[]; got "
                             + hostData.getClass().getSimpleName());
         }
         checkAccessible(segment);
-        return new HostRange(
-                segment,
-                Optional.ofNullable(hostData.getClass().componentType()).flatMap(Scalars::ofCarrier));
+        return new HostRange(segment, element);
     }
 
     static void checkAccessible(MemorySegment segment) {
@@ -44,17 +45,15 @@ record HostRange(MemorySegment segment, Optional<Scalar> scalar) {
         }
     }
 
-    private static @Nullable MemorySegment segmentOf(Object hostData) {
-        return switch (hostData) {
-            case MemorySegment segment -> segment;
-            case float[] array -> MemorySegment.ofArray(array);
-            case int[] array -> MemorySegment.ofArray(array);
-            case double[] array -> MemorySegment.ofArray(array);
-            case byte[] array -> MemorySegment.ofArray(array);
-            case long[] array -> MemorySegment.ofArray(array);
-            case short[] array -> MemorySegment.ofArray(array);
-            case char[] array -> MemorySegment.ofArray(array);
-            default -> null;
+    private static MemorySegment segmentOf(Object array, Scalar element) {
+        return switch (element) {
+            case FLOAT -> MemorySegment.ofArray((float[]) array);
+            case INT32 -> MemorySegment.ofArray((int[]) array);
+            case DOUBLE -> MemorySegment.ofArray((double[]) array);
+            case INT64 -> MemorySegment.ofArray((long[]) array);
+            case INT16 -> MemorySegment.ofArray((short[]) array);
+            case UINT16 -> MemorySegment.ofArray((char[]) array);
+            default -> MemorySegment.ofArray((byte[]) array);
         };
     }
 

@@ -1,5 +1,7 @@
 package org.joffload.loader.device;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.foreign.MemorySegment;
 import org.joffload.Argument;
 import org.joffload.Grid;
@@ -7,21 +9,28 @@ import org.joffload.Mapping;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A kernel's last checked call. Loops mostly repeat it with other numbers at most, and then nothing else needs to be
- * checked, looked up or packed again.
+ * A kernel's checked call. Loops mostly repeat it with other numbers at most, and then nothing else needs to be checked,
+ * looked up or packed again.
  */
+@SuppressWarnings("ReferenceEquality")
 final class LastCall {
-    private final ManagedKernel kernel;
+    private final ParameterLayout layout;
     private final Grid grid;
     private final @Nullable Object[] arguments;
     private final PackedLaunch launch;
+    private final @Nullable CallMapping mapping;
 
-    /** Any host data is held by a region. */
-    LastCall(ManagedKernel kernel, Grid grid, @Nullable Object[] arguments, PackedLaunch launch) {
-        this.kernel = kernel;
+    LastCall(
+            ParameterLayout layout,
+            Grid grid,
+            @Nullable Object[] arguments,
+            PackedLaunch launch,
+            @Nullable CallMapping mapping) {
+        this.layout = layout;
         this.grid = grid;
         this.arguments = arguments.clone();
         this.launch = launch;
+        this.mapping = mapping;
     }
 
     /** Returns whether the same objects are sure to mean the same later. A segment's arena can close, for one. */
@@ -34,30 +43,42 @@ final class LastCall {
         return true;
     }
 
-    /** Returns null if the call differs in more than its numbers, or has anything to be refused for. */
-    @SuppressWarnings("ReferenceEquality")
+    /** Returns null unless the call has private copies. */
     @Nullable
-    PackedLaunch repeat(Grid newGrid, @Nullable Object[] newArguments) {
-        if (newArguments.length != arguments.length
-                || (newGrid != grid && !grid.equals(newGrid))
-                || !launch.isUsable()) {
-            return null;
+    CallMapping mapping() {
+        return mapping;
+    }
+
+    /** Returns whether another call differs in its numbers at most, and all memory is still open. */
+    boolean isLike(Grid newGrid, @Nullable Object[] newArguments) {
+        if (newArguments.length != arguments.length) {
+            return false;
         }
+        for (int index = 0; index < arguments.length; index++) {
+            Object last = arguments[index];
+            Object given = newArguments[index];
+            if (given != last && !(last instanceof Number && given instanceof Number)) {
+                return false;
+            }
+        }
+        return (newGrid == grid || grid.equals(newGrid)) && launch.isUsable();
+    }
+
+    /** Returns the launch for a call that {@link #isLike} this, or null if one of its numbers is to be refused. */
+    @Nullable
+    PackedLaunch repeat(@Nullable Object[] newArguments) {
         byte[] values = null;
         for (int index = 0; index < arguments.length; index++) {
             Object last = arguments[index];
             Object given = newArguments[index];
-            if (given == last || (last instanceof Number && last.equals(given) && !isNaN(last))) {
+            if (given == last || (requireNonNull(last).equals(given) && !isNaN(last))) {
                 continue;
-            }
-            if (!(last instanceof Number) || !(given instanceof Number)) {
-                return null;
             }
             if (values == null) {
                 values = launch.copyOfValues();
             }
             try {
-                kernel.layout().putNumber(values, index, given);
+                layout.putNumber(values, index, given);
             } catch (ArgumentMismatch e) {
                 return null;
             }

@@ -2,7 +2,6 @@ package org.joffload.loader.device;
 
 import static java.util.stream.Collectors.joining;
 
-import java.lang.ref.WeakReference;
 import java.util.Optional;
 import org.joffload.Grid;
 import org.joffload.Kernel;
@@ -21,16 +20,14 @@ final class ManagedKernel implements Kernel {
     private final ParameterLayout layout;
     private final GridPlanner planner;
     private final @Nullable HiddenParameters hidden;
-    // Weak, so that it keeps no array or forgotten buffer alive. Threads may race for it: any of their calls will do.
-    private WeakReference<LastCall> lastCall = new WeakReference<>(null);
-    // For loops that swap two buffers.
-    private WeakReference<LastCall> callBefore = lastCall;
+    private final RecentCalls recent;
 
     ManagedKernel(ManagedProgram program, KernelInfo info, PluginKernel plugin) {
         this.program = program;
         this.info = info;
         this.plugin = plugin;
         layout = new ParameterLayout(info);
+        recent = new RecentCalls(layout);
         planner = new GridPlanner(info, program.resource().device().info(), plugin.limits());
         hidden = info.translated().isPresent() ? new HiddenParameters(info) : null;
     }
@@ -80,9 +77,14 @@ final class ManagedKernel implements Kernel {
     }
 
     private boolean tryRepeat(Grid grid, @Nullable Object[] arguments) {
-        PackedLaunch repeated = repeat(grid, arguments);
-        if (repeated == null) {
+        LastCall like = recent.find(grid, arguments);
+        PackedLaunch repeated = like == null ? null : like.repeat(arguments);
+        if (like == null || repeated == null) {
             return false;
+        }
+        CallMapping mapping = like.mapping();
+        if (mapping != null) {
+            return mapping.takeAgain() && runAndGive(repeated, mapping);
         }
         try {
             device().defaultQueue().run(repeated);
@@ -104,31 +106,38 @@ final class ManagedKernel implements Kernel {
         } while (!ran);
     }
 
-    /** Returns false if another thread closed a region under this call, which must then map that data itself. */
     private boolean tryRun(Arguments checked, Grid grid, Optional<LaunchShape> shape, @Nullable Object[] arguments) {
-        try (CallMapping mapping = new CallMapping(this, checked)) {
-            if (shape.isEmpty()) {
-                return true;
+        CallMapping mapping = new CallMapping(this, checked);
+        if (shape.isEmpty()) {
+            return true;
+        }
+        mapping.take(checked);
+        PackedLaunch packed = checked.pack(grid, shape);
+        if (!runAndGive(packed, mapping)) {
+            return false;
+        }
+        recent.remember(grid, arguments, packed, mapping.isAllHeld() ? null : mapping);
+        return true;
+    }
+
+    /** Returns false if another thread closed a region under this call, which must then map that data itself. */
+    private boolean runAndGive(PackedLaunch packed, CallMapping mapping) {
+        try {
+            mapping.copyIn();
+            device().defaultQueue().run(packed);
+        } catch (RuntimeException e) {
+            // After an Error the launch may still be running, so its memory stays taken for good.
+            mapping.give();
+            if (e instanceof IllegalStateException && mapping.isStale()) {
+                return false;
             }
-            try {
-                mapping.copyIn();
-                PackedLaunch packed = checked.pack(grid, shape);
-                device().defaultQueue().run(packed);
-                if (mapping.isAllHeld()) {
-                    remember(grid, arguments, packed);
-                }
-            } catch (IllegalStateException closed) {
-                if (mapping.isStale()) {
-                    return false;
-                }
-                throw closed;
-            } catch (Error e) {
-                // The launch may still be running.
-                mapping.abandon();
-                throw e;
-            }
+            throw e;
+        }
+        try {
             mapping.copyOut();
             return true;
+        } finally {
+            mapping.give();
         }
     }
 
@@ -136,7 +145,8 @@ final class ManagedKernel implements Kernel {
     public PackedLaunch bind(Grid grid, @Nullable Object @Nullable ... given) {
         @Nullable Object[] arguments = asArray(given);
         checkUsable();
-        PackedLaunch repeated = repeat(grid, arguments);
+        LastCall like = recent.find(grid, arguments);
+        PackedLaunch repeated = like == null || like.mapping() != null ? null : like.repeat(arguments);
         return repeated != null ? repeated : checkAndPack(grid, arguments);
     }
 
@@ -148,7 +158,7 @@ final class ManagedKernel implements Kernel {
                     .run(() -> checked.hostData().forEach(data -> placeHeld(checked, data.parameter(), data.data())));
         }
         PackedLaunch packed = checked.pack(grid, shape);
-        remember(grid, arguments, packed);
+        recent.remember(grid, arguments, packed, null);
         return packed;
     }
 
@@ -161,22 +171,6 @@ final class ManagedKernel implements Kernel {
         program().checkOpen();
         if (hidden != null) {
             hidden.translated().checkConstants().run();
-        }
-    }
-
-    private @Nullable PackedLaunch repeat(Grid grid, @Nullable Object[] arguments) {
-        PackedLaunch repeated = repeat(lastCall.get(), grid, arguments);
-        return repeated != null ? repeated : repeat(callBefore.get(), grid, arguments);
-    }
-
-    private static @Nullable PackedLaunch repeat(@Nullable LastCall call, Grid grid, @Nullable Object[] arguments) {
-        return call == null ? null : call.repeat(grid, arguments);
-    }
-
-    private void remember(Grid grid, @Nullable Object[] arguments, PackedLaunch packed) {
-        if (LastCall.canRepeat(arguments)) {
-            callBefore = lastCall;
-            lastCall = new WeakReference<>(new LastCall(this, grid, arguments, packed));
         }
     }
 

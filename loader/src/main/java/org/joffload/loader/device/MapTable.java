@@ -52,14 +52,24 @@ final class MapTable {
     private final RangeIndex<Entry> entries = new RangeIndex<>();
     private final Map<List<Hold>, Reclaimer.Watch> openRegions = Collections.synchronizedMap(new IdentityHashMap<>());
 
-    private long entriesMade;
+    private volatile long entriesMade;
+    // Lets a call skip the lock. One that sees no entry comes before the region that is making the first.
+    private volatile boolean hasEntries;
 
     MapTable(DeviceCore device) {
         this.device = device;
     }
 
+    /** Returns a number that changes whenever data becomes mapped. */
+    long version() {
+        return entriesMade;
+    }
+
     /** Returns the device's copy of data that is mapped. */
     Optional<Span> find(MappedData data) {
+        if (!hasEntries && !data.mustBePresent()) {
+            return Optional.empty();
+        }
         lock.lock();
         try {
             Optional<Entry> entry = entryFor(data);
@@ -241,11 +251,14 @@ final class MapTable {
 
     private Entry create(MappedData data, Set<Entry> created) {
         Consumer<Span> initialise = data.copiesIn() ? _ -> {} : device.transfers()::zero;
+        long number = entriesMade;
         Entry entry = new Entry(
                 data.range(),
                 device.allocate(data.range().bytes(), "the region that held the data", initialise),
-                entriesMade++);
+                number);
         entries.put(entry.range, entry);
+        hasEntries = true;
+        entriesMade = number + 1;
         created.add(entry);
         return entry;
     }
@@ -259,6 +272,7 @@ final class MapTable {
     private void remove(Entry entry) {
         if (entry.span.owner().isOpen()) {
             entries.remove(entry.range);
+            hasEntries = !entries.isEmpty();
             entry.span.owner().close();
         }
     }

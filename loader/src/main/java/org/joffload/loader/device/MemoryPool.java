@@ -4,9 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.LongFunction;
 import org.joffload.DeviceInfo;
 import org.joffload.MemoryUsage;
@@ -48,7 +46,7 @@ final class MemoryPool {
     private final DeviceInfo device;
     private final long cap;
 
-    private final Map<Long, Deque<Block>> freeBySize = new HashMap<>();
+    private final List<Deque<Block>> freeByClass = new ArrayList<>();
     private long given;
     private long pooled;
     private long held;
@@ -90,6 +88,12 @@ final class MemoryPool {
         return block;
     }
 
+    /** Takes a block that was given back, if it is the next of its size. */
+    @SuppressWarnings("ReferenceEquality")
+    synchronized boolean takeAgain(Block block, long bytes) {
+        return freeOf(block.bytes()).peekLast() == block && takePooled(block.bytes(), bytes) != null;
+    }
+
     /** Takes back a block that no work uses any more. */
     void give(Block block, long requestedBytes) {
         boolean keep = block.bytes() <= cap && block.bytes() == sizeClass(block.bytes());
@@ -98,9 +102,7 @@ final class MemoryPool {
             inUse -= requestedBytes;
             if (keep) {
                 block.pooledAt = given++;
-                freeBySize
-                        .computeIfAbsent(block.bytes(), _ -> new ArrayDeque<>())
-                        .addLast(block);
+                freeOf(block.bytes()).addLast(block);
                 pooled += block.bytes();
             }
             isOverCap = pooled > cap;
@@ -152,13 +154,24 @@ final class MemoryPool {
     }
 
     private synchronized @Nullable Block takePooled(long blockBytes, long requestedBytes) {
-        Deque<Block> blocks = freeBySize.get(blockBytes);
-        if (blocks == null || blocks.isEmpty()) {
+        Deque<Block> blocks = freeOf(blockBytes);
+        if (blocks.isEmpty() || blocks.getLast().bytes() != blockBytes) {
             return null;
         }
         pooled -= blockBytes;
         noteUse(requestedBytes);
         return blocks.removeLast();
+    }
+
+    /** Returns the free blocks of the class that a size falls in. */
+    private Deque<Block> freeOf(long bytes) {
+        long last = Math.max(bytes, SMALLEST_CLASS) - 1;
+        int stepBits = Long.numberOfTrailingZeros(Long.highestOneBit(last) / CLASSES_PER_DOUBLING);
+        int index = CLASSES_PER_DOUBLING * stepBits + (int) (last >> stepBits);
+        while (freeByClass.size() <= index) {
+            freeByClass.add(new ArrayDeque<>(0));
+        }
+        return freeByClass.get(index);
     }
 
     private synchronized void noteUse(long bytes) {
@@ -170,7 +183,7 @@ final class MemoryPool {
         List<Block> evicted = new ArrayList<>();
         synchronized (this) {
             while (pooled > limit) {
-                Block oldest = freeBySize.values().stream()
+                Block oldest = freeByClass.stream()
                         .filter(blocks -> !blocks.isEmpty())
                         .min(Comparator.comparingLong(blocks -> blocks.getFirst().pooledAt))
                         .orElseThrow()

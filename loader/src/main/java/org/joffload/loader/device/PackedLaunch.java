@@ -72,13 +72,19 @@ final class PackedLaunch implements Launch, LaunchRequest {
     }
 
     /** Returns what the plugin is given. It allocates nothing while the launch stays with one queue. */
-    @SuppressWarnings("ReferenceEquality")
     LaunchRequest requestFor(FaultWatch faults) {
         HiddenParameters hidden = kernel.hidden();
-        if (hidden == null) {
-            return this;
-        }
-        PluginMemory record = faults.watch(hidden);
+        return hidden == null ? this : complete(hidden, faults.watch(hidden));
+    }
+
+    /** Like {@link #requestFor}, for the only launch of a batch. */
+    LaunchRequest requestAlone(FaultWatch faults, Batch batch) {
+        HiddenParameters hidden = kernel.hidden();
+        return hidden == null ? this : complete(hidden, faults.watchAlone(hidden, batch));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private LaunchRequest complete(HiddenParameters hidden, PluginMemory record) {
         TranslatedLaunch request = translated;
         if (request == null || request.faultRecord() != record) {
             request = hidden.complete(this, bytes, grid, record);

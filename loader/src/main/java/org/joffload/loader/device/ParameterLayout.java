@@ -1,7 +1,6 @@
 package org.joffload.loader.device;
 
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.ParameterInfo;
@@ -9,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a kernel's arguments lie among the values of a launch. */
 final class ParameterLayout {
+    private static final boolean IS_LITTLE_ENDIAN = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
+
     private final ParameterInfo[] parameters;
     private final int[] offsets;
 
@@ -48,14 +49,25 @@ final class ParameterLayout {
         put(values, offsets[index], Math.min(parameters[index].size(), Long.BYTES), bits);
     }
 
-    /** Writes the low 1, 2, 4 or 8 bytes. A buffer needs none of the set-up that a segment's access does at start-up. */
+    /** Writes the low 1, 2, 4 or 8 bytes. The JIT merges these stores, and they need no handle linked at start-up. */
     static void put(byte[] values, int offset, int bytes, long bits) {
-        ByteBuffer buffer = ByteBuffer.wrap(values).order(ByteOrder.nativeOrder());
-        switch (bytes) {
-            case Byte.BYTES -> buffer.put(offset, (byte) bits);
-            case Short.BYTES -> buffer.putShort(offset, (short) bits);
-            case Integer.BYTES -> buffer.putInt(offset, (int) bits);
-            default -> buffer.putLong(offset, bits);
+        long ordered = IS_LITTLE_ENDIAN ? bits : Long.reverseBytes(bits) >>> (Long.SIZE - Byte.SIZE * bytes);
+        if (bytes >= Integer.BYTES) {
+            putInt(values, offset, (int) ordered);
+            if (bytes == Long.BYTES) {
+                putInt(values, offset + Integer.BYTES, (int) (ordered >>> Integer.SIZE));
+            }
+        } else {
+            for (int index = 0; index < bytes; index++) {
+                values[offset + index] = (byte) (ordered >>> (Byte.SIZE * index));
+            }
         }
+    }
+
+    private static void putInt(byte[] values, int offset, int bits) {
+        values[offset] = (byte) bits;
+        values[offset + 1] = (byte) (bits >> 8);
+        values[offset + 2] = (byte) (bits >> 16);
+        values[offset + 3] = (byte) (bits >> 24);
     }
 }

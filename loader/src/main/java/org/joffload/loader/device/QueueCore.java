@@ -73,7 +73,9 @@ final class QueueCore {
         lock.lock();
         try {
             checkOpen();
-            submit(packed);
+            if (admit(packed)) {
+                plugin.launch(packed.requestFor(faults));
+            }
         } finally {
             lock.unlock();
         }
@@ -82,7 +84,9 @@ final class QueueCore {
     /** Returns a fence for this launch alone, whose fault is thrown to no other user of the queue. */
     Fence launchAlone(PackedLaunch packed) {
         return alone(() -> {
-            submit(packed);
+            if (admit(packed)) {
+                plugin.launch(packed.requestAlone(faults, batch));
+            }
             faults.endBatch(batch);
         });
     }
@@ -101,13 +105,15 @@ final class QueueCore {
         }
     }
 
-    private void submit(PackedLaunch packed) {
+    /** Notes what a launch uses, and returns whether there is anything to run. */
+    private boolean admit(PackedLaunch packed) {
         packed.useOn(bit);
-        if (!packed.isEmpty()) {
-            packed.noteWrites(batch);
-            hasWorkAfterLastFence = true;
-            plugin.launch(packed.requestFor(faults));
+        if (packed.isEmpty()) {
+            return false;
         }
+        packed.noteWrites(batch);
+        hasWorkAfterLastFence = true;
+        return true;
     }
 
     // Allocates nothing, so it does not go through enqueue().

@@ -43,6 +43,10 @@ final class RangeIndex<V> {
         }
     }
 
+    boolean isEmpty() {
+        return byMemory.isEmpty() && hidden.isEmpty();
+    }
+
     List<V> values() {
         return Stream.concat(hidden.stream(), byMemory.values().stream().flatMap(items -> items.values().stream()))
                 .map(Item::value)

@@ -23,6 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** How Java's numbers, arrays and layouts meet a kernel's primitive types. */
 final class Scalars {
+    private record ArrayType(Class<?> type, Optional<Scalar> element) {
+        ArrayType(Class<?> type) {
+            this(type, Optional.ofNullable(BY_CARRIER.get(type.componentType())));
+        }
+    }
+
     private static final Map<Class<?>, Scalar> BY_CARRIER = Map.of(
             boolean.class, Scalar.BOOL,
             byte.class, Scalar.INT8,
@@ -34,16 +40,33 @@ final class Scalars {
             double.class, Scalar.DOUBLE,
             MemorySegment.class, Scalar.UINT64);
 
+    // Every call with an array searches this, so the usual ones come first.
+    private static final ArrayType[] ARRAYS = {
+        new ArrayType(float[].class),
+        new ArrayType(int[].class),
+        new ArrayType(double[].class),
+        new ArrayType(byte[].class),
+        new ArrayType(long[].class),
+        new ArrayType(short[].class),
+        new ArrayType(char[].class)
+    };
+
     private Scalars() {}
 
-    static Optional<Scalar> ofCarrier(Class<?> primitive) {
-        return Optional.ofNullable(BY_CARRIER.get(primitive));
+    /** Returns the element of an array that can be host data. */
+    static Optional<Scalar> ofArray(Object value) {
+        for (ArrayType array : ARRAYS) {
+            if (array.type().equals(value.getClass())) {
+                return array.element();
+            }
+        }
+        return Optional.empty();
     }
 
     /** Returns the one primitive that a layout is made of, with no padding. */
     static Optional<Scalar> of(MemoryLayout layout) {
         return switch (layout) {
-            case ValueLayout value -> ofCarrier(value.carrier());
+            case ValueLayout value -> Optional.ofNullable(BY_CARRIER.get(value.carrier()));
             case SequenceLayout sequence -> of(sequence.elementLayout());
             case GroupLayout group -> {
                 Set<Optional<Scalar>> members =
