@@ -1,15 +1,12 @@
 package org.joffload.cli;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.joffload.CompileException;
 import org.joffload.KernelImage;
@@ -17,6 +14,7 @@ import org.joffload.loader.Providers;
 import org.joffload.loader.image.AheadOfTime;
 import org.joffload.loader.image.Candidate;
 import org.joffload.loader.support.Settings;
+import org.joffload.spi.ImageInfo;
 import org.joffload.spi.KernelInfo;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -64,29 +62,40 @@ final class CompileCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         KernelImage image = image();
-        checkOutput();
+        OutputFiles.checkPlace(output);
+        OutputFiles.checkApart(output, source, "source");
+        List<String> names = targetNames();
+        try (Progress _ = Progress.start("compiling for " + String.join(", ", names))) {
+            AheadOfTime compiler = new AheadOfTime(Providers.find(), new Settings(Map.of()));
+            byte[] binary = compiler.compile(image, names);
+            List<Candidate> built = compiler.inspect(KernelImage.bytes(binary));
+            checkTranslated(built.getFirst().info().kernels());
+            OutputFiles.write(output, binary);
+            System.out.println("wrote " + output);
+            built.forEach(this::print);
+        }
+        return 0;
+    }
+
+    private List<String> targetNames() {
         List<String> names = targets.stream()
                 .map(name -> name.strip().toLowerCase(Locale.ROOT))
                 .filter(name -> !name.isEmpty())
+                .distinct()
                 .toList();
         if (names.isEmpty()) {
             throw new IllegalArgumentException("--target names no target");
         }
-        AheadOfTime compiler = new AheadOfTime(Providers.find(), new Settings(Map.of()));
-        byte[] binary = compiler.compile(image, names);
-        checkTranslated(
-                compiler.inspect(KernelImage.bytes(binary)).getFirst().info().kernels());
-        write(binary);
-        System.out.println("wrote " + output);
-        for (Candidate built : compiler.inspect(KernelImage.bytes(binary))) {
-            System.out.println("  " + InspectCommand.summary(built) + ", "
-                    + Units.count(built.info().kernels().size(), "kernel", "kernels"));
-            if (built.info().kernels().isEmpty()) {
-                System.err.println("joffload: " + source + " has no kernel for "
-                        + built.info().target());
-            }
+        return names;
+    }
+
+    private void print(Candidate built) {
+        ImageInfo info = built.info();
+        System.out.println("  " + InspectCommand.summary(built) + ", "
+                + Units.count(info.kernels().size(), "kernel", "kernels"));
+        if (info.kernels().isEmpty()) {
+            System.err.println("joffload: " + source + " has no kernel for " + info.target());
         }
-        return 0;
     }
 
     private KernelImage image() {
@@ -112,37 +121,5 @@ final class CompileCommand implements Callable<Integer> {
             throw new CompileException("no kernel of " + source + " can be translated", String.join("\n", refusals));
         }
         refusals.forEach(refusal -> System.err.println("joffload: left out " + refusal));
-    }
-
-    private void checkOutput() throws IOException {
-        Path folder = output.toAbsolutePath().getParent();
-        if (folder == null || Files.isDirectory(output)) {
-            throw new IOException("cannot write " + output + ": it is a folder");
-        }
-        if (!Files.isDirectory(folder)) {
-            throw new IOException("cannot write " + output + ": there is no folder " + folder);
-        }
-        if (Files.exists(output) && Files.isSameFile(source, output)) {
-            throw new IOException("cannot write " + output + ": it is the source itself");
-        }
-    }
-
-    /** A failure leaves what was there before. */
-    private void write(byte[] binary) throws IOException {
-        try {
-            if (Files.exists(output) && !Files.isRegularFile(output)) {
-                Files.write(output, binary);
-                return;
-            }
-            Path file = Files.exists(output) ? output.toRealPath() : output;
-            Path part = file.resolveSibling(".joffload-" + UUID.randomUUID());
-            try {
-                Files.move(Files.write(part, binary), file, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(part);
-            }
-        } catch (IOException e) {
-            throw new IOException("cannot write " + output + ": " + e, e);
-        }
     }
 }

@@ -18,6 +18,7 @@ import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
@@ -27,18 +28,23 @@ final class ConformanceRun implements TestExecutionListener {
     private static final int MAX_NAMES = 3;
 
     private final String deviceId;
+    private final Progress progress;
     // The names of checks, by their message: one cause often fails many.
     private final Map<String, List<String>> failures = new LinkedHashMap<>();
     private final Map<String, List<String>> skips = new LinkedHashMap<>();
+    private List<TestIdentifier> planned = List.of();
+    private int started;
     private int passed;
     private boolean hasCompiler = true;
 
-    private ConformanceRun(String deviceId) {
+    private ConformanceRun(String deviceId, Progress progress) {
         this.deviceId = deviceId;
+        this.progress = progress;
     }
 
-    static ConformanceRun on(Device device, String partners, List<Class<?>> chosen) {
-        ConformanceRun run = new ConformanceRun(device.info().id());
+    static ConformanceRun on(Device device, String partners, List<Class<?>> chosen, Progress progress) {
+        ConformanceRun run = new ConformanceRun(device.info().id(), progress);
+        progress.step("opening " + run.deviceId);
         List<Class<?>> suite = chosen;
         try {
             // While this holds the device open, each check's own runtime opens it quickly.
@@ -73,6 +79,22 @@ final class ConformanceRun implements TestExecutionListener {
                                 .build(),
                         run);
         return run;
+    }
+
+    @Override
+    public void testPlanExecutionStarted(TestPlan plan) {
+        // The cases of a parameterised check are not known yet, so they count as one.
+        planned = plan.getRoots().stream()
+                .flatMap(root -> plan.getDescendants(root).stream())
+                .filter(check -> check.getSource().orElse(null) instanceof MethodSource)
+                .toList();
+    }
+
+    @Override
+    public void executionStarted(TestIdentifier check) {
+        if (planned.contains(check)) {
+            progress.step("checking " + deviceId, ++started, planned.size());
+        }
     }
 
     @Override

@@ -50,18 +50,20 @@ final class DemoCommand implements Callable<Integer> {
         if (output != null) {
             PictureFiles.checkOutput(output, Optional.ofNullable(input));
         }
-        try (OffloadRuntime runtime = Offload.open()) {
+        try (Progress progress = Progress.start("opening the device");
+                OffloadRuntime runtime = Offload.open()) {
             // A wrong selector is reported before the slow work.
             var _ = runtime.device();
-            return run(
-                    runtime,
-                    input == null ? Picture.generate(GENERATED_WIDTH, GENERATED_HEIGHT) : PictureFiles.read(input));
+            progress.step(input == null ? "generating the picture" : "reading " + input);
+            Picture picture =
+                    input == null ? Picture.generate(GENERATED_WIDTH, GENERATED_HEIGHT) : PictureFiles.read(input);
+            return run(runtime, picture, progress);
         } catch (OutOfMemoryError e) {
             throw new IOException("the picture does not fit in Java's heap; raise it, as with JAVA_OPTS=-Xmx8g", e);
         }
     }
 
-    private int run(OffloadRuntime runtime, Picture picture) throws IOException {
+    private int run(OffloadRuntime runtime, Picture picture, Progress progress) throws IOException {
         String size = String.format(
                 Locale.ROOT,
                 "%d x %d (%.1f megapixels)",
@@ -69,6 +71,7 @@ final class DemoCommand implements Callable<Integer> {
                 picture.height(),
                 picture.rgb().length / 1e6);
         print("Picture", (input == null ? "generated" : input) + ", " + size);
+        progress.step("loading the kernels");
         long start = System.nanoTime();
         try (EdgeDetector detector =
                 new EdgeDetector(runtime, fromSource ? EdgeDetector.Kernels.SOURCE : EdgeDetector.Kernels.JAVA)) {
@@ -81,13 +84,17 @@ final class DemoCommand implements Callable<Integer> {
             print("Load", Units.millis(loading));
 
             // A driver may finish compiling on a kernel's first launch, so the second pass is the one to compare.
+            progress.step("finding the edges", 1, 2);
             EdgeDetector.Result first = detector.detect(picture);
+            progress.step("finding the edges", 2, 2);
             EdgeDetector.Result second = detector.detect(picture);
             printTimes(first, second);
+            progress.step("checking against plain Java");
             if (!matchPlainJava(picture, List.of(first.edges(), second.edges()))) {
                 return 1;
             }
             if (output != null) {
+                progress.step("writing " + output);
                 PictureFiles.writeGrey(output, picture.width(), picture.height(), second.edges());
             }
             print("Output", output == null ? "not saved; add -o edges.png to see it" : output.toString());

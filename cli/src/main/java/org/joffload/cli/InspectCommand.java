@@ -111,8 +111,8 @@ final class InspectCommand implements Callable<Integer> {
                             ? "no kernels"
                             : "its kernels are known once it is compiled: inspect what joffload compile makes of it");
         }
-        System.out.println("\n" + printable(summary(image)));
-        lines.forEach(line -> System.out.println("  " + printable(line)));
+        System.out.println("\n" + PrintableText.of(summary(image)));
+        lines.forEach(line -> System.out.println("  " + PrintableText.of(line)));
     }
 
     private static String describe(KernelInfo kernel, ImageInfo image) {
@@ -127,10 +127,5 @@ final class InspectCommand implements Callable<Integer> {
                 + kernel.parameters().stream().map(ParameterInfo::declaration).collect(joining(", ", "(", ")"))
                 + kernel.requiredBlock().map(block -> ", in blocks of " + block).orElse("")
                 + (isOverloaded ? ", as " + kernel.symbol() : "");
-    }
-
-    /** Names come from the file, and must not steer the terminal. */
-    private static String printable(String text) {
-        return text.replaceAll("\\p{Cc}", "?");
     }
 }

@@ -45,18 +45,9 @@ final class PictureFiles {
 
     /** Refuses an output that could not be written, or that would replace the input. */
     static void checkOutput(Path output, Optional<Path> input) throws IOException {
-        Path folder = output.toAbsolutePath().getParent();
-        if (Files.isDirectory(output)) {
-            throw new IOException("cannot write " + output + ": it is a folder");
-        }
-        if (folder == null || !Files.isDirectory(folder)) {
-            throw new IOException("cannot write " + output + ": there is no folder " + folder);
-        }
-        if (input.isPresent()
-                && Files.exists(input.get())
-                && Files.exists(output)
-                && Files.isSameFile(input.get(), output)) {
-            throw new IOException("cannot write " + output + ": it is the picture itself");
+        OutputFiles.checkPlace(output);
+        if (input.isPresent()) {
+            OutputFiles.checkApart(output, input.get(), "picture");
         }
         if (output.toString().toLowerCase(Locale.ROOT).matches(".*\\.(jpe?g|gif|bmp|tiff?|webp)")) {
             throw new IOException("cannot write " + output + ": the output is a PNG; name it .png");
@@ -69,11 +60,7 @@ final class PictureFiles {
         ByteArrayOutputStream png = new ByteArrayOutputStream();
         ImageIO.setUseCache(false);
         ImageIO.write(image, "png", png);
-        try {
-            Files.write(file, png.toByteArray());
-        } catch (IOException e) {
-            throw new IOException("cannot write " + file + ": " + e, e);
-        }
+        OutputFiles.write(file, png.toByteArray());
     }
 
     private static BufferedImage decode(Path file) throws IOException {

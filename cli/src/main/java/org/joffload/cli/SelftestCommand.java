@@ -43,7 +43,8 @@ final class SelftestCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         List<Class<?>> suite = chosenSuite();
-        try (Dispatcher runtime = Dispatcher.open(Map.of())) {
+        try (Progress progress = Progress.start("looking for devices");
+                Dispatcher runtime = Dispatcher.open(Map.of())) {
             Optional<String> chosen = Optional.ofNullable(selector).or(new Settings(Map.of())::device);
             // This names the reason if nothing matches.
             chosen.ifPresent(runtime::device);
@@ -52,7 +53,7 @@ final class SelftestCommand implements Callable<Integer> {
 
             System.out.printf(ROW, "ID", "RESULT", "PASSED", "FAILED", "SKIPPED", "SECONDS", "NAME");
             List<ConformanceRun> runs = devices.stream()
-                    .map(device -> check(device, partners, suite))
+                    .map(device -> check(device, partners, suite, progress))
                     .toList();
             runs.forEach(ConformanceRun::printDetails);
             if (chosen.isEmpty()) {
@@ -86,9 +87,9 @@ final class SelftestCommand implements Callable<Integer> {
                 .toLowerCase(Locale.ROOT);
     }
 
-    private static ConformanceRun check(Device device, String partners, List<Class<?>> suite) {
+    private static ConformanceRun check(Device device, String partners, List<Class<?>> suite, Progress progress) {
         long start = System.nanoTime();
-        ConformanceRun run = ConformanceRun.on(device, partners, suite);
+        ConformanceRun run = ConformanceRun.on(device, partners, suite, progress);
         System.out.printf(
                 ROW,
                 device.info().id(),
