@@ -6,7 +6,7 @@ package org.joffload.formats;
  */
 public final class Allowance {
     /** The most images in a file, however they are nested. */
-    public static final int MAX_IMAGES = 4096;
+    static final int MAX_IMAGES = 4096;
 
     private static final long MIN_BYTES = 16L << 20;
     private static final long MAX_BYTES = 2000L << 20;

@@ -21,10 +21,13 @@ final class CodeObject {
     private static final int MACHINE = 224;
     private static final int HSA = 64;
     private static final int METADATA_NOTE = 32;
-    private static final int XNACK_SHIFT = 8;
-    private static final int SRAMECC_SHIFT = 10;
+    private static final Feature XNACK = new Feature("xnack", 0x100, 8);
+    private static final Feature SRAMECC = new Feature("sramecc", 0x200, 10);
     private static final int OFF = 2;
     private static final int ON = 3;
+
+    /** Where {@code e_flags} has a feature's setting. */
+    private record Feature(String name, long bitInVersion3, int shift) {}
 
     private CodeObject() {}
 
@@ -74,18 +77,17 @@ final class CodeObject {
                     .orElse("an unknown processor (0x" + Long.toHexString(flags & 0xFF) + ")");
         }
         Map<String, Boolean> features = new HashMap<>();
-        if (version == 3) {
-            // It has one bit for each, which is also clear where the processor lacks the feature.
-            setting((flags & 0x100) != 0 ? ON : 0).ifPresent(on -> features.put("xnack", on));
-            setting((flags & 0x200) != 0 ? ON : 0).ifPresent(on -> features.put("sramecc", on));
-        } else {
-            setting(flags >> XNACK_SHIFT & 3).ifPresent(on -> features.put("xnack", on));
-            setting(flags >> SRAMECC_SHIFT & 3).ifPresent(on -> features.put("sramecc", on));
-        }
+        setting(flags, version, XNACK).ifPresent(on -> features.put(XNACK.name(), on));
+        setting(flags, version, SRAMECC).ifPresent(on -> features.put(SRAMECC.name(), on));
         return new TargetId(processor.get(), features).toString();
     }
 
-    private static Optional<Boolean> setting(long bits) {
+    private static Optional<Boolean> setting(long flags, int version, Feature feature) {
+        if (version == 3) {
+            // Its one bit is also clear where the processor lacks the feature.
+            return (flags & feature.bitInVersion3()) != 0 ? Optional.of(true) : Optional.empty();
+        }
+        long bits = flags >> feature.shift() & 3;
         return bits == ON || bits == OFF ? Optional.of(bits == ON) : Optional.empty();
     }
 }

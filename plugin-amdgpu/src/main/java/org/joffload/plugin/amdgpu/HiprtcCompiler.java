@@ -58,7 +58,7 @@ record HiprtcCompiler(Rtc rtc, TargetId target) implements Compiler<Source> {
 
     private static Image read(Source source, MemorySegment code) {
         if (!CodeObject.starts(code)) {
-            throw new CompileException("under its options, " + source.name() + " gives no code that can be loaded", "");
+            throw Rtc.notLoadable(source);
         }
         return CodeObject.read(code);
     }

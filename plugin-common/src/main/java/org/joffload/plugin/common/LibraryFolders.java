@@ -14,18 +14,20 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The places where a vendor's libraries are installed, the most deliberate choices first. */
 public final class LibraryFolders {
     private static final List<String> BELOW_TOOLKIT = List.of("lib64", "lib", "targets/*-linux/lib");
     private static final List<String> SYSTEM = List.of("usr/lib/*-linux-gnu", "usr/lib64", "usr/lib", "usr/local/lib");
+    private static final Pattern NUMBER = Pattern.compile("\\d+");
     private static final List<String> PYTHON_HOMES = List.of(".local", "miniforge3", "miniconda3", "anaconda3");
 
     private final Map<String, String> environment;
     private final Path root;
 
-    public LibraryFolders(Map<String, String> environment, Path root) {
+    LibraryFolders(Map<String, String> environment, Path root) {
         this.environment = environment;
         this.root = root;
     }
@@ -140,6 +142,13 @@ public final class LibraryFolders {
         } catch (IOException | DirectoryIteratorException notThere) {
             // As with most of the patterns.
         }
-        return children.stream().sorted(Comparator.reverseOrder());
+        return children.stream()
+                .sorted(Comparator.comparing(LibraryFolders::withPaddedNumbers).reversed());
+    }
+
+    /** So that {@code python3.12} sorts after {@code python3.9}. */
+    private static String withPaddedNumbers(Path file) {
+        return NUMBER.matcher(file.toString())
+                .replaceAll(number -> "0".repeat(Math.max(0, 9 - number.group().length())) + number.group());
     }
 }

@@ -62,7 +62,7 @@ public final class ScratchFolder implements AutoCloseable {
             delete(path);
         } catch (IOException | DirectoryIteratorException e) {
             // The work is done, and a file left behind is no reason to lose it.
-            System.getLogger("org.joffload").log(System.Logger.Level.WARNING, "could not delete " + path + ": " + e);
+            Warnings.log("could not delete " + path + ": " + e);
         }
     }
 

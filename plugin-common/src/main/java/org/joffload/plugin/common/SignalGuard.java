@@ -3,7 +3,6 @@ package org.joffload.plugin.common;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.util.Objects.requireNonNullElse;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -13,8 +12,6 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /**
@@ -52,17 +49,11 @@ public final class SignalGuard {
      * a process to end: Ctrl-C goes to a whole group of processes, and PoCL aborts if its linker dies.
      */
     public static void runDeafToTermination(Runnable driverCall) {
-        try {
-            CompletableFuture.runAsync(
-                            () -> {
-                                blockTermination();
-                                driverCall.run();
-                            },
-                            Thread.ofPlatform().name("joffload-driver-start").daemon()::start)
-                    .join();
-        } catch (CompletionException e) {
-            throw Downcalls.unchecked(requireNonNullElse(e.getCause(), e));
-        }
+        var _ = PlatformThreads.call("joffload-driver-start", () -> {
+            blockTermination();
+            driverCall.run();
+            return true;
+        });
     }
 
     private static void blockTermination() {

@@ -40,6 +40,10 @@ final class SignalShield {
     private static final String RETURN_NULL = """
             31 c0        ; xor eax, eax
             c3           ; ret""";
+    private static final String ONLY_ASK = """
+            31 f6            ; xor esi, esi        no new action
+            48 b8 SIGACTION  ; mov rax, sigaction
+            ff e0            ; jmp rax""";
     private static final String NOTE_HANDLER = """
             83 ff 08     ; cmp edi, SIGFPE
             75 12        ; jne past the next four
@@ -47,11 +51,7 @@ final class SignalShield {
             74 0d        ; je past the next two
             48 8b 06     ; mov rax, [rsi]
             48 a3 NOTED  ; mov [noted], rax
-            """;
-    private static final String ONLY_ASK = """
-            31 f6            ; xor esi, esi        no new action
-            48 b8 SIGACTION  ; mov rax, sigaction
-            ff e0            ; jmp rax""";
+            """ + ONLY_ASK;
     private static final String JVM_FIRST = """
             57 56 52     ; push rdi, rsi, rdx
             31 c9        ; xor ecx, ecx        do not abort if the signal is not the JVM's
@@ -63,6 +63,8 @@ final class SignalShield {
             48 a1 NOTED  ; mov rax, [noted]
             ff e0        ; jmp rax
             c3           ; ret""";
+
+    private static final List<String> ROUTINES = List.of(RETURN_NULL, ONLY_ASK, NOTE_HANDLER, JVM_FIRST);
 
     private final MemorySegment noted = Arena.global().allocate(JAVA_LONG);
     private final Set<String> shielded = new HashSet<>();
@@ -78,16 +80,15 @@ final class SignalShield {
                 jvmHandler,
                 "SIGACTION",
                 libc.findOrThrow("sigaction").address());
-        List<String> routines = List.of(RETURN_NULL, ONLY_ASK, NOTE_HANDLER + ONLY_ASK, JVM_FIRST);
-        long bytes = routines.size() * ROUTINE_BYTES;
+        long bytes = ROUTINES.size() * ROUTINE_BYTES;
         code = (long) Downcalls.libc(
                         "mmap",
                         FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG))
                 .invokeExact(0L, bytes, READ_WRITE, PRIVATE_ANONYMOUS, -1, 0L);
-        for (int index = 0; code != -1 && index < routines.size(); index++) {
-            MemorySegment.ofAddress(routine(index))
+        if (code != -1) {
+            ROUTINES.forEach(listing -> MemorySegment.ofAddress(routine(listing))
                     .reinterpret(ROUTINE_BYTES)
-                    .copyFrom(assemble(routines.get(index), addresses));
+                    .copyFrom(assemble(listing, addresses)));
         }
         if (code == -1
                 || NativeCall.of(libc, "mprotect", JAVA_LONG, JAVA_LONG, JAVA_INT)
@@ -126,9 +127,9 @@ final class SignalShield {
                 if (shielded.add(library.path())) {
                     library.redirect(Map.of(
                             "signal",
-                            routine(0),
+                            routine(RETURN_NULL),
                             "sigaction",
-                            routine(library.path().contains("/libpocl") ? 2 : 1)));
+                            routine(library.path().contains("/libpocl") ? NOTE_HANDLER : ONLY_ASK)));
                 }
             }
         } catch (IOException e) {
@@ -142,11 +143,11 @@ final class SignalShield {
             return OptionalLong.empty();
         }
         handlerTaken = true;
-        return OptionalLong.of(routine(3));
+        return OptionalLong.of(routine(JVM_FIRST));
     }
 
-    private long routine(int index) {
-        return code + index * ROUTINE_BYTES;
+    private long routine(String listing) {
+        return code + ROUTINES.indexOf(listing) * ROUTINE_BYTES;
     }
 
     private static MemorySegment assemble(String listing, Map<String, Long> addresses) {
@@ -158,9 +159,6 @@ final class SignalShield {
     }
 
     private static void warn(Throwable cause) {
-        System.getLogger("org.joffload")
-                .log(
-                        System.Logger.Level.WARNING,
-                        "drivers may replace the JVM's signal handlers for a moment: " + cause);
+        Warnings.log("drivers may replace the JVM's signal handlers for a moment: " + cause);
     }
 }

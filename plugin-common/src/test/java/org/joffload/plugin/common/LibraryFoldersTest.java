@@ -32,6 +32,7 @@ final class LibraryFoldersTest {
                 "usr/local/cuda-12.4/lib64/librtc.so.12",
                 "pyenv/lib/python3.11/site-packages/nvidia/cu13/lib/librtc.so.13",
                 "home/.local/lib/python3.10/site-packages/nvidia/cu13/lib/librtc.so.13",
+                "home/.local/lib/python3.9/site-packages/nvidia/cu13/lib/librtc.so.13",
                 "usr/local/lib/python3.10/dist-packages/nvidia/cuda_nvrtc/lib/librtc.so.12");
         for (String file : inOrder) {
             write(file, "");

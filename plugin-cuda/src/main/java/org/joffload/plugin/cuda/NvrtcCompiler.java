@@ -76,11 +76,7 @@ record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver,
     }
 
     private static Image read(Source source, MemorySegment output) {
-        return Cubin.starts(output)
-                ? Cubin.read(output)
-                : Ptx.read(output)
-                        .orElseThrow(() -> new CompileException(
-                                "under its options, " + source.name() + " gives no code that can be loaded", ""));
+        return Cubin.starts(output) ? Cubin.read(output) : Ptx.read(output).orElseThrow(() -> Rtc.notLoadable(source));
     }
 
     private static Rtc.Plan plan(Source source, Version version, String output, String architecture) {

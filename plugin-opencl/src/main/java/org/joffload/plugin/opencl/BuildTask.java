@@ -56,7 +56,7 @@ public final class BuildTask implements UnaryOperator<List<byte[]>>, AutoCloseab
     private static final long NULL = 0;
     private static final int MAX_LISTED = 256;
 
-    private Optional<SymbolLookup> library = Optional.empty();
+    private Library cl = new Library(Optional.empty());
     private long device;
     private long context;
 
@@ -77,19 +77,19 @@ public final class BuildTask implements UnaryOperator<List<byte[]>>, AutoCloseab
     @Override
     public synchronized void close() {
         if (context != 0) {
-            check("clReleaseContext", context);
+            cl.check("clReleaseContext", context);
             context = 0;
         }
     }
 
     private void open(String libraryNames, String platformVersion, String deviceName, Arena arena) {
-        library = libraryNames.lines().flatMap(BuildTask::load).findFirst();
-        for (long platform : list(arena, "clGetPlatformIDs")) {
-            if (text(arena, "clGetPlatformInfo", platform, PLATFORM_VERSION).equals(platformVersion)) {
-                for (long each : list(arena, "clGetDeviceIDs", platform, ALL_DEVICES)) {
-                    if (text(arena, "clGetDeviceInfo", each, DEVICE_NAME).equals(deviceName)) {
+        cl = new Library(libraryNames.lines().flatMap(Library::load).findFirst());
+        for (long platform : cl.list(arena, "clGetPlatformIDs")) {
+            if (cl.text(arena, "clGetPlatformInfo", platform, PLATFORM_VERSION).equals(platformVersion)) {
+                for (long each : cl.list(arena, "clGetDeviceIDs", platform, ALL_DEVICES)) {
+                    if (cl.text(arena, "clGetDeviceInfo", each, DEVICE_NAME).equals(deviceName)) {
                         device = each;
-                        context = create(
+                        context = cl.create(
                                 arena,
                                 "clCreateContext",
                                 arena.allocateFrom(JAVA_LONG, CONTEXT_PLATFORM, platform, 0),
@@ -106,7 +106,7 @@ public final class BuildTask implements UnaryOperator<List<byte[]>>, AutoCloseab
     }
 
     private List<byte[]> build(String source, String options, int probeInts, Arena arena) {
-        long program = create(
+        long program = cl.create(
                 arena,
                 "clCreateProgramWithSource",
                 context,
@@ -114,7 +114,7 @@ public final class BuildTask implements UnaryOperator<List<byte[]>>, AutoCloseab
                 arena.allocateFrom(ADDRESS, arena.allocateFrom(source)),
                 NULL);
         try {
-            int status = status(
+            int status = cl.status(
                     "clBuildProgram",
                     program,
                     1,
@@ -125,23 +125,23 @@ public final class BuildTask implements UnaryOperator<List<byte[]>>, AutoCloseab
             if (status != 0) {
                 return reply(
                         FAILED,
-                        status + "\n" + text(arena, "clGetProgramBuildInfo", program, device, PROGRAM_BUILD_LOG),
+                        status + "\n" + cl.text(arena, "clGetProgramBuildInfo", program, device, PROGRAM_BUILD_LOG),
                         new byte[0]);
             }
             if (probeInts > 0) {
                 return reply(DONE, "", probe(program, probeInts, arena));
             }
             // Some drivers have neither names nor a binary for a source with no kernel.
-            if (number(arena, "clGetProgramInfo", program, PROGRAM_NUM_KERNELS) == 0) {
+            if (cl.number(arena, "clGetProgramInfo", program, PROGRAM_NUM_KERNELS) == 0) {
                 return reply(DONE, "", new byte[0]);
             }
-            String kernels = Stream.of(text(arena, "clGetProgramInfo", program, PROGRAM_KERNEL_NAMES)
+            String kernels = Stream.of(cl.text(arena, "clGetProgramInfo", program, PROGRAM_KERNEL_NAMES)
                             .split(";", -1))
                     .map(name -> describe(program, name, arena))
                     .collect(joining("\n"));
             // PoCL generates code only now.
-            MemorySegment binary = arena.allocate(number(arena, "clGetProgramInfo", program, PROGRAM_BINARY_SIZES));
-            check(
+            MemorySegment binary = arena.allocate(cl.number(arena, "clGetProgramInfo", program, PROGRAM_BINARY_SIZES));
+            cl.check(
                     "clGetProgramInfo",
                     program,
                     PROGRAM_BINARIES,
@@ -150,25 +150,25 @@ public final class BuildTask implements UnaryOperator<List<byte[]>>, AutoCloseab
                     NULL);
             return reply(DONE, kernels, binary.toArray(JAVA_BYTE));
         } finally {
-            check("clReleaseProgram", program);
+            cl.check("clReleaseProgram", program);
         }
     }
 
     private String describe(long program, String name, Arena arena) {
-        long kernel = create(arena, "clCreateKernel", program, arena.allocateFrom(name));
+        long kernel = cl.create(arena, "clCreateKernel", program, arena.allocateFrom(name));
         try {
             List<Object> fields = new ArrayList<>(List.of(name));
-            long count = number(arena, "clGetKernelInfo", kernel, KERNEL_NUM_ARGS);
+            long count = cl.number(arena, "clGetKernelInfo", kernel, KERNEL_NUM_ARGS);
             for (int index = 0; index < count; index++) {
-                fields.add(text(arena, "clGetKernelArgInfo", kernel, index, ARG_NAME));
-                fields.add(text(arena, "clGetKernelArgInfo", kernel, index, ARG_TYPE_NAME)
+                fields.add(cl.text(arena, "clGetKernelArgInfo", kernel, index, ARG_NAME));
+                fields.add(cl.text(arena, "clGetKernelArgInfo", kernel, index, ARG_TYPE_NAME)
                         .replaceAll("\\s", " "));
-                fields.add(number(arena, "clGetKernelArgInfo", kernel, index, ARG_ADDRESS_QUALIFIER));
-                fields.add(number(arena, "clGetKernelArgInfo", kernel, index, ARG_TYPE_QUALIFIER));
+                fields.add(cl.number(arena, "clGetKernelArgInfo", kernel, index, ARG_ADDRESS_QUALIFIER));
+                fields.add(cl.number(arena, "clGetKernelArgInfo", kernel, index, ARG_TYPE_QUALIFIER));
             }
             return fields.stream().map(Object::toString).collect(joining("\t"));
         } finally {
-            check("clReleaseKernel", kernel);
+            cl.check("clReleaseKernel", kernel);
         }
     }
 
@@ -176,15 +176,15 @@ public final class BuildTask implements UnaryOperator<List<byte[]>>, AutoCloseab
         Deque<Runnable> releases = new ArrayDeque<>();
         try {
             MemorySegment result = arena.allocate(JAVA_INT, ints);
-            long kernel = create(arena, "clCreateKernel", program, arena.allocateFrom(PROBE));
-            releases.push(() -> check("clReleaseKernel", kernel));
-            long buffer = create(arena, "clCreateBuffer", context, READ_WRITE, result.byteSize(), NULL);
-            releases.push(() -> check("clReleaseMemObject", buffer));
-            long queue = create(arena, "clCreateCommandQueue", context, device, 0L);
-            releases.push(() -> check("clReleaseCommandQueue", queue));
+            long kernel = cl.create(arena, "clCreateKernel", program, arena.allocateFrom(PROBE));
+            releases.push(() -> cl.check("clReleaseKernel", kernel));
+            long buffer = cl.create(arena, "clCreateBuffer", context, READ_WRITE, result.byteSize(), NULL);
+            releases.push(() -> cl.check("clReleaseMemObject", buffer));
+            long queue = cl.create(arena, "clCreateCommandQueue", context, device, 0L);
+            releases.push(() -> cl.check("clReleaseCommandQueue", queue));
 
-            check("clSetKernelArg", kernel, 0, (long) Long.BYTES, arena.allocateFrom(JAVA_LONG, buffer));
-            check(
+            cl.check("clSetKernelArg", kernel, 0, (long) Long.BYTES, arena.allocateFrom(JAVA_LONG, buffer));
+            cl.check(
                     "clEnqueueNDRangeKernel",
                     queue,
                     kernel,
@@ -195,7 +195,7 @@ public final class BuildTask implements UnaryOperator<List<byte[]>>, AutoCloseab
                     0,
                     NULL,
                     NULL);
-            check("clEnqueueReadBuffer", queue, buffer, 1, 0L, result.byteSize(), result, 0, NULL, NULL);
+            cl.check("clEnqueueReadBuffer", queue, buffer, 1, 0L, result.byteSize(), result, 0, NULL, NULL);
             return result.toArray(JAVA_BYTE);
         } finally {
             releases.forEach(Runnable::run);
@@ -206,79 +206,82 @@ public final class BuildTask implements UnaryOperator<List<byte[]>>, AutoCloseab
         return List.of(verdict.getBytes(UTF_8), text.getBytes(UTF_8), bytes);
     }
 
-    private static Stream<SymbolLookup> load(String name) {
-        try {
-            return Stream.of(SymbolLookup.libraryLookup(name, Arena.global()));
-        } catch (IllegalArgumentException notThere) {
-            return Stream.empty();
+    /** OpenCL's calling conventions. It is nested because a child JVM gets only this class and its members. */
+    private record Library(Optional<SymbolLookup> symbols) {
+        static Stream<SymbolLookup> load(String name) {
+            try {
+                return Stream.of(SymbolLookup.libraryLookup(name, Arena.global()));
+            } catch (IllegalArgumentException notThere) {
+                return Stream.empty();
+            }
         }
-    }
 
-    private long[] list(Arena arena, String function, Object... leading) {
-        MemorySegment handles = arena.allocate(JAVA_LONG, MAX_LISTED);
-        // With none to list, it fails and writes none.
-        var _ = status(function, join(leading, MAX_LISTED, handles, NULL));
-        return LongStream.of(handles.toArray(JAVA_LONG))
-                .filter(handle -> handle != 0)
-                .toArray();
-    }
-
-    /** The result has room after it, so that it can be read as a long or as text. */
-    private MemorySegment info(Arena arena, String function, Object... leading) {
-        MemorySegment size = arena.allocate(JAVA_LONG);
-        check(function, join(leading, 0L, NULL, size));
-        MemorySegment value = arena.allocate(size.get(JAVA_LONG, 0) + Long.BYTES, Long.BYTES);
-        check(function, join(leading, value.byteSize(), value, NULL));
-        return value;
-    }
-
-    private String text(Arena arena, String function, Object... leading) {
-        return info(arena, function, leading).getString(0).strip();
-    }
-
-    private long number(Arena arena, String function, Object... leading) {
-        return info(arena, function, leading).get(JAVA_LONG, 0);
-    }
-
-    private long create(Arena arena, String function, Object... leading) {
-        MemorySegment status = arena.allocate(JAVA_INT);
-        long handle = (long) call(JAVA_LONG, function, join(leading, status));
-        checkStatus(function, status.get(JAVA_INT, 0));
-        return handle;
-    }
-
-    private void check(String function, Object... arguments) {
-        checkStatus(function, status(function, arguments));
-    }
-
-    private static void checkStatus(String function, int status) {
-        if (status != 0) {
-            throw new IllegalStateException(function + " failed with error " + status);
+        long[] list(Arena arena, String function, Object... leading) {
+            MemorySegment handles = arena.allocate(JAVA_LONG, MAX_LISTED);
+            // With none to list, it fails and writes none.
+            var _ = status(function, join(leading, MAX_LISTED, handles, NULL));
+            return LongStream.of(handles.toArray(JAVA_LONG))
+                    .filter(handle -> handle != 0)
+                    .toArray();
         }
-    }
 
-    private int status(String function, Object... arguments) {
-        return (int) call(JAVA_INT, function, arguments);
-    }
-
-    /** Each argument is an int, a long or a segment. */
-    private Object call(MemoryLayout result, String function, Object... arguments) {
-        MemoryLayout[] layouts = Stream.of(arguments)
-                .map(argument ->
-                        argument instanceof Integer ? JAVA_INT : argument instanceof Long ? JAVA_LONG : ADDRESS)
-                .toArray(MemoryLayout[]::new);
-        MemorySegment address = library.flatMap(symbols -> symbols.find(function))
-                .orElseThrow(() -> new IllegalStateException("it finds no " + function));
-        try {
-            return Linker.nativeLinker()
-                    .downcallHandle(address, FunctionDescriptor.of(result, layouts))
-                    .invokeWithArguments(arguments);
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
+        /** The result has room after it, so that it can be read as a long or as text. */
+        private MemorySegment info(Arena arena, String function, Object... leading) {
+            MemorySegment size = arena.allocate(JAVA_LONG);
+            check(function, join(leading, 0L, NULL, size));
+            MemorySegment value = arena.allocate(size.get(JAVA_LONG, 0) + Long.BYTES, Long.BYTES);
+            check(function, join(leading, value.byteSize(), value, NULL));
+            return value;
         }
-    }
 
-    private static Object[] join(Object[] leading, Object... trailing) {
-        return Stream.concat(Stream.of(leading), Stream.of(trailing)).toArray();
+        String text(Arena arena, String function, Object... leading) {
+            return info(arena, function, leading).getString(0).strip();
+        }
+
+        long number(Arena arena, String function, Object... leading) {
+            return info(arena, function, leading).get(JAVA_LONG, 0);
+        }
+
+        long create(Arena arena, String function, Object... leading) {
+            MemorySegment status = arena.allocate(JAVA_INT);
+            long handle = (long) call(JAVA_LONG, function, join(leading, status));
+            checkStatus(function, status.get(JAVA_INT, 0));
+            return handle;
+        }
+
+        void check(String function, Object... arguments) {
+            checkStatus(function, status(function, arguments));
+        }
+
+        private static void checkStatus(String function, int status) {
+            if (status != 0) {
+                throw new IllegalStateException(function + " failed with error " + status);
+            }
+        }
+
+        int status(String function, Object... arguments) {
+            return (int) call(JAVA_INT, function, arguments);
+        }
+
+        /** Each argument is an int, a long or a segment. */
+        private Object call(MemoryLayout result, String function, Object... arguments) {
+            MemoryLayout[] layouts = Stream.of(arguments)
+                    .map(argument ->
+                            argument instanceof Integer ? JAVA_INT : argument instanceof Long ? JAVA_LONG : ADDRESS)
+                    .toArray(MemoryLayout[]::new);
+            MemorySegment address = symbols.flatMap(library -> library.find(function))
+                    .orElseThrow(() -> new IllegalStateException("it finds no " + function));
+            try {
+                return Linker.nativeLinker()
+                        .downcallHandle(address, FunctionDescriptor.of(result, layouts))
+                        .invokeWithArguments(arguments);
+            } catch (Throwable e) {
+                throw new IllegalStateException(e);
+            }
+        }
+
+        private static Object[] join(Object[] leading, Object... trailing) {
+            return Stream.concat(Stream.of(leading), Stream.of(trailing)).toArray();
+        }
     }
 }

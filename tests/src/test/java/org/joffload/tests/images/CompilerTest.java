@@ -105,7 +105,16 @@ final class CompilerTest {
                 #define T 3
                 """;
         Map<String, List<ParameterInfo>> kernels = compile(
-                        KernelImage.cuda(code).options("-O3", "-Xcompiler", "-fPIC", "--use_fast_math", "-std=c++14"),
+                        KernelImage.cuda(code)
+                                .options(
+                                        "-O3",
+                                        "-Xcompiler",
+                                        "-fPIC",
+                                        "--use_fast_math",
+                                        "-std",
+                                        "c++14",
+                                        "-Xptxas",
+                                        "-O3"),
                         target)
                 .getFirst()
                 .kernels()

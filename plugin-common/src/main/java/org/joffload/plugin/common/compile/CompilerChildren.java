@@ -14,6 +14,7 @@ import java.util.function.UnaryOperator;
 import org.joffload.CompileException;
 import org.joffload.OffloadException;
 import org.joffload.plugin.common.SignalGuard;
+import org.joffload.plugin.common.Warnings;
 
 /**
  * Runs a vendor's compiler in child JVMs, which are kept for a while. There its crashes and hangs, its signal handlers
@@ -61,10 +62,7 @@ public final class CompilerChildren implements AutoCloseable {
 
     private void warn(String compiler, String reason) {
         if (!warned.getAndSet(true)) {
-            System.getLogger("org.joffload")
-                    .log(
-                            System.Logger.Level.WARNING,
-                            compiler + " runs in this process, with no time limit, because " + reason);
+            Warnings.log(compiler + " runs in this process, with no time limit, because " + reason);
         }
     }
 

@@ -12,10 +12,10 @@ public final class NvidiaOptions {
     private static final Pattern FLAG = Pattern.compile(
             "-G|--?(use_fast_math|lineinfo|generate-line-info|device-debug|restrict|default-device|extra-device-vectorization)");
     private static final Pattern WITH_VALUE = Pattern.compile(
-            "--?(?<name>std|fmad|ftz|prec-div|prec-sqrt|maxrregcount|rdc|relocatable-device-code|Xptxas|ptxas-options)([= ](?<value>.*))?");
+            "--?(?<name>std|fmad|ftz|prec-div|prec-sqrt|maxrregcount|rdc|relocatable-device-code|Xptxas|ptxas-options)=(?<value>.*)");
 
     private static final Pattern NVCC_WITH_VALUE = Pattern.compile(
-            "--?(arch|gpu-architecture|code|gpu-code|gencode|generate-code|Xcompiler|compiler-options|Xlinker|ccbin|compiler-bindir|default-stream|cudart|threads)(?<value>[= ].*)?");
+            "--?(arch|gpu-architecture|code|gpu-code|gencode|generate-code|Xcompiler|compiler-options|Xlinker|ccbin|compiler-bindir|default-stream|cudart|threads)=.*");
     private static final Pattern NVCC_ONLY =
             Pattern.compile("-m64|-c|--?(expt-[\\w-]+|extended-lambda|keep|cubin|ptx|fatbin)");
 
@@ -27,14 +27,10 @@ public final class NvidiaOptions {
     /** For the host's compiler, and for hipRTC, which is clang. */
     public static List<String> forOtherCompilers(List<String> options) {
         List<String> translated = new ArrayList<>();
-        Iterator<String> words = withoutThoseOfNvcc(options).iterator();
-        while (words.hasNext()) {
-            String option = words.next();
+        for (String option : withoutThoseOfNvcc(options)) {
             Matcher valued = WITH_VALUE.matcher(option);
             if (valued.matches()) {
-                String value =
-                        valued.group("value") != null ? valued.group("value") : words.hasNext() ? words.next() : "";
-                translate(valued.group("name"), value).ifPresent(translated::add);
+                translate(valued.group("name"), valued.group("value")).ifPresent(translated::add);
             } else if (!FLAG.matcher(option).matches()) {
                 translated.add(option);
             }
@@ -42,28 +38,43 @@ public final class NvidiaOptions {
         return translated;
     }
 
-    /** NVRTC always optimises, and takes the value of an option for ptxas only after an equals sign. */
+    /** NVRTC always optimises. */
     public static List<String> forNvrtc(List<String> options) {
         return withoutThoseOfNvcc(options).stream()
-                .filter(option -> !option.matches("-O[0-3s]?|-g|--?std[= ]" + OLD_DIALECT))
-                .map(option -> option.replaceFirst("^(-Xptxas|--ptxas-options) ", "$1="))
+                .filter(option -> !option.matches("-O[0-3s]?|-g|--?std=" + OLD_DIALECT))
                 .toList();
     }
 
     /** These concern host code, files, or the architecture, which the device decides. */
     private static List<String> withoutThoseOfNvcc(List<String> options) {
-        List<String> kept = new ArrayList<>();
+        return withValuesAttached(options).stream()
+                .filter(option -> !NVCC_WITH_VALUE.matcher(option).matches()
+                        && !NVCC_ONLY.matcher(option).matches())
+                .toList();
+    }
+
+    /** A value may follow a space, or be the next word. This spells them all as {@code name=value}. */
+    private static List<String> withValuesAttached(List<String> options) {
+        List<String> attached = new ArrayList<>();
         Iterator<String> words = options.iterator();
         while (words.hasNext()) {
             String option = words.next();
-            Matcher valued = NVCC_WITH_VALUE.matcher(option);
-            if (valued.matches() && valued.group("value") == null && words.hasNext()) {
-                words.next();
-            } else if (!valued.matches() && !NVCC_ONLY.matcher(option).matches()) {
-                kept.add(option);
+            String[] parts = option.split(" +", 2);
+            if (!takesValue(parts[0])) {
+                attached.add(option);
+            } else if (parts.length == 1 && !words.hasNext()) {
+                throw new IllegalArgumentException("the compiler option " + option + " needs a value");
+            } else {
+                attached.add(parts[0] + "=" + (parts.length > 1 ? parts[1] : words.next()));
             }
         }
-        return kept;
+        return attached;
+    }
+
+    private static boolean takesValue(String name) {
+        return !name.contains("=")
+                && (WITH_VALUE.matcher(name + "=").matches()
+                        || NVCC_WITH_VALUE.matcher(name + "=").matches());
     }
 
     private static Optional<String> translate(String name, String value) {

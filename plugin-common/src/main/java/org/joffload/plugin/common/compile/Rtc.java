@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.joffload.CompileException;
 import org.joffload.OffloadException;
 import org.joffload.plugin.common.LibraryFolders;
 import org.joffload.plugin.common.source.CudaSource;
@@ -74,6 +75,11 @@ public final class Rtc implements AutoCloseable {
      */
     public Image compile(Source source, Plan plan, Plan forElf, Function<MemorySegment, Image> reader) {
         return CudaSource.compile(source, new RtcBuild(this, source, plan, forElf, reader));
+    }
+
+    /** For a reader that does not know what the compiler wrote. */
+    public static CompileException notLoadable(Source source) {
+        return new CompileException("under its options, " + source.name() + " gives no code that can be loaded", "");
     }
 
     @Override

@@ -134,8 +134,7 @@ public final class RtcTask implements UnaryOperator<List<byte[]>> {
     }
 
     private static SymbolLookup open(Path library) {
-        // NVRTC opens its built-ins by name alone, which fails outside the linker's path unless they are loaded
-        // already.
+        // NVRTC opens its built-ins by name alone. Outside the linker's path, that finds only what is loaded.
         String builtins = library.getFileName().toString().replace(".so", "-builtins.so");
         for (File sibling :
                 requireNonNullElse(requireNonNull(library.getParent()).toFile().listFiles(), new File[0])) {

@@ -44,7 +44,7 @@ public sealed interface ToolSearch {
                     "a program that can be run, with no options");
         }
 
-        public ToolSearch findLibrary(LibraryFolders.Habits habits) {
+        ToolSearch findLibrary(LibraryFolders.Habits habits) {
             return search(
                     () -> LibraryFolders.ofThisMachine().find(habits, names),
                     path -> new File(path).isFile()

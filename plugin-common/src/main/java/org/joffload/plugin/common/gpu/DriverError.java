@@ -8,12 +8,12 @@ import org.joffload.OutOfDeviceMemoryException;
 
 /** A call that the CUDA or HIP driver refused. The two give their errors the same numbers. */
 public final class DriverError extends OffloadException {
-    public static final int INVALID_VALUE = 1;
-    public static final int OUT_OF_MEMORY = 2;
-    public static final int DEINITIALISED = 4;
     public static final int NO_DEVICE = 100;
-    public static final int NOT_FOUND = 500;
-    public static final int NOT_READY = 600;
+    static final int DEINITIALISED = 4;
+    static final int NOT_READY = 600;
+    private static final int INVALID_VALUE = 1;
+    private static final int OUT_OF_MEMORY = 2;
+    private static final int NOT_FOUND = 500;
 
     @Serial
     private static final long serialVersionUID = 1;

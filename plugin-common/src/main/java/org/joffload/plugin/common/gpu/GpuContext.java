@@ -1,18 +1,16 @@
 package org.joffload.plugin.common.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.joffload.OffloadException;
 import org.joffload.plugin.common.Downcalls;
 import org.joffload.plugin.common.NativeCall;
+import org.joffload.plugin.common.PlatformThreads;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,17 +96,9 @@ final class GpuContext {
 
     /** For calls that may block. A virtual thread could come back on another carrier, so a platform thread makes them. */
     <T> T setUp(Supplier<T> calls) {
-        if (!Thread.currentThread().isVirtual()) {
-            return call(calls);
-        }
-        try {
-            return CompletableFuture.supplyAsync(
-                            () -> call(calls),
-                            Thread.ofPlatform().name("joffload-setup").daemon()::start)
-                    .join();
-        } catch (CompletionException e) {
-            throw Downcalls.unchecked(requireNonNull(e.getCause()));
-        }
+        return Thread.currentThread().isVirtual()
+                ? PlatformThreads.call("joffload-setup", () -> call(calls))
+                : call(calls);
     }
 
     void configure(Runnable calls) {

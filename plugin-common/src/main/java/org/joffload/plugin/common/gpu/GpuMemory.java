@@ -8,6 +8,10 @@ import org.joffload.spi.PluginMemory;
 
 /** Device memory: ours, a global's, or another library's. */
 record GpuMemory(GpuContext context, long start, boolean isOurs) implements PluginMemory {
+    static long addressIn(PluginMemory memory, long offset) {
+        return ((GpuMemory) memory).start + offset;
+    }
+
     @Override
     public OptionalLong address() {
         return OptionalLong.of(start);

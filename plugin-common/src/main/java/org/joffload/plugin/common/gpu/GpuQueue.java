@@ -1,6 +1,7 @@
 package org.joffload.plugin.common.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.joffload.plugin.common.gpu.GpuMemory.addressIn;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -129,27 +130,17 @@ public final class GpuQueue implements PluginQueue, Fills {
 
     @Override
     public void write(MemorySegment from, PluginMemory to, long toOffset) {
-        enqueue(
-                context.commands().copyToDevice(),
-                ((GpuMemory) to).start() + toOffset,
-                from.address(),
-                from.byteSize(),
-                stream);
+        enqueue(context.commands().copyToDevice(), addressIn(to, toOffset), from.address(), from.byteSize(), stream);
     }
 
     @Override
     public void read(PluginMemory from, long fromOffset, MemorySegment to) {
-        enqueue(
-                context.commands().copyToHost(),
-                to.address(),
-                ((GpuMemory) from).start() + fromOffset,
-                to.byteSize(),
-                stream);
+        enqueue(context.commands().copyToHost(), to.address(), addressIn(from, fromOffset), to.byteSize(), stream);
     }
 
     @Override
     public void fill(PluginMemory memory, long offset, long bytes, long pattern, int patternBytes) {
-        fillRange(((GpuMemory) memory).start() + offset, bytes, pattern, patternBytes);
+        fillRange(addressIn(memory, offset), bytes, pattern, patternBytes);
     }
 
     @Override

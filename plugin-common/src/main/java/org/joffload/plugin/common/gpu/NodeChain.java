@@ -1,6 +1,7 @@
 package org.joffload.plugin.common.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.joffload.plugin.common.gpu.GpuMemory.addressIn;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -56,7 +57,7 @@ final class NodeChain implements PluginCommands, Fills {
 
     @Override
     public void copy(PluginMemory from, long fromOffset, PluginMemory to, long toOffset, long bytes) {
-        copyOnDevice(address(to, toOffset), address(from, fromOffset), bytes);
+        copyOnDevice(addressIn(to, toOffset), addressIn(from, fromOffset), bytes);
     }
 
     @Override
@@ -66,17 +67,17 @@ final class NodeChain implements PluginCommands, Fills {
 
     @Override
     public void write(MemorySegment from, PluginMemory to, long toOffset) {
-        addCopy(Direction.TO_DEVICE, address(to, toOffset), from.address(), from.byteSize());
+        addCopy(Direction.TO_DEVICE, addressIn(to, toOffset), from.address(), from.byteSize());
     }
 
     @Override
     public void read(PluginMemory from, long fromOffset, MemorySegment to) {
-        addCopy(Direction.TO_HOST, to.address(), address(from, fromOffset), to.byteSize());
+        addCopy(Direction.TO_HOST, to.address(), addressIn(from, fromOffset), to.byteSize());
     }
 
     @Override
     public void fill(PluginMemory memory, long offset, long bytes, long pattern, int patternBytes) {
-        fillRange(address(memory, offset), bytes, pattern, patternBytes);
+        fillRange(addressIn(memory, offset), bytes, pattern, patternBytes);
     }
 
     @Override
@@ -106,9 +107,5 @@ final class NodeChain implements PluginCommands, Fills {
                                     .toArray());
             last = added.get(JAVA_LONG, 0);
         }
-    }
-
-    private static long address(PluginMemory memory, long offset) {
-        return ((GpuMemory) memory).start() + offset;
     }
 }

@@ -61,8 +61,8 @@ final class Classifier {
     private Declared notUnderstood(Item item) {
         boolean isCutOff = item.range().to() == tokens.all().to()
                 && !Set.of("}", ")").contains(tokens.at(item.range().to() - 1));
-        boolean isDevice = tokens.mentions(item.range(), "__global__")
-                || tokens.find(item.range(), "__device__") < item.range().to();
+        boolean isDevice =
+                tokens.mentions(item.range(), "__global__") || tokens.hasOutsideBrackets(item.range(), "__device__");
         return plain(item, isCutOff || isDevice ? Role.ALWAYS : Role.HOST, List.of());
     }
 

@@ -31,7 +31,7 @@ public final class CudaSource {
     public static final String ANONYMOUS_NAMESPACE = "joffload_anonymous";
 
     /** Raise this when a change in this package makes cached binaries wrong. A change to its headers is seen by itself. */
-    private static final int REVISION = 1;
+    private static final int REVISION = 2;
 
     private static final Set<String> DEFAULT_DEVICE = Set.of("-default-device", "--device-as-default-execution-space");
     private static final Pattern NAME_IN_ERROR = Pattern.compile("(?m)^.*error.*?[\"'‘](\\w+)[\"'’]");

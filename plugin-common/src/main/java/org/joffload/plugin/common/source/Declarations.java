@@ -2,10 +2,8 @@ package org.joffload.plugin.common.source;
 
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,18 +22,6 @@ import org.joffload.plugin.common.source.tokens.Tokens;
  * never kept, so nothing of the host's can run.
  */
 final class Declarations {
-    // The language and libraries call these without the user's code naming them.
-    private static final Set<String> IMPLICIT_MEMBERS = Set.of(
-            "begin",
-            "end",
-            "get",
-            "type",
-            "value",
-            "value_type",
-            "difference_type",
-            "pointer",
-            "reference",
-            "iterator_category");
     private static final Set<String> DEVICE_NAMESPACES =
             Set.of("std", "cooperative_groups", "nvcuda", "wmma", "cub", "cuda");
     private static final Pattern CONSTANT_FUNCTION = Pattern.compile(
@@ -69,8 +55,8 @@ final class Declarations {
                 .forEach(each -> runTimeNames.addAll(namesOf(each)));
         classified.stream()
                 .flatMap(Declared::withMembers)
-                .filter(each -> each.item().function().isPresent()
-                        && tokens.find(each.range(), "constexpr") < each.range().to())
+                .filter(each ->
+                        each.item().function().isPresent() && tokens.hasOutsideBrackets(each.range(), "constexpr"))
                 .forEach(each -> constexprNames.addAll(namesOf(each)));
         runTimeNames.removeAll(constexprNames);
         declarations = InheritedMarks.apply(tokens, classified).stream()
@@ -104,6 +90,10 @@ final class Declarations {
         return declaredNames.contains(name);
     }
 
+    boolean isClass(String name) {
+        return classNames.contains(name);
+    }
+
     boolean isLocal(int token) {
         return locals.get(token);
     }
@@ -115,17 +105,7 @@ final class Declarations {
 
     /** Returns the roots and all that they lead to, in the source's order. */
     List<Declared> reachFrom(Collection<Declared> roots) {
-        Reach reach = new Reach();
-        roots.forEach(reach::keep);
-        do {
-            reach.grew = false;
-            // What is used is mostly declared before its use.
-            declarations.reversed().forEach(each -> reach.consider(each, false));
-        } while (reach.grew);
-        return declarations.stream()
-                .flatMap(Declared::withMembers)
-                .filter(reach.kept::contains)
-                .toList();
+        return new Reach(this).from(roots);
     }
 
     /** Turns into host code what only looks like a constant, or names a namespace that is not there. */
@@ -150,8 +130,7 @@ final class Declarations {
     /** A constructor counts too, under its class's name. */
     private boolean isRunTimeFunction(Declared declared) {
         return declared.item().function().flatMap(Outline.Signature::body).isPresent()
-                && tokens.find(declared.range(), "constexpr")
-                        == declared.range().to()
+                && !tokens.hasOutsideBrackets(declared.range(), "constexpr")
                 && declared.names().stream().noneMatch(name -> tokens.is(name - 1, "~"));
     }
 
@@ -202,65 +181,5 @@ final class Declarations {
                 && (classNames.contains(name) || tokens.is(index + 1, "(") || tokens.is(index + 1, "<"));
         return runsCode
                 || (!declares(name) && (hostOnly.containsKey(name) || HostTypes.isOne(tokens, index) || isUnknownCall));
-    }
-
-    private final class Reach {
-        final Set<Declared> kept = Collections.newSetFromMap(new IdentityHashMap<>());
-        final Set<String> used = new HashSet<>();
-        final Set<String> usedAsMembers = new HashSet<>(IMPLICIT_MEMBERS);
-        boolean grew;
-
-        void keep(Declared declared) {
-            grew |= kept.add(declared);
-            declared.ownTokens()
-                    .filter(i -> tokens.isName(i)
-                            && !isLocal(i)
-                            && !(declared.role() == Role.ALWAYS
-                                    && declared.body().isEmpty()
-                                    && declared.names().contains(i)))
-                    .forEach(i ->
-                            (tokens.is(i - 1, ".") || tokens.is(i - 1, "->") ? usedAsMembers : used).add(tokens.at(i)));
-        }
-
-        void consider(Declared declared, boolean isMember) {
-            if (!kept.contains(declared) && isNeeded(declared, isMember)) {
-                keep(declared);
-            }
-            if (kept.contains(declared)) {
-                declared.members().forEach(member -> consider(member, true));
-            }
-        }
-
-        private boolean isNeeded(Declared declared, boolean isMember) {
-            Optional<String> owningClass = declared.owner().filter(classNames::contains);
-            if (owningClass.isPresent() && !used.contains(owningClass.get())) {
-                return false;
-            }
-            boolean mayFollowDot = isMember || owningClass.isPresent();
-            return switch (declared.role()) {
-                case KERNEL, INSTANTIATION, HOST -> false;
-                case ALWAYS -> true;
-                case NAMED, DEVICE_VARIABLE ->
-                    declared.names().stream()
-                            .map(tokens::at)
-                            .anyMatch(name -> used.contains(name) || (mayFollowDot && usedAsMembers.contains(name)));
-                case OPERATOR -> owningClass.isPresent() || takesKeptTypes(declared);
-                case ASSERTION ->
-                    wordsOf(declared.range())
-                            .allMatch(word -> !hostOnly.containsKey(word) && (!declares(word) || used.contains(word)));
-            };
-        }
-
-        private boolean takesKeptTypes(Declared operator) {
-            List<String> classes = wordsOf(
-                            operator.item().function().orElseThrow().parameters())
-                    .filter(classNames::contains)
-                    .toList();
-            return classes.isEmpty() || classes.stream().anyMatch(used::contains);
-        }
-
-        private Stream<String> wordsOf(Range range) {
-            return range.indexes().filter(tokens::isName).mapToObj(tokens::at);
-        }
     }
 }

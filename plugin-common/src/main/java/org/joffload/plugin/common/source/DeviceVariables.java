@@ -42,8 +42,7 @@ final class DeviceVariables {
     List<DeviceCode.Variable> export(int firstNumber) {
         Map<String, DeviceCode.Variable> variables = new LinkedHashMap<>();
         for (Declared declared : definitions) {
-            boolean isInitialised =
-                    tokens.find(declared.range(), "=") < declared.range().to();
+            boolean isInitialised = tokens.hasOutsideBrackets(declared.range(), "=");
             for (String word : List.of("static", "extern")) {
                 int at = tokens.find(declared.range(), word);
                 // Without relocatable code, nvcc takes an extern variable that nothing defines for a definition.
@@ -102,8 +101,8 @@ final class DeviceVariables {
                 declared.names().isEmpty()
                         ? declared.range().to()
                         : declared.names().getFirst());
-        return tokens.find(type, "constexpr") < type.to()
-                || (tokens.find(type, "const") < type.to() && tokens.find(type, "*") == type.to());
+        return tokens.hasOutsideBrackets(type, "constexpr")
+                || (tokens.hasOutsideBrackets(type, "const") && !tokens.hasOutsideBrackets(type, "*"));
     }
 
     private void redirect(String name) {

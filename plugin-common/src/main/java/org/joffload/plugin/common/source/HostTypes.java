@@ -8,9 +8,11 @@ import org.joffload.plugin.common.source.tokens.Tokens;
 
 /** Libraries' types that device code cannot use, but that may be fields of a struct that it does use. */
 final class HostTypes {
+    private static final String BIT_VECTOR = "vector<bool>";
     // In 8-byte words, as GCC's library has them on Linux.
     private static final Map<String, Integer> SIZES = Map.ofEntries(
             Map.entry("vector", 3),
+            Map.entry(BIT_VECTOR, 5),
             Map.entry("string", 4),
             Map.entry("unique_ptr", 1),
             Map.entry("shared_ptr", 2),
@@ -82,10 +84,11 @@ final class HostTypes {
         }
         // A deleter of its own makes a unique_ptr larger.
         boolean isPlain = isOne(tokens, type.from()) && !text.matches(".*>::\\w+|unique_ptr<.*,.*");
-        return isPlain
-                ? Optional.of("::joffload::HostOnly<"
-                        + (text.equals("vector<bool>") ? Integer.valueOf(5) : SIZES.get(tokens.at(type.from()))) + ">")
-                : Optional.empty();
+        if (!isPlain) {
+            return Optional.empty();
+        }
+        Integer words = SIZES.get(text.equals(BIT_VECTOR) ? BIT_VECTOR : tokens.at(type.from()));
+        return Optional.of("::joffload::HostOnly<" + words + ">");
     }
 
     private static void removeInitialiser(Tokens tokens, Declared field) {

@@ -1,6 +1,7 @@
 package org.joffload.plugin.common.compile;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -19,6 +20,15 @@ final class NvidiaOptionsTest {
     void optionsAreDroppedOrTranslated(String given, String forHost) {
         assertThat(String.join(" ", NvidiaOptions.forOtherCompilers(List.of(given.split(" ", -1)))))
                 .isEqualTo(forHost);
+    }
+
+    @Test
+    void aValueStaysWithItsOptionHoweverItIsWritten() {
+        assertThat(NvidiaOptions.forNvrtc(List.of("-Xptxas", "-O3", "-Xptxas -v", "-std", "c++11", "-fmad=false")))
+                .containsExactly("-Xptxas=-O3", "-Xptxas=-v", "-fmad=false");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> NvidiaOptions.forNvrtc(List.of("-Xptxas")))
+                .withMessage("the compiler option -Xptxas needs a value");
     }
 
     @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,6 +41,25 @@ final class PreprocessorTest {
         assertThat(wordsOf(preprocess(text).text()))
                 .isEqualTo(wordsOf(gcc(file)))
                 .hasSizeGreaterThan(100);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void aHeaderThatAMacroNamesIsReadAsWindowsSavesIt(Charset encoding) throws IOException {
+        Files.write(folder.resolve("value.h"), "\uFEFF#define VALUE \\\r\n größe\r\n\032".getBytes(encoding));
+        String text = "#define HEADER \"value.h\"\n#include HEADER\nVALUE";
+        Source source = new Source("a.cu", ImageFormat.CUDA_SOURCE, text, Map.of(), List.of(folder), List.of());
+
+        assertThat(wordsOf(run(source, new CompilerFacts(_ -> "")).text())).containsExactly("größe");
+    }
+
+    @Test
+    void theSpacesOfAWebPageAreSpacesOutsideLiterals() {
+        String text = preprocess("\u00A0#define\u00A0N\u20034\n\u200B__global__\u00A0void\u00A0N \"a\u00A0b\"")
+                .text();
+
+        assertThat(text.lines().toList().getLast().strip().split(" +", -1))
+                .containsExactly("__global__", "void", "4", "\"a\u00A0b\"");
     }
 
     @Test
@@ -116,7 +136,11 @@ final class PreprocessorTest {
     }
 
     private static Preprocessed run(String text, CompilerFacts facts) {
-        return Preprocessor.run(Recorder.source(text), new Preprocessor.Setting("", "", _ -> false), facts);
+        return run(Recorder.source(text), facts);
+    }
+
+    private static Preprocessed run(Source source, CompilerFacts facts) {
+        return Preprocessor.run(source, new Preprocessor.Setting("", "", _ -> false), facts);
     }
 
     private static List<String> wordsOf(String text) {

@@ -164,7 +164,7 @@ final class Arithmetic {
 
     private String peek() {
         return position < tokens.size()
-                ? Lexer.withOperatorSpelledOut(tokens.get(position).text())
+                ? Lexer.withOperatorAsSymbol(tokens.get(position).text())
                 : "";
     }
 

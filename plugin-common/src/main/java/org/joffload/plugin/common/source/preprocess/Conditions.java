@@ -61,7 +61,7 @@ final class Conditions {
     }
 
     private List<Token> valueOf(Token token) {
-        boolean isOpen = Lexer.isWord(Lexer.withOperatorSpelledOut(token.text()))
+        boolean isOpen = Lexer.isWord(Lexer.withOperatorAsSymbol(token.text()))
                 && !token.is("true")
                 && !token.is("false")
                 && !macros.isSettled(token.text());

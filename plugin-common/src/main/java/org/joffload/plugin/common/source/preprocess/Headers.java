@@ -1,13 +1,16 @@
 package org.joffload.plugin.common.source.preprocess;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.joffload.formats.PlainText;
 import org.joffload.spi.Source;
 
 /** Finds the user's headers. Most were gathered beforehand, and only those that a macro names are still on disk. */
@@ -32,9 +35,8 @@ final class Headers {
                 Path file = folder.resolve(name);
                 if (Files.isRegularFile(file)) {
                     Path real = file.toRealPath();
-                    String text = new String(Files.readAllBytes(real), UTF_8)
-                            .replaceAll("\r\n?", "\n")
-                            .replace("\uFEFF", "");
+                    String text =
+                            textOf(real).orElseThrow(() -> new SourceError(directive, name + " is not a text file"));
                     return Optional.of(new File(real.toString(), text, Optional.ofNullable(real.getParent())));
                 }
             }
@@ -42,5 +44,10 @@ final class Headers {
         } catch (IOException | InvalidPathException e) {
             throw new SourceError(directive, "cannot read " + name + ": " + e);
         }
+    }
+
+    private static Optional<String> textOf(Path file) throws IOException {
+        return PlainText.of(MemorySegment.ofArray(Files.readAllBytes(file)))
+                .map(bytes -> new String(bytes.getBytes(ISO_8859_1), UTF_8).replace("\uFEFF", ""));
     }
 }

@@ -80,7 +80,7 @@ final class LineReader {
                 throw new SourceError(new Token("/*", placeOf(position), true, Set.of()), "this comment never ends");
             }
             position = end + 2;
-        } else if (joined.charAt(position) <= ' ') {
+        } else if (Lexer.isSpace(joined.charAt(position))) {
             position++;
         } else {
             return false;

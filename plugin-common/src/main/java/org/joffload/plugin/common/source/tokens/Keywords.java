@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The words of CUDA C++ that the lowering tells apart. */
+/** The words of CUDA C++ that the readers of a source tell apart. */
 public final class Keywords {
     public static final Set<String> PRIMITIVES =
             Set.of("void", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double", "auto");
@@ -79,7 +79,7 @@ public final class Keywords {
 
     private Keywords() {}
 
-    public static boolean isKeyword(String word) {
+    static boolean isKeyword(String word) {
         return ALL.contains(word);
     }
 }

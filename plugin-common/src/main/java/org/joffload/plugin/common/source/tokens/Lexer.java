@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 /** Splits preprocessed C++ into tokens. Line markers and pragmas are passed over. */
 public final class Lexer {
     /** A token, where it lies, and whether a system header holds it. */
-    public record Token(String text, int offset, int end, boolean inSystemHeader) {}
+    record Token(String text, int offset, int end, boolean inSystemHeader) {}
 
     private static final Map<String, String> OPERATORS_AS_WORDS = Map.ofEntries(
             Map.entry("and", "&&"),
@@ -27,6 +27,7 @@ public final class Lexer {
     private static final List<String> LONG_OPERATORS = List.of(
             "<<=", ">>=", "...", "->*", "::", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=",
             "##", "-=", "*=", "/=", "%=", "&=", "|=", "^=", ".*");
+    private static final char ZERO_WIDTH_SPACE = 0x200B;
     private static final Set<String> RAW_PREFIXES = Set.of("R", "LR", "uR", "UR", "u8R");
     private static final Set<String> PREFIXES = Set.of("L", "u", "U", "u8");
     private static final Pattern SYSTEM_MARKER = Pattern.compile("\"( [12])? 3( 4)?$");
@@ -39,7 +40,7 @@ public final class Lexer {
         position = start;
     }
 
-    public static List<Token> tokenise(String source, int start) {
+    static List<Token> tokenise(String source, int start) {
         return new Lexer(source, start).readAll();
     }
 
@@ -56,12 +57,17 @@ public final class Lexer {
     }
 
     /** Gives {@code &&} for {@code and}, and so on. */
-    public static String withOperatorSpelledOut(String text) {
+    public static String withOperatorAsSymbol(String text) {
         return OPERATORS_AS_WORDS.getOrDefault(text, text);
     }
 
+    /** Code that is copied from a web page has no-break spaces, and spaces of no width. */
+    public static boolean isSpace(char c) {
+        return c <= ' ' || Character.isSpaceChar(c) || c == ZERO_WIDTH_SPACE;
+    }
+
     private static boolean startsName(char c) {
-        return c == '_' || c == '$' || c == '\\' || c > 127 || Character.isLetter(c);
+        return c == '_' || c == '$' || c == '\\' || (c > 127 && !isSpace(c)) || Character.isLetter(c);
     }
 
     private List<Token> readAll() {
@@ -75,12 +81,12 @@ public final class Lexer {
                 String line = source.substring(start, position).stripTrailing();
                 inSystemHeader =
                         line.startsWith("# ") ? SYSTEM_MARKER.matcher(line).find() : inSystemHeader;
-            } else if (c <= ' ') {
+            } else if (isSpace(c)) {
                 position++;
             } else {
                 readToken(c);
                 String text = source.substring(start, position);
-                tokens.add(new Token(withOperatorSpelledOut(text), start, position, inSystemHeader));
+                tokens.add(new Token(withOperatorAsSymbol(text), start, position, inSystemHeader));
             }
         }
         return tokens;

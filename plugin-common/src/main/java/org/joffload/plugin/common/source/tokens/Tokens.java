@@ -113,6 +113,10 @@ public final class Tokens {
         return Math.min(i, range.to());
     }
 
+    public boolean hasOutsideBrackets(Range range, String text) {
+        return find(range, text) < range.to();
+    }
+
     /** Splits at separators outside brackets. */
     public List<Range> split(Range range, String separator) {
         List<Range> parts = new ArrayList<>();
@@ -209,6 +213,10 @@ public final class Tokens {
         return tokens.get(index).offset();
     }
 
+    public int endOf(int index) {
+        return tokens.get(index).end();
+    }
+
     private Line lineOf(int index) {
         int offset = offsetOf(index);
         for (int at = source.lastIndexOf("\n#", offset); at >= 0; at = source.lastIndexOf("\n#", at - 1)) {
@@ -224,10 +232,6 @@ public final class Tokens {
 
     private static int lineBreaksIn(String text) {
         return (int) text.chars().filter(c -> c == '\n').count();
-    }
-
-    public int endOf(int index) {
-        return tokens.get(index).end();
     }
 
     private boolean pairBrackets() {
