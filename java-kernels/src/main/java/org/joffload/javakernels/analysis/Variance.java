@@ -41,7 +41,7 @@ public final class Variance {
     }
 
     /** Takes it that items which read the same element get the same value, as they do unless they race. */
-    public static Variance withoutRaces(Routine routine, Graph graph) {
+    static Variance withoutRaces(Routine routine, Graph graph) {
         return new Variance(routine, graph, Set.of(), true);
     }
 
@@ -55,7 +55,7 @@ public final class Variance {
     }
 
     /** Returns a branch because of which only some items reach the block. */
-    public Optional<Block> divergenceAt(Block block) {
+    Optional<Block> divergenceAt(Block block) {
         return Optional.ofNullable(divergent.get(block));
     }
 

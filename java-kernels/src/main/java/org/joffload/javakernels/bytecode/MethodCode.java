@@ -114,7 +114,7 @@ final class MethodCode {
         return requireNonNull(labels.get(label));
     }
 
-    Run runAt(int start) {
+    private Run runAt(int start) {
         return requireNonNull(runs.get(start));
     }
 

@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Scalars;
 import org.joffload.javakernels.ir.Storage;
 import org.jspecify.annotations.Nullable;
 
@@ -124,7 +125,7 @@ final class StaticFields {
         Class<?> component = field.getType().componentType();
         TypeKind element = TypeKind.from(component);
         int length = Array.getLength(array);
-        if ((long) length * Storage.sizeOf(element) > MAX_TABLE_BYTES) {
+        if ((long) length * Scalars.sizeOf(element) > MAX_TABLE_BYTES) {
             throw builder.refusal(
                     "the table " + name + " has more than " + MAX_TABLE_BYTES + " bytes; pass it as an argument");
         }

@@ -14,6 +14,7 @@ import org.joffload.javakernels.analysis.DeviceNeeds;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Ids;
 import org.joffload.javakernels.ir.Operation.Bytecode;
 import org.joffload.javakernels.ir.Operation.HostMaths;
 import org.joffload.javakernels.ir.Operation.Library;
@@ -58,6 +59,11 @@ final class Expressions {
 
     static String length(Variable array) {
         return name(array) + "_length";
+    }
+
+    static String itemInBlock(Ids ids) {
+        return "(" + name(ids.local(2)) + " * " + name(ids.blockSize(1)) + " + " + name(ids.local(1)) + ") * "
+                + name(ids.blockSize(0)) + " + " + name(ids.local(0));
     }
 
     /** Returns text that is safe in an identifier. */

@@ -1,14 +1,8 @@
 package org.joffload.javakernels.csource;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import java.lang.classfile.TypeKind;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -23,8 +17,7 @@ import org.joffload.spi.Dialect;
 import org.joffload.spi.TranslatedKernel;
 
 /** Writes one kernel as a C function with the parameters that {@link TranslatedKernel} lays down. */
-public final class KernelFunction {
-    private static final int NUMBERS_PER_LINE = 16;
+final class KernelFunction {
 
     private record Parameter(String type, String name) {}
 
@@ -48,16 +41,12 @@ public final class KernelFunction {
         body = new Body(routine, dialect, perItem);
     }
 
-    public static String write(Routine routine, String symbol, Dialect dialect) {
+    static String write(Routine routine, String symbol, Dialect dialect) {
         KernelFunction function = new KernelFunction(routine, symbol, dialect);
-        routine.storages(Storage.Space.TABLE).forEach(function::table);
+        routine.storages(Storage.Space.TABLE)
+                .forEach(table -> function.text.append(Tables.definitionOf(table, symbol, function.flavour)));
         function.function();
         return function.text.toString();
-    }
-
-    static String itemInBlock(Ids ids) {
-        return "(" + name(ids.local(2)) + " * " + name(ids.blockSize(1)) + " + " + name(ids.local(1)) + ") * "
-                + name(ids.blockSize(0)) + " + " + name(ids.local(0));
     }
 
     private static String name(Variable variable) {
@@ -126,7 +115,7 @@ public final class KernelFunction {
         if (flavour != Flavour.CPU) {
             addOffsets();
         }
-        routine.storages(Storage.Space.TABLE).forEach(table -> pointAt(table, tableName(table)));
+        routine.storages(Storage.Space.TABLE).forEach(table -> pointAt(table, Tables.nameOf(table, symbol)));
         declareShared();
         for (Storage local : routine.storages(Storage.Space.LOCAL)) {
             line(storageOf(local, perItem.contains(local) ? "[" + DeviceNeeds.maxBlockThreads(routine) + "]" : "")
@@ -209,45 +198,12 @@ public final class KernelFunction {
                 .mapToObj(axis -> name(ids.blockSize(axis)))
                 .collect(joining(" * "));
         for (Storage shared : arrays) {
-            line("for (int at = " + itemInBlock(ids) + "; at < " + shared.length() + "; at += " + items + ") "
-                    + name(shared.variable()) + "[at] = 0;");
+            line("for (int at = " + Expressions.itemInBlock(ids) + "; at < " + shared.length() + "; at += " + items
+                    + ") " + name(shared.variable()) + "[at] = 0;");
         }
         if (!arrays.isEmpty()) {
             line("J_BARRIER();");
         }
-    }
-
-    /** Written as bits, because C has no literal for NaN or infinity. */
-    private void table(Storage table) {
-        int size = Storage.sizeOf(table.element());
-        List<TypeKind> bySize = List.of(TypeKind.BYTE, TypeKind.SHORT, TypeKind.INT, TypeKind.LONG);
-        text.append(
-                flavour == Flavour.OPENCL
-                        ? "__constant "
-                        : flavour == Flavour.CPU ? "static const " : "static __device__ const ");
-        text.append(
-                Expressions.type(bySize.get(Integer.numberOfTrailingZeros(size))) + " " + tableName(table) + "[] = {");
-        for (int index = 0; index < table.length(); index++) {
-            text.append(index % NUMBERS_PER_LINE == 0 ? "\n    " : " ")
-                    .append(Expressions.literal(bitsAt(table.content(), size, index)))
-                    .append(',');
-        }
-        text.append(table.length() == 0 ? "0};\n\n" : "\n};\n\n");
-    }
-
-    private static Number bitsAt(MemorySegment content, int size, int index) {
-        if (size == Long.BYTES) {
-            return content.getAtIndex(JAVA_LONG, index);
-        }
-        return switch (size) {
-            case Byte.BYTES -> (int) content.getAtIndex(JAVA_BYTE, index);
-            case Short.BYTES -> (int) content.getAtIndex(JAVA_SHORT, index);
-            default -> content.getAtIndex(JAVA_INT, index);
-        };
-    }
-
-    private String tableName(Storage table) {
-        return "table_" + symbol + "_" + name(table.variable());
     }
 
     private void line(String code) {

@@ -9,6 +9,7 @@ import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Place;
 import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Scalars;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Allocate;
 import org.joffload.javakernels.ir.Statement.Assign;
@@ -102,7 +103,7 @@ final class Statements {
     }
 
     private void store(Variable array, Expr index, Expr value) {
-        boolean isNarrow = Storage.sizeOf(array.element()) < Integer.BYTES;
+        boolean isNarrow = Scalars.sizeOf(array.element()) < Integer.BYTES;
         String stored =
                 isNarrow ? "(" + Expressions.type(array.element()) + ")" + values.of(value) : values.bare(value);
         line(element(array, index) + " = " + stored + ";");
@@ -110,7 +111,7 @@ final class Statements {
 
     private void allocate(Storage storage) {
         String name = Expressions.name(storage.variable());
-        String row = perItem.contains(storage) ? "[" + KernelFunction.itemInBlock(routine.ids()) + "]" : "";
+        String row = perItem.contains(storage) ? "[" + Expressions.itemInBlock(routine.ids()) + "]" : "";
         line(name + " = " + name + "_storage" + row + ";");
         line(Expressions.length(storage.variable()) + " = " + storage.length() + ";");
         line("for (int at = 0; at < " + storage.length() + "; at++) " + name + "[at] = 0;");
@@ -131,7 +132,7 @@ final class Statements {
         String old = Expressions.name(atomic.target());
         String element = element(array, atomic.index());
         TypeKind type = atomic.target().kind();
-        int bits = Byte.SIZE * Storage.sizeOf(type);
+        int bits = Byte.SIZE * Scalars.sizeOf(type);
         if (array.space() == Storage.Space.LOCAL || (array.space() == Storage.Space.SHARED && flavour == Flavour.CPU)) {
             // No other thread can see it.
             line(old + " = " + element + ";");

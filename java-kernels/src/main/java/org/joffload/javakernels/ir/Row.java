@@ -1,5 +1,7 @@
 package org.joffload.javakernels.ir;
 
+import java.util.List;
+
 /**
  * The variables of a CPU's loop over a row of a block.
  *
@@ -8,4 +10,9 @@ package org.joffload.javakernels.ir;
  * @param firstItem that item's number in the block
  * @param item the current item's
  */
-public record Row(Variable count, Variable firstGlobal, Variable firstItem, Variable item) {}
+public record Row(Variable count, Variable firstGlobal, Variable firstItem, Variable item) {
+    /** Returns the variables that grow by one from an item to the next. */
+    public List<Variable> consecutive(Ids ids) {
+        return List.of(ids.local(0), ids.global(0), item);
+    }
+}

@@ -21,6 +21,10 @@ public final class Scalars {
         };
     }
 
+    public static int sizeOf(TypeKind type) {
+        return of(type).size();
+    }
+
     /** Returns the keyword, such as {@code float}. */
     public static String javaName(TypeKind type) {
         return type.upperBound().displayName();

@@ -41,15 +41,6 @@ public final class Storage {
         this.content = content;
     }
 
-    public static int sizeOf(TypeKind element) {
-        return switch (element) {
-            case BOOLEAN, BYTE -> Byte.BYTES;
-            case CHAR, SHORT -> Short.BYTES;
-            case INT, FLOAT -> Integer.BYTES;
-            default -> Long.BYTES;
-        };
-    }
-
     public Space space() {
         return space;
     }
@@ -64,7 +55,7 @@ public final class Storage {
 
     /** Returns its size, rounded up so that the next array is aligned. */
     public long paddedBytes() {
-        return Math.ceilDiv(Math.max(1L, length) * sizeOf(element), Long.BYTES) * Long.BYTES;
+        return Math.ceilDiv(Math.max(1L, length) * Scalars.sizeOf(element), Long.BYTES) * Long.BYTES;
     }
 
     /** Returns the variable that refers to it first. Except for a local array, that is set before the kernel starts. */

@@ -30,6 +30,7 @@ import java.util.stream.IntStream;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Ids;
 import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Scalars;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.jvm.support.Inputs;
@@ -145,7 +146,7 @@ final class EntryMethod {
     }
 
     private void argument(int index, TypeKind type) {
-        code.aload(words).loadConstant(offsets[index]).loadConstant(Storage.sizeOf(type));
+        code.aload(words).loadConstant(offsets[index]).loadConstant(Scalars.sizeOf(type));
         code.invokestatic(INPUTS, "bits", MethodTypeDesc.of(CD_long, WORDS, CD_int, CD_int));
         switch (type) {
             case LONG -> {}

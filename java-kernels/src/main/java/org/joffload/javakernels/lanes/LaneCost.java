@@ -15,7 +15,6 @@ import org.joffload.javakernels.ir.Statement.Check;
 import org.joffload.javakernels.ir.Statement.Load;
 import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Strides;
-import org.joffload.javakernels.ir.Variable;
 
 /** Guesses the instructions that eight items take, in lanes and one after the other. */
 final class LaneCost {
@@ -97,7 +96,7 @@ final class LaneCost {
     }
 
     private void count(Expr value) {
-        if (value instanceof Variable || !(value instanceof Apply apply)) {
+        if (!(value instanceof Apply apply)) {
             return;
         }
         apply.operands().forEach(this::count);

@@ -53,8 +53,7 @@ public final class Vectoriser {
             return Optional.empty();
         }
         Liveness liveness = new Liveness(routine, entry, exit, results);
-        List<Variable> consecutive =
-                List.of(routine.ids().local(0), routine.ids().global(0), row.item());
+        List<Variable> consecutive = row.consecutive(routine.ids());
         LanePlan quick = LanePlanner.plan(order.get(), liveness, consecutive, true);
         LaneCost cost = new LaneCost(order.get(), quick);
         if (cost.gain() < LEAST_GAIN || !hasUniformArrays(quick)) {

@@ -61,8 +61,7 @@ public final class HostFunctions {
             }
         }
         if (isSquare(apply)) {
-            Expr base = lowered(apply.operand(0));
-            return new HostMaths("square", TypeKind.DOUBLE).of(base);
+            return new HostMaths("square", TypeKind.DOUBLE).of(lowered(apply.operand(0)));
         }
         return new Apply(
                 IN_DOUBLES.contains(nameOf(apply)) ? new HostMaths(nameOf(apply), TypeKind.DOUBLE) : apply.operation(),

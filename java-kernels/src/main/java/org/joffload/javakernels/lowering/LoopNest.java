@@ -84,7 +84,7 @@ final class LoopNest {
      * @param together is given where to go after some items, and where to go if the current one has to run alone
      * @param body is given where to go after an item, and returns the item's code
      */
-    Optional<Block> alongRow(
+    Optional<Block> alongRowInGroups(
             BiFunction<Block, Block, Optional<Block>> together, UnaryOperator<Block> body, Block after) {
         Block again = routine.block();
         Block alone = routine.block();

@@ -109,7 +109,7 @@ final class Stretch {
 
     private Block row(Block after) {
         return context.nest()
-                .alongRow((again, alone) -> together(again, alone, after), next -> item(next, true), after)
+                .alongRowInGroups((again, alone) -> together(again, alone, after), next -> item(next, true), after)
                 .orElseGet(() -> oneByOne(after));
     }
 

@@ -77,7 +77,7 @@ public final class StagedRow {
     public static Optional<Block> of(Routine routine, Block entry, Block exit, Row row, Block again, Block alone) {
         StagedRow staged = new StagedRow(routine, exit, alone);
         Variable local = routine.ids().local(0);
-        List<Variable> consecutive = List.of(local, routine.ids().global(0), row.item());
+        List<Variable> consecutive = row.consecutive(routine.ids());
         consecutive.forEach(place -> staged.strides.assign(place, OptionalInt.of(1)));
         Block first = routine.block();
         if (!staged.follow(entry, new Path(routine, staged.strides), first)) {

@@ -1,6 +1,5 @@
 package org.joffload.plugin.host;
 
-import java.util.Optional;
 import org.joffload.spi.KernelLimits;
 import org.joffload.spi.PluginKernel;
 
@@ -13,6 +12,6 @@ import org.joffload.spi.PluginKernel;
 record HostKernel(String name, long entry, long callOnStack, int maxBlockThreads, Pace pace) implements PluginKernel {
     @Override
     public KernelLimits limits() {
-        return new KernelLimits(maxBlockThreads, 256, Optional.empty(), 0, true);
+        return HostPlugin.limitsOfKernel(maxBlockThreads);
     }
 }

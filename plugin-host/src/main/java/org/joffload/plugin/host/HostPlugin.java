@@ -6,6 +6,7 @@ import org.joffload.DeviceInfo;
 import org.joffload.DeviceKind;
 import org.joffload.DeviceLimits;
 import org.joffload.Extent;
+import org.joffload.spi.KernelLimits;
 import org.joffload.spi.Plugin;
 import org.joffload.spi.PluginDevice;
 import org.joffload.spi.PluginSettings;
@@ -16,11 +17,17 @@ final class HostPlugin implements Plugin {
     static final int MAX_BLOCK_THREADS = 1024;
     private static final long MAX_DYNAMIC_SHARED_BYTES = 256 << 10;
 
+    private static final int PREFERRED_BLOCK_THREADS = 256;
+
     private final PluginSettings settings;
     private final Machine machine = Machine.read();
 
     HostPlugin(PluginSettings settings) {
         this.settings = settings;
+    }
+
+    static KernelLimits limitsOfKernel(int maxBlockThreads) {
+        return new KernelLimits(maxBlockThreads, PREFERRED_BLOCK_THREADS, Optional.empty(), 0, true);
     }
 
     @Override

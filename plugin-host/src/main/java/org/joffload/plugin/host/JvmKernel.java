@@ -2,7 +2,6 @@ package org.joffload.plugin.host;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.joffload.Extent;
@@ -20,7 +19,7 @@ record JvmKernel(MethodHandle block, Pace pace) implements PluginKernel {
 
     @Override
     public KernelLimits limits() {
-        return new KernelLimits(HostPlugin.MAX_BLOCK_THREADS, 256, Optional.empty(), 0, true);
+        return HostPlugin.limitsOfKernel(HostPlugin.MAX_BLOCK_THREADS);
     }
 
     Blocks blocksOf(LaunchRequest launch, int threads) {

@@ -17,8 +17,8 @@ import java.lang.invoke.VarHandle;
 import java.util.function.Supplier;
 
 /**
- * An array argument on the JVM. Like its neighbours, this class is copied to each kernel's class loader, so it must
- * need only the JDK and have no nested classes.
+ * An array argument on the JVM, whose methods the generated code calls by name. Like its neighbours, this class is
+ * copied to each kernel's class loader, so it must need only the JDK and have no nested classes.
  *
  * @param address where the elements start
  * @param length their number

@@ -104,7 +104,7 @@ final class BlockFunction {
     }
 
     private List<String> declareParameters(Range parameters) {
-        List<Local> locals = Helper.parametersOf(source, parameters);
+        List<Local> locals = Local.parametersOf(source, parameters);
         locals.forEach(local -> expressions.noteConstant(local.specifiers(), local.variable()));
         return locals.stream().map(Local::name).toList();
     }
@@ -133,7 +133,7 @@ final class BlockFunction {
                 statements.subList(first, next).forEach(stretch::add);
                 writeStretch(stretch, scope, isKernelBody && isLast);
                 if (!isLast) {
-                    writeBarrier(statements.get(next), scope);
+                    writeForTheBlock(statements.get(next), scope);
                 }
                 first = next + 1;
             }
@@ -157,7 +157,7 @@ final class BlockFunction {
                     .otherwise()
                     .ifPresent(otherwise -> writeGuarded(guard.get().condition(), false, otherwise, scope, endsKernel));
         } else {
-            writeLoop(stretch.threadCode(), scope, endsKernel);
+            writeThreadLoop(stretch.threadCode(), scope, endsKernel);
         }
         stretch.laterDeclarations().forEach(scope::add);
     }
@@ -167,7 +167,7 @@ final class BlockFunction {
         ThreadScope guarded = scope.nested();
         new Guards(source, guarded).add(condition, wanted);
         if (tokens.mentionsAny(branch.range(), Stretch.OF_THE_BLOCK)) {
-            writeLoop(Piece.inside(tokens, branch), guarded, endsKernel);
+            writeThreadLoop(Piece.inside(tokens, branch), guarded, endsKernel);
             return;
         }
         Stretch stretch = new Stretch(source, blockVariables, guarded, new Range(0, 0), endsKernel);
@@ -177,7 +177,7 @@ final class BlockFunction {
         out.append(" }");
     }
 
-    private void writeLoop(List<Piece> pieces, ThreadScope scope, boolean endsKernel) {
+    private void writeThreadLoop(List<Piece> pieces, ThreadScope scope, boolean endsKernel) {
         if (!endsKernel && pieces.stream().anyMatch(piece -> tokens.mentions(piece.range(), "return"))) {
             returnsBeforeBarrier = true;
             // A return leaves the lambda before the flag is cleared again.
@@ -194,7 +194,7 @@ final class BlockFunction {
                 .orElse(oneThread));
     }
 
-    private void writeBarrier(Statement statement, ThreadScope scope) {
+    private void writeForTheBlock(Statement statement, ThreadScope scope) {
         switch (statement) {
             case Statement.Simple update
             when blockVariables.isUpdate(update, scope) -> {
@@ -216,7 +216,7 @@ final class BlockFunction {
                 });
             }
             case Statement.For _, Statement.While _, Statement.Do _ ->
-                writeLoop(LoopParts.of(tokens, statement), scope);
+                writeLoopOfTheBlock(LoopParts.of(tokens, statement), scope);
             case Statement.Opaque _ -> throw new Unsupported();
         }
     }
@@ -227,7 +227,7 @@ final class BlockFunction {
         out.append(" }");
     }
 
-    private void writeLoop(LoopParts loop, ThreadScope outer) {
+    private void writeLoopOfTheBlock(LoopParts loop, ThreadScope outer) {
         ThreadScope scope = outer.nested();
         boolean declares = Declaration.startsAt(tokens, loop.start());
         List<String> counters = declares ? declareCounters(loop.start(), loop.body(), scope) : List.of();

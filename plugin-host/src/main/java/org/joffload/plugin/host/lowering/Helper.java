@@ -42,7 +42,7 @@ final class Helper {
                 && function.parameters().to() + 2 == body.from()
                 && body.indexes().noneMatch(i -> tokens.is(i, "static") && !isBesideShared(i)));
         statements = Statement.parseAll(tokens, body);
-        parameters = parametersOf(source, function.parameters());
+        parameters = Local.parametersOf(source, function.parameters());
         List<String> result =
                 wordsOf(new Range(definition.range().from(), function.name().from()));
         resultType = result.stream()
@@ -50,18 +50,6 @@ final class Helper {
                 .collect(joining(" "));
         Unsupported.unless(isPlainType(List.of(resultType.split(" ", -1))));
         namesDeclaredIn(source, parameters, statements).forEach(name -> newNames.put(name, prefix + name));
-    }
-
-    static List<Local> parametersOf(KernelSource source, Range parameters) {
-        Tokens tokens = source.tokens();
-        if (parameters.isEmpty() || tokens.code(parameters).equals("void")) {
-            return List.of();
-        }
-        return tokens.splitParameters(parameters).stream()
-                .map(parameter -> Declaration.parse(tokens, parameter).orElseThrow(Unsupported::new))
-                .map(declared -> new Local(
-                        source, declared.specifiers(), declared.variables().getFirst()))
-                .toList();
     }
 
     /** Refuses a function that may declare a name in any other way than the plain ones. */
@@ -81,7 +69,7 @@ final class Helper {
             if (Declaration.startsAt(tokens, code) && (!isCondition || tokens.mentions(code, "="))) {
                 Unsupported.unless(
                         !isCondition && Declaration.parse(tokens, code).isPresent());
-                Survey.localsOf(source, code).forEach(locals::add);
+                Local.declaredBy(source, code).forEach(locals::add);
             }
         }
         Unsupported.unless(locals.stream().noneMatch(local -> tokens.mentions(local.specifiers(), "{")));

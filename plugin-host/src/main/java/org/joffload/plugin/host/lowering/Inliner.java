@@ -79,14 +79,13 @@ final class Inliner {
     }
 
     private void inlineInto(Item kernel) {
-        Signature function = kernel.function().orElseThrow();
-        Range body = function.body().orElseThrow();
+        Range body = Kernels.bodyOf(kernel);
         tokensLeft = MOST_TOKENS_FOR_A_KERNEL;
         try {
             Unsupported.unless(!tokens.mentions(body, "using"));
             List<Statement> statements = Statement.parseAll(tokens, body);
-            Set<String> hidden = new HashSet<>(
-                    Helper.namesDeclaredIn(source, Helper.parametersOf(source, function.parameters()), statements));
+            Set<String> hidden = new HashSet<>(Helper.namesDeclaredIn(
+                    source, Local.parametersOf(source, Kernels.parametersOf(kernel)), statements));
             // The template's parameters.
             Kernels.headOf(kernel)
                     .indexes()

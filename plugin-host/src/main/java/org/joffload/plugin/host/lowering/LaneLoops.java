@@ -29,10 +29,9 @@ final class LaneLoops {
             return Optional.empty();
         }
         try {
-            Range all = new Range(
-                    pieces.getFirst().range().from(), pieces.getLast().range().to());
+
             List<Step> needed = scope.neededBy(Piece.codeOf(pieces));
-            LaneCode code = start(source, pieces, scope, needed, all);
+            LaneCode code = start(source, pieces, scope, needed);
             if (!LaneStatements.write(source, pieces, code)) {
                 return Optional.empty();
             }
@@ -65,8 +64,7 @@ final class LaneLoops {
     }
 
     /** Of the variables from before the pieces, those that cannot be had cheaply are stored for each lane. */
-    private static LaneCode start(
-            KernelSource source, List<Piece> pieces, ThreadScope outer, List<Step> needed, Range all) {
+    private static LaneCode start(KernelSource source, List<Piece> pieces, ThreadScope outer, List<Step> needed) {
         LaneCode code = new LaneCode(outer.withoutSteps());
         for (Piece piece : pieces) {
             switch (piece) {
@@ -81,7 +79,8 @@ final class LaneLoops {
             if (step.kind() == Kind.DECLARATION) {
                 code.scope().add(step);
             } else {
-                code.addVariable(step.name(), step.code(), source.uses().mayHaveAddress(step.name(), all));
+                code.addVariable(
+                        step.name(), step.code(), source.uses().mayHaveAddress(step.name(), Piece.rangeOf(pieces)));
                 stored.add(step.name());
             }
         }

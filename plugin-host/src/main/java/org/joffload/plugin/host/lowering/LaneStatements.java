@@ -287,8 +287,7 @@ final class LaneStatements {
 
     /** Each lane runs the pieces from first to last, and their variables are its own. */
     private void addTogether(List<Piece> pieces) {
-        Range all = new Range(
-                pieces.getFirst().range().from(), pieces.getLast().range().to());
+        Range all = Piece.rangeOf(pieces);
         String end = "joffload_end_" + all.from();
         List<Statement> statements = Piece.statementsIn(pieces).toList();
         boolean jumps = statements.stream().anyMatch(this::jumps);

@@ -1,6 +1,9 @@
 package org.joffload.plugin.host.lowering;
 
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.joffload.plugin.common.source.tokens.Declaration;
 import org.joffload.plugin.common.source.tokens.Declaration.Variable;
 import org.joffload.plugin.common.source.tokens.Range;
 import org.joffload.plugin.common.source.tokens.Tokens;
@@ -9,6 +12,26 @@ import org.joffload.plugin.host.lowering.ThreadScope.Step;
 
 /** One variable that a kernel declares: what it depends on, and ways to write it again. */
 record Local(KernelSource source, Range specifiers, Variable variable) {
+    /** Returns the variables that a statement without its semicolon, or the start of a loop, declares. */
+    static Stream<Local> declaredBy(KernelSource source, Range code) {
+        Tokens tokens = source.tokens();
+        return Declaration.parse(tokens, code).filter(_ -> Declaration.startsAt(tokens, code)).stream()
+                .flatMap(declaration -> declaration.variables().stream()
+                        .map(variable -> new Local(source, declaration.specifiers(), variable)));
+    }
+
+    static List<Local> parametersOf(KernelSource source, Range parameters) {
+        Tokens tokens = source.tokens();
+        if (parameters.isEmpty() || tokens.code(parameters).equals("void")) {
+            return List.of();
+        }
+        return tokens.splitParameters(parameters).stream()
+                .map(parameter -> Declaration.parse(tokens, parameter).orElseThrow(Unsupported::new))
+                .map(declared -> new Local(
+                        source, declared.specifiers(), declared.variables().getFirst()))
+                .toList();
+    }
+
     String name() {
         return tokens().at(variable.name());
     }

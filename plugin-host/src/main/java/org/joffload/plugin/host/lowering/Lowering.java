@@ -179,7 +179,7 @@ public final class Lowering {
     /** It has the kernel's own template head and parameters, and stands right after it, where names mean the same. */
     private void addBlockFunction(Site site, String body, StringBuilder entry, Map<Integer, String> additions) {
         Item definition = site.definitions().getFirst();
-        Range parameters = definition.function().orElseThrow().parameters();
+        Range parameters = Kernels.parametersOf(definition);
         int first = definition.range().from();
         int last = definition.range().to() - 1;
         Range head =

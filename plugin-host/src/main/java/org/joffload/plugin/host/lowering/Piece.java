@@ -36,6 +36,11 @@ sealed interface Piece {
                 .flatMap(piece -> piece instanceof Written written ? Stream.of(written.statement()) : Stream.empty());
     }
 
+    static Range rangeOf(List<Piece> pieces) {
+        return new Range(
+                pieces.getFirst().range().from(), pieces.getLast().range().to());
+    }
+
     static String codeOf(List<Piece> pieces) {
         return pieces.stream().map(Piece::code).collect(joining(" "));
     }

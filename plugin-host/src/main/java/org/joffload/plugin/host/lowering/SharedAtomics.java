@@ -21,7 +21,7 @@ final class SharedAtomics {
     void unlock(List<Statement> statements) {
         for (Statement statement : statements) {
             if (statement instanceof Statement.Simple simple) {
-                Survey.localsOf(source, simple.withoutSemicolon())
+                Local.declaredBy(source, simple.withoutSemicolon())
                         .filter(this::holdsSharedNumbers)
                         .filter(local -> !mayBeHidden(local))
                         .forEach(local -> source.uses()

@@ -2,10 +2,7 @@ package org.joffload.plugin.host.lowering;
 
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
-import org.joffload.plugin.common.source.tokens.Declaration;
 import org.joffload.plugin.common.source.tokens.Range;
-import org.joffload.plugin.common.source.tokens.Tokens;
 
 /**
  * Visits the code of some statements with an estimate of what its variables depend on. It is good enough to choose what
@@ -19,25 +16,19 @@ record Survey(KernelSource source, BiConsumer<Range, ThreadScope> visitor) {
         statements.forEach(statement -> visit(statement, scope));
     }
 
-    /** Returns the variables that a statement without its semicolon, or the start of a loop, declares. */
-    static Stream<Local> localsOf(KernelSource source, Range code) {
-        Tokens tokens = source.tokens();
-        return Declaration.parse(tokens, code).filter(_ -> Declaration.startsAt(tokens, code)).stream()
-                .flatMap(declaration -> declaration.variables().stream()
-                        .map(variable -> new Local(source, declaration.specifiers(), variable)));
-    }
-
     private void visit(Statement statement, ThreadScope scope) {
         switch (statement) {
             case Statement.Simple simple -> {
                 visitor.accept(simple.range(), scope);
-                localsOf(source, simple.withoutSemicolon())
+                Local.declaredBy(source, simple.withoutSemicolon())
                         .forEach(local ->
                                 local.noteIn(scope, local.isShared() ? Variance.UNIFORM : local.variance(scope)));
             }
             case Statement.For loop -> {
                 ThreadScope inLoop = scope.nested();
-                localsOf(source, source.tokens().split(loop.header(), ";").getFirst())
+                Local.declaredBy(
+                                source,
+                                source.tokens().split(loop.header(), ";").getFirst())
                         .forEach(counter -> counter.noteIn(inLoop, counter.initialVariance(inLoop)));
                 visitor.accept(loop.header(), inLoop);
                 visit(loop.parts(), inLoop);

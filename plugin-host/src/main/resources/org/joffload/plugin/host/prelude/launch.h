@@ -37,7 +37,7 @@ struct Launch {
     alignas(1024) char arguments[1];
 };
 
-// What a CPU thread keeps from one launch to the next. Workers.java owns it.
+// What a CPU thread keeps from one launch to the next. NativeWorker.java owns it.
 struct Worker {
     char* fibreStacks;
     size_t fibreStackBytes;
