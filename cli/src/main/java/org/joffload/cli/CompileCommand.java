@@ -65,9 +65,12 @@ final class CompileCommand implements Callable<Integer> {
         OutputFiles.checkPlace(output);
         OutputFiles.checkApart(output, source, "source");
         List<String> names = targetNames();
-        try (Progress _ = Progress.start("compiling for " + String.join(", ", names))) {
+        try (Progress progress = Progress.start("reading " + source)) {
             AheadOfTime compiler = new AheadOfTime(Providers.find(), new Settings(Map.of()));
-            byte[] binary = compiler.compile(image, names);
+            byte[] binary = compiler.compile(
+                    image,
+                    names,
+                    name -> progress.step("compiling for " + name, names.indexOf(name) + 1, names.size()));
             List<Candidate> built = compiler.inspect(KernelImage.bytes(binary));
             checkTranslated(built.getFirst().info().kernels());
             OutputFiles.write(output, binary);

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.joffload.ImageException;
 import org.joffload.KernelImage;
 import org.joffload.formats.OffloadBinaryWriter;
@@ -52,14 +53,21 @@ public final class AheadOfTime {
 
     /** Returns an LLVM offload binary with an image for each target. */
     public byte[] compile(KernelImage image, List<String> targetNames) {
+        return compile(image, targetNames, _ -> {});
+    }
+
+    /** Likewise, and names each target as its build starts. */
+    public byte[] compile(KernelImage image, List<String> targetNames, Consumer<String> onStart) {
         List<Candidate> candidates = images.candidates(image);
         Map<String, CompileTarget> targets = new LinkedHashMap<>();
         try {
             // A mistake in the last name should not cost the builds before it.
             targetNames.forEach(name -> targets.computeIfAbsent(name, this::targetNamed));
             List<Payload> payloads = new ArrayList<>();
-            targets.forEach((name, target) ->
-                    payloads.add(StoredImages.store(build(candidates, name, target), target.triple())));
+            targets.forEach((name, target) -> {
+                onStart.accept(name);
+                payloads.add(StoredImages.store(build(candidates, name, target), target.triple()));
+            });
             return OffloadBinaryWriter.write(payloads);
         } finally {
             targets.values().forEach(CompileTarget::close);

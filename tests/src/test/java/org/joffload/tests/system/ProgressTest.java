@@ -79,7 +79,7 @@ final class ProgressTest {
         Child child = inTerminal("xterm", "compile k.cu --target host,x86-64 -o k.bin");
 
         assertThat(child.exitCode()).isEqualTo(1);
-        assertThat(steps(child.out())).endsWith("compiling for host, x86-64");
+        assertThat(steps(child.out())).endsWith("compiling for host (1 of 2)");
         assertThat(screen(child.out())).startsWith("joffload: ").doesNotContain("\033");
     }
 
