@@ -169,6 +169,10 @@ final class ManagedKernel implements Kernel {
 
     private void checkUsable() {
         program().checkOpen();
+        checkConstants();
+    }
+
+    void checkConstants() {
         if (hidden != null) {
             hidden.translated().checkConstants().run();
         }

@@ -43,12 +43,17 @@ final class ManagedQueue implements DeviceQueue {
 
     @Override
     public void launch(Kernel kernel, Grid grid, @Nullable Object @Nullable ... arguments) {
-        launch(Handles.own(ManagedKernel.class, kernel, "a kernel").bind(grid, arguments));
+        enqueue(Handles.own(ManagedKernel.class, kernel, "a kernel").bind(grid, arguments));
     }
 
     @Override
     public void launch(Launch launch) {
         PackedLaunch packed = Handles.own(PackedLaunch.class, launch, "a launch");
+        packed.checkConstants();
+        enqueue(packed);
+    }
+
+    private void enqueue(PackedLaunch packed) {
         device.checkOwns(packed.device(), "the kernel");
         try (var _ = begin(packed, false)) {
             core.launch(packed);

@@ -136,8 +136,14 @@ final class PackedLaunch implements Launch, LaunchRequest {
         }
     }
 
+    /** A table may have changed since the launch was bound. */
+    void checkConstants() {
+        kernel.checkConstants();
+    }
+
     @Override
     public void run() {
+        checkConstants();
         device().gate().run(() -> device().defaultQueue().run(this));
     }
 

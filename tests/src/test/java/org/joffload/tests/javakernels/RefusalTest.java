@@ -17,11 +17,13 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.joffload.CompileException;
+import org.joffload.Device;
 import org.joffload.Grid;
 import org.joffload.ImageException;
 import org.joffload.Kernel;
 import org.joffload.KernelFaultException;
 import org.joffload.KernelImage;
+import org.joffload.Launch;
 import org.joffload.Offload;
 import org.joffload.OffloadRuntime;
 import org.joffload.Program;
@@ -198,12 +200,18 @@ final class RefusalTest {
         Class<?> kernels = Javac.load(folder, "Bad", SOURCE.formatted("out[0] = TABLE[n];"));
         Kernel kernel = runtime.load(KernelImage.java(kernels)).kernel("kernel");
         int[] out = {0};
+        Device device = runtime.device();
+        Launch bound = kernel.bind(Grid.of(1), 1, device.upload(out));
         Field table = kernels.getDeclaredField("TABLE");
         table.setAccessible(true);
         ((int[]) table.get(null))[1] = 9;
 
         assertThatIllegalStateException()
                 .isThrownBy(() -> kernel.run(Grid.of(1), 1, out))
+                .withMessageContaining("Bad.TABLE has changed");
+        assertThatIllegalStateException().isThrownBy(bound::run).withMessageContaining("Bad.TABLE has changed");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> device.queue().launch(bound))
                 .withMessageContaining("Bad.TABLE has changed");
         runtime.load(KernelImage.java(kernels)).kernel("kernel").run(Grid.of(1), 1, out);
         assertThat(out).containsExactly(9);
