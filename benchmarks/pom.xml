@@ -13,6 +13,11 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
+    <!-- It is not published. -->
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
   </properties>
 
   <dependencies>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>joffload-conformance</artifactId>
-  <description>The checks that every device must pass. The tests and joffload selftest both run them.</description>
+  <description>The checks that every device must pass. The tests, joffload selftest and the authors of plugins run them.</description>
 
   <properties>
     <string.concatenation>indyWithConstants</string.concatenation>
@@ -20,6 +20,12 @@
       <groupId>org.joffload</groupId>
       <artifactId>offload-api</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.joffload</groupId>
+      <artifactId>joffload</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

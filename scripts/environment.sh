@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the scripts that build: finds a JDK 25 and Maven, or ends with one line that says what is missing.
+# Sourced by the scripts and launchers: finds a JDK 25 and Maven, or ends with one line that says what is missing.
 
 fail() {
     echo "joffload: $*" >&2
@@ -50,4 +50,12 @@ use_unicode_file_names() {
     if [ "$(locale charmap 2>/dev/null)" = ANSI_X3.4-1968 ]; then
         export LC_ALL=C.UTF-8
     fi
+}
+
+# Becomes the command line. Takes the class path for applications, its own class path, and its arguments.
+run_command_line() {
+    local options
+    read -ra options <<<"${JAVA_OPTS:-}"
+    exec "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED "${options[@]}" "-Djoffload.classpath=$1" \
+        -cp "$2${JOFFLOAD_PLUGINS:+:$JOFFLOAD_PLUGINS}" org.joffload.cli.Main "${@:3}"
 }

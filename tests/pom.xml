@@ -14,12 +14,24 @@
   <properties>
     <string.concatenation>indyWithConstants</string.concatenation>
     <tools>${project.basedir}/../.tools</tools>
+    <!-- It is not published. -->
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.joffload</groupId>
       <artifactId>joffload-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Only so that it is built first: the baseline and the dependency rules read its classes. -->
+    <dependency>
+      <groupId>org.joffload</groupId>
+      <artifactId>joffload-spark</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -48,22 +60,16 @@
       <classifier>runtime</classifier>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-install-plugin</artifactId>
-        <configuration>
-          <skip>true</skip>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
@@ -329,4 +335,50 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>publish</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>install</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/install/*Test.java</include>
+                  </includes>
+                  <!-- The classes share one installation, and mostly wait for other processes. -->
+                  <forkCount>1</forkCount>
+                  <properties>
+                    <configurationParameters>junit.jupiter.execution.timeout.default = 20m
+                      junit.jupiter.execution.parallel.enabled = true
+                      junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                      junit.jupiter.execution.parallel.config.strategy = fixed
+                      junit.jupiter.execution.parallel.config.fixed.parallelism = 5</configurationParameters>
+                  </properties>
+                  <systemPropertyVariables>
+                    <joffload.version>${project.version}</joffload.version>
+                    <!-- Testcontainers reads and writes its settings there. -->
+                    <user.home>${project.build.directory}</user.home>
+                  </systemPropertyVariables>
+                  <environmentVariables>
+                    <!-- Both would pull an image. The tests remove what they make. -->
+                    <TESTCONTAINERS_CHECKS_DISABLE>true</TESTCONTAINERS_CHECKS_DISABLE>
+                    <TESTCONTAINERS_RYUK_DISABLED>true</TESTCONTAINERS_RYUK_DISABLED>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -6,6 +6,7 @@ module org.joffload.loader {
     requires com.fasterxml.jackson.core;
     requires org.joffload;
     requires org.joffload.formats;
+    requires static java.management;
     requires static jdk.jfr;
     requires static org.jspecify;
 

@@ -1,8 +1,6 @@
 package org.joffload.cli;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
@@ -11,11 +9,11 @@ final class ClasspathCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         // This process's own class path has the command line's libraries too, which applications do not need.
-        String file = System.getProperty("joffload.classpath.file");
-        if (file == null) {
+        String classPath = System.getProperty("joffload.classpath");
+        if (classPath == null) {
             throw new IOException("the class path is known only when this is started by the joffload script");
         }
-        System.out.println(Files.readString(Path.of(file)).strip());
+        System.out.println(classPath);
         return 0;
     }
 }

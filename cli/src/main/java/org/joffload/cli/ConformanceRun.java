@@ -8,10 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.joffload.Device;
-import org.joffload.DeviceKind;
 import org.joffload.ImageException;
 import org.joffload.KernelImage;
 import org.joffload.OffloadException;
+import org.joffload.WorkItem;
 import org.joffload.conformance.Conformance;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -42,23 +42,17 @@ final class ConformanceRun implements TestExecutionListener {
         this.progress = progress;
     }
 
-    static ConformanceRun on(Device device, String partners, List<Class<?>> chosen, Progress progress) {
+    static ConformanceRun on(Device device, String partners, List<Class<?>> suite, Progress progress) {
         ConformanceRun run = new ConformanceRun(device.info().id(), progress);
         progress.step("opening " + run.deviceId);
-        List<Class<?>> suite = chosen;
         try {
             // While this holds the device open, each check's own runtime opens it quickly.
             var _ = device.queue();
-            device.load(KernelImage.cuda(""), KernelImage.openCl("")).close();
+            System.setProperty(Conformance.LANGUAGE, run.languageOf(device));
         } catch (ImageException e) {
-            if (device.info().kind() != DeviceKind.HOST) {
-                run.hasCompiler = false;
-                note(run.skips, e, "every check, for lack of a compiler");
-                return run;
-            }
-            note(run.skips, e, "all but the checks of Java kernels, for lack of a compiler");
-            suite = chosen.stream().filter(Conformance.javaSuite()::contains).toList();
-            run.hasCompiler = !suite.isEmpty();
+            run.hasCompiler = false;
+            note(run.skips, e, "every check, for lack of a compiler");
+            return run;
         } catch (OffloadException e) {
             note(run.failures, e, "opening the device");
             return run;
@@ -79,6 +73,34 @@ final class ConformanceRun implements TestExecutionListener {
                                 .build(),
                         run);
         return run;
+    }
+
+    private String languageOf(Device device) {
+        try {
+            device.load(KernelImage.cuda(""), KernelImage.openCl("")).close();
+        } catch (ImageException noSource) {
+            if (!takes(device, KernelImage.java(Probe.class))) {
+                throw noSource;
+            }
+            note(skips, noSource, "the checks of CUDA C++ and OpenCL C, for lack of a compiler");
+            return "java";
+        }
+        return takes(device, KernelImage.cuda("")) ? "cuda" : "opencl";
+    }
+
+    private static boolean takes(Device device, KernelImage image) {
+        try {
+            device.load(image).close();
+            return true;
+        } catch (ImageException refused) {
+            return false;
+        }
+    }
+
+    static final class Probe {
+        private Probe() {}
+
+        static void nothing(WorkItem item) {}
     }
 
     @Override

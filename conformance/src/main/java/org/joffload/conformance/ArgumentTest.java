@@ -38,6 +38,7 @@ final class ArgumentTest extends Conformance {
 
     @Test
     void integersThatDoNotFitAreRefused() {
+        assumeSource();
         Object[] outside = {128, -1, 32_768, 65_536, 1L << 31, -1L, 1.0, -1};
         for (int index = 0; index < outside.length; index++) {
             Object[] values = {0, 0, 0, 0, 0, 0, 0, 0};
@@ -66,7 +67,8 @@ final class ArgumentTest extends Conformance {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> kernel("saxpy").run(ONE, 1, 2f, new double[1], y))
                 .withMessage(
-                        "kernel saxpy, parameter 3 (const float* x): got double[]; pass float[] or a buffer of floats");
+                        "kernel saxpy, parameter 3 (%s x): got double[]; pass float[] or a buffer of floats",
+                        takesSource() ? "const float*" : "float[]");
         assertRefused("saxpy", List.of(1, 2f, device.allocate(JAVA_INT, 1), y), "got a buffer of 1 ints");
         assertRefused("saxpy", List.of(1, 2f, Mapping.to(new int[1]), y), "got a mapping of int[]");
         assertRefused("saxpy", List.of(1, 2f, 3L, y), "got Long 3");
@@ -131,6 +133,7 @@ final class ArgumentTest extends Conformance {
 
     @Test
     void aLoneNullIsOneNullPointer() {
+        assumeSource();
         kernel("touch").run(ONE, (Object[]) null);
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> kernel("add").run(ONE, (Object[]) null))
@@ -149,7 +152,7 @@ final class ArgumentTest extends Conformance {
             assertRefused("touch", List.of(other.device().allocate(JAVA_INT, 1)), "another runtime");
         }
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> otherDevice().queue().launch(kernel("touch"), ONE, (Object) null))
+                .isThrownBy(() -> otherDevice().queue().launch(kernel("touch"), ONE, noData()))
                 .withMessageContainingAll(
                         otherDevice().info().id(), device.info().id());
     }

@@ -1,6 +1,7 @@
 package org.joffload.conformance;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -31,7 +32,19 @@ public abstract class Conformance {
     /** The system property with the number of rounds of the stress tests, for slow devices. */
     public static final String ROUNDS = "joffload.conformance.rounds";
 
+    /**
+     * The system property with what the device takes beside Java kernels: {@code cuda} for CUDA C++, {@code opencl} for
+     * OpenCL C, or {@code java} for neither. By default it is {@code opencl} for that back end, and else {@code cuda}.
+     */
+    public static final String LANGUAGE = "joffload.conformance.language";
+
     protected static final Grid ONE = Grid.of(1).block(1);
+
+    private enum Language {
+        CUDA,
+        OPENCL,
+        JAVA
+    }
 
     protected OffloadRuntime runtime;
     protected Device device;
@@ -58,11 +71,6 @@ public abstract class Conformance {
                 SourceTest.class);
     }
 
-    /** Returns the part of the suite that a device with no compiler may be able to run. */
-    public static List<Class<?>> javaSuite() {
-        return suite().stream().filter(JavaConformance.class::isAssignableFrom).toList();
-    }
-
     @BeforeEach
     final void openRuntime() {
         runtime = Offload.open();
@@ -82,6 +90,9 @@ public abstract class Conformance {
     }
 
     protected static Program loadKernels(Device on) {
+        if (language(on) == Language.JAVA) {
+            return on.load(KernelImage.java(SuiteKernels.class));
+        }
         return on.load(
                 KernelImage.resource(Conformance.class, "kernels.cu"),
                 KernelImage.resource(Conformance.class, "kernels.cl"));
@@ -95,6 +106,9 @@ public abstract class Conformance {
     }
 
     protected final Kernel kernel(String name) {
+        if (!SuiteKernels.has(name)) {
+            assumeSource();
+        }
         return program().kernel(name);
     }
 
@@ -119,11 +133,36 @@ public abstract class Conformance {
     }
 
     protected final boolean isOpenCl() {
-        return device.info().backend().equals("opencl");
+        return language(device) == Language.OPENCL;
+    }
+
+    final boolean takesSource() {
+        return language(device) != Language.JAVA;
+    }
+
+    /** Skips a check of something that only C has, such as a null pointer. */
+    final void assumeSource() {
+        assumeTrue(takesSource(), "it is about CUDA C++ or OpenCL C, and the device takes only Java kernels");
+    }
+
+    /** Returns an argument for a pointer that is never followed. */
+    final @Nullable Object noData() {
+        return takesSource() ? null : device.allocate(JAVA_INT, 0);
+    }
+
+    private static Language language(Device of) {
+        String name = System.getProperty(LANGUAGE, of.info().backend().equals("opencl") ? "opencl" : "cuda");
+        return switch (name) {
+            case "cuda" -> Language.CUDA;
+            case "opencl" -> Language.OPENCL;
+            case "java" -> Language.JAVA;
+            default -> throw new IllegalArgumentException(LANGUAGE + " is " + name + "; use cuda, opencl or java");
+        };
     }
 
     /** Returns source in the device's language, with the macros of {@code dialect.h}. */
     protected final KernelImage source(String code) {
+        assumeSource();
         String text = "#include \"dialect.h\"\n" + code;
         return withDialect(isOpenCl() ? KernelImage.openCl(text) : KernelImage.cuda(text));
     }

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 final class CudaFileTest extends Conformance {
     @BeforeEach
     void needsCuda() {
+        assumeSource();
         assumeFalse(isOpenCl(), "the device takes OpenCL C");
     }
 

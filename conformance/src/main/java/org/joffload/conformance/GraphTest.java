@@ -70,7 +70,7 @@ final class GraphTest extends Conformance {
             steps.launch(kernel("census"), Grid.ofBlocks(5, 6, 7).block(4, 3, 2), census);
             if (isOpenCl()) {
                 steps.launch(kernel("reverseBlocks"), items(32), 64, reversed, Argument.local(256));
-            } else {
+            } else if (takesSource()) {
                 steps.launch(kernel("reverseBlocks"), items(32).sharedBytes(256), 64, reversed);
             }
             steps.fill(bytes.slice(1, 7), -3);

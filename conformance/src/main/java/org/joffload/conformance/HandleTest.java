@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.util.List;
 import org.joffload.DeviceBuffer;
@@ -15,7 +16,7 @@ final class HandleTest extends Conformance {
     @Test
     void aWrappedHandleIsTheSameMemoryAndStaysItsOwners() {
         DeviceBuffer owner = device.upload(range(4));
-        try (DeviceBuffer wrapped = device.wrap(owner.unwrap(Object.class), JAVA_INT, 3)) {
+        try (DeviceBuffer wrapped = device.wrap(handleOf(owner), JAVA_INT, 3)) {
             kernel("add").run(items(3), 3, 10, wrapped);
         }
 
@@ -26,7 +27,7 @@ final class HandleTest extends Conformance {
     @Test
     void aWrongHandleIsRefusedWithWhatWouldDo() {
         DeviceBuffer buffer = device.allocate(JAVA_INT, 4);
-        Object handle = buffer.unwrap(Object.class);
+        Object handle = handleOf(buffer);
 
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> buffer.unwrap(String.class))
@@ -72,6 +73,14 @@ final class HandleTest extends Conformance {
                             .isSameAs(thrown);
                 }
             });
+        }
+    }
+
+    private static Object handleOf(DeviceBuffer buffer) {
+        try {
+            return buffer.unwrap(Object.class);
+        } catch (IllegalArgumentException none) {
+            return abort("the back end's memory has no handles");
         }
     }
 }

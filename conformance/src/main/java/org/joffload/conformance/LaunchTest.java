@@ -55,6 +55,7 @@ final class LaunchTest extends Conformance {
 
     @Test
     void withoutABlockOpenClRunsTheExactItemsAndCudaWholeBlocks() {
+        assumeSource();
         int[] seen = census(Grid.of(301));
         assertThat(seen[0])
                 .isEqualTo(seen[1] * seen[4])
@@ -69,7 +70,7 @@ final class LaunchTest extends Conformance {
         int[] data = {5};
         kernel("add").run(Grid.of(0), 1, 1, Mapping.from(data));
         kernel("add").run(Grid.of(4, 0).block(4), 1, 1, data);
-        kernel("add").bind(Grid.of(0), 1, 1, null).run();
+        kernel("add").bind(Grid.of(0), 1, 1, noData()).run();
         assertThat(data).containsExactly(5);
         assertThatIllegalArgumentException().isThrownBy(() -> kernel("add").run(Grid.of(0), 1, 1f, data));
     }
@@ -93,6 +94,7 @@ final class LaunchTest extends Conformance {
 
     @Test
     void sharedMemoryIsSizedAtLaunchUpToTheLimit() {
+        assumeSource();
         long limit = device.info().limits().maxSharedBytes();
         // Some OpenCL drivers keep a few bytes for themselves.
         for (int bytes : new int[] {16, (int) Math.min(isOpenCl() ? limit - 256 : limit, 256 << 10)}) {
@@ -129,24 +131,31 @@ final class LaunchTest extends Conformance {
     }
 
     @Test
-    void anOversizedBlockOrGridIsRefusedWithTheLimit() {
+    void anOversizedBlockIsRefusedWithTheLimit() {
         DeviceLimits limits = device.info().limits();
         // On a GPU, the kernel may have a lower limit than the device.
         String blockLimit = "which is " + (device.info().kind() == DeviceKind.GPU ? "" : limits.maxBlockThreads());
         assertRefused(Grid.of(1).block(limits.maxBlockThreads() + 1), blockLimit);
         assertRefused(Grid.of(1).block(limits.maxBlockThreads(), 2), blockLimit);
+        assertRefused(Grid.ofBlocks(2), "needs block");
+    }
+
+    /** A Java kernel meets the limit of its {@code int} indexes first. */
+    @Test
+    void anOversizedGridIsRefusedWithTheLimit() {
+        assumeSource();
+        DeviceLimits limits = device.info().limits();
         assertRefused(Grid.ofBlocks(limits.maxBlocks().x() + 1).block(1), "which is " + limits.maxBlocks());
         assertRefused(Grid.ofBlocks(1, 1, limits.maxBlocks().z() + 1).block(1), "which is " + limits.maxBlocks());
         assertRefused(Grid.of(1L << 50), "over the limit");
         assertRefused(Grid.of(Long.MAX_VALUE, 4), "overflows");
         assertRefused(Grid.ofBlocks(Integer.MAX_VALUE, 65_535, 65_535).block(64), "overflows");
-        assertRefused(Grid.ofBlocks(2), "needs block");
     }
 
     @Test
     void anUnknownKernelListsThosePresent() {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> kernel("saxpi"))
+                .isThrownBy(() -> program().kernel("saxpi"))
                 .withMessageContainingAll("saxpi", "saxpy", "sumBlocks", "touch");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> program().global("nothing"))

@@ -66,9 +66,10 @@ final class LifetimeTest extends Conformance {
                 queue::record,
                 queue::finish);
 
-        Launch withoutData = add.bind(ONE, 0, 0, null);
+        Object none = noData();
+        Launch withoutData = add.bind(ONE, 0, 0, none);
         program().close();
-        assertAllThrow(withoutData::run, () -> add.run(ONE, 0, 0, null), () -> kernel("add"));
+        assertAllThrow(withoutData::run, () -> add.run(ONE, 0, 0, none), () -> kernel("add"));
     }
 
     @Test

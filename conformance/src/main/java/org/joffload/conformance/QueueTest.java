@@ -18,6 +18,7 @@ import org.joffload.DeviceQueue;
 import org.joffload.HostBuffer;
 import org.joffload.Kernel;
 import org.joffload.Launch;
+import org.joffload.Program;
 import org.junit.jupiter.api.Test;
 
 final class QueueTest extends Conformance {
@@ -189,16 +190,17 @@ final class QueueTest extends Conformance {
 
     @Test
     void callsOtherThanAwaitFinishUnderAnInterruptAndKeepIt() {
-        int[] data = {1};
+        int[] data = {0};
         Thread.currentThread().interrupt();
         try {
-            device.load(source("KERNEL twice(GLOBAL int* data) { data[0] *= 2; }"))
-                    .kernel("twice")
-                    .run(ONE, data);
+            Program fresh = takesSource()
+                    ? device.load(source("KERNEL touch(GLOBAL int* flag) { flag[0] = 1; }"))
+                    : loadKernels(device);
+            fresh.kernel("touch").run(ONE, data);
             device.queue().finish();
         } finally {
             assertThat(Thread.interrupted()).isTrue();
         }
-        assertThat(data).containsExactly(2);
+        assertThat(data).containsExactly(1);
     }
 }

@@ -18,6 +18,7 @@ import org.joffload.ImageException;
 import org.joffload.KernelImage;
 import org.joffload.OffloadRuntime;
 import org.joffload.Program;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +35,11 @@ final class SourceTest extends Conformance {
 
     @TempDir
     Path folder;
+
+    @BeforeEach
+    void needsSource() {
+        assumeSource();
+    }
 
     @ParameterizedTest
     @CsvSource({

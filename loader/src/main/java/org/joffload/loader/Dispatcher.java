@@ -47,6 +47,7 @@ public final class Dispatcher implements OffloadRuntime {
 
     public static Dispatcher open(Map<String, String> overrides) {
         Settings settings = new Settings(overrides);
+        NativeAccess.require();
         Dispatcher dispatcher = new Dispatcher(settings);
         if (settings.shutdownHook()) {
             ExitHook.add(dispatcher);

@@ -31,13 +31,28 @@ public final class Providers {
                 }
                 providers.add(checked(found.next()));
             } catch (RuntimeException | ServiceConfigurationError | LinkageError | AssertionError e) {
-                Log.warn("a plugin could not be loaded: " + e + (e.getCause() == null ? "" : ": " + e.getCause()));
+                warnNotLoaded(e);
                 failures++;
+            }
+        }
+        for (String lost : MergedJar.lostProviders()) {
+            try {
+                providers.add(checked(Class.forName(lost)
+                        .asSubclass(PluginProvider.class)
+                        .getConstructor()
+                        .newInstance()));
+            } catch (ReflectiveOperationException | LinkageError e) {
+                warnNotLoaded(e);
             }
         }
         checkNames(providers);
         providers.sort(Comparator.comparingInt(Providers::bestRank));
         return List.copyOf(providers);
+    }
+
+    private static void warnNotLoaded(Throwable failure) {
+        Throwable cause = failure.getCause();
+        Log.warn("a plugin could not be loaded: " + failure + (cause == null ? "" : ": " + cause));
     }
 
     private static PluginProvider checked(PluginProvider provider) {

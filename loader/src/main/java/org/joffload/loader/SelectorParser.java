@@ -84,8 +84,8 @@ final class SelectorParser {
         if (backend.isEmpty() && !DOCUMENTED_BACKENDS.contains(name)) {
             String known =
                     backends.stream().flatMap(each -> each.names().stream()).collect(joining(", "));
-            throw new IllegalArgumentException(
-                    "\"" + name + "\" is not a back end (installed: " + known + "), gpu, auto or a UUID");
+            throw new IllegalArgumentException("\"" + name + "\" is not a back end (installed: " + known
+                    + "), gpu, auto or a UUID" + MergedJar.advice());
         }
         Predicate<DeviceInfo> test = parts.length == 1 ? _ -> true : parseQualifier(name, parts[1].strip());
         if (backend.isEmpty()) {

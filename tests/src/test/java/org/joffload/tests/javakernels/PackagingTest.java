@@ -90,7 +90,7 @@ final class PackagingTest {
                 Files.writeString(folder.resolve("module-info.java"), "module app { requires org.joffload; }");
         Javac.run("-p", modules, "-d", folder.resolve("out"), descriptor, source);
         String[] launch = {
-            "--enable-native-access=org.joffload.plugin.common,org.joffload.plugin.host",
+            "--enable-native-access=org.joffload.loader,org.joffload.plugin.common,org.joffload.plugin.host",
             "-p",
             folder.resolve("out") + File.pathSeparator + modules,
             "-m",

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 
 /** A child process that has ended. */
 public record Child(int exitCode, String out, String err) {
@@ -33,15 +33,17 @@ public record Child(int exitCode, String out, String err) {
 
     /** Runs it to its end. A JVM's crash log is a failure, whatever the exit code. */
     public static Child run(ProcessBuilder builder) throws IOException, InterruptedException {
+        return run(builder, Duration.ofMinutes(3));
+    }
+
+    public static Child run(ProcessBuilder builder, Duration timeout) throws IOException, InterruptedException {
         Path folder = builder.directory().toPath();
         Path out = Files.createTempFile(folder, "out", ".txt");
         Path err = Files.createTempFile(folder, "err", ".txt");
         Process process =
                 builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
         try {
-            assertThat(process.waitFor(3, TimeUnit.MINUTES))
-                    .as("the child ends")
-                    .isTrue();
+            assertThat(process.waitFor(timeout)).as("the child ends").isTrue();
         } finally {
             process.destroyForcibly();
         }

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.joffload.cli.Main;
+import org.joffload.tests.support.Checkout;
 import org.joffload.tests.support.Child;
 import org.joffload.tests.support.Target;
 import org.junit.jupiter.api.BeforeEach;
@@ -105,7 +106,7 @@ final class CommandLineTest {
         Files.setPosixFilePermissions(
                 Files.createFile(bin.resolve("javac")), PosixFilePermissions.fromString("rwx------"));
         ProcessBuilder builder =
-                new ProcessBuilder(Path.of("..", script).toAbsolutePath().toString()).directory(folder.toFile());
+                new ProcessBuilder(Checkout.ROOT.resolve(script).toString()).directory(folder.toFile());
         builder.environment().merge("PATH", bin.toString(), (path, first) -> first + File.pathSeparator + path);
         builder.environment()
                 .putAll(Map.of("JAVA_HOME", bin.getParent().toString(), "JOFFLOAD_JDK_FOLDERS", folder.toString()));

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.joffload.tests.support.Checkout;
 import org.junit.jupiter.api.Test;
 
 /** Keeps the table in this module's README true when tests are renamed or removed. */
@@ -17,7 +18,7 @@ final class KnownFaultsTest {
     @Test
     void everyTestThatTheTableNamesExists() throws IOException {
         List<Path> sources = Stream.of("tests", "loader", "conformance")
-                .map(Path.of("..")::resolve)
+                .map(Checkout.ROOT::resolve)
                 .flatMap(KnownFaultsTest::sourcesOf)
                 .toList();
         List<MatchResult> named = Pattern.compile("`(\\w+Test)#(\\w+)`")

@@ -40,6 +40,7 @@ final class WatchingTest {
     static final class Application {
         private Application() {}
 
+        @SuppressWarnings("UnicodeInCode") // Names must stay text.
         static void größe(WorkItem item, float[] x, float[] y) {
             y[item.globalX()] += x[item.globalX()];
         }
