@@ -1,0 +1,137 @@
+package org.joffload.tests.project;
+
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.joffload.tests.support.Checkout.textsOf;
+
+import java.lang.classfile.ClassModel;
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleFinder;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPathConstants;
+import javax.xml.xpath.XPathFactory;
+import org.joffload.tests.support.Checkout;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.w3c.dom.NodeList;
+
+/** The rules of docs/architecture.md, checked on the compiled classes, the module descriptors and the poms. */
+final class DependencyTest {
+    private static final String API = "org/joffload/\\w+|org/joffload/spi/\\w+";
+    private static final String INTERNAL = "org/joffload/internal/.*";
+    private static final String FORMATS = "org/joffload/formats/.*";
+    private static final String COMMON = "org/joffload/plugin/common/.*";
+    private static final Pattern TYPE = Pattern.compile("(?:^|(?<=(?<!/)L))(?:[a-z][a-z0-9_]*/)+[A-Z]\\w*");
+
+    /** A folder of the project, and the classes outside it and the JDK that it may use. */
+    record Rule(String module, List<String> uses) {
+        Rule(String module, String... uses) {
+            this(module, List.of(uses));
+        }
+
+        @Override
+        public String toString() {
+            return module;
+        }
+    }
+
+    static List<Rule> libraries() {
+        return List.of(
+                new Rule("offload-api"),
+                new Rule("formats", API, INTERNAL, "com/github/luben/zstd/.*", "net/jpountz/.*"),
+                new Rule("loader", API, INTERNAL, FORMATS, "com/fasterxml/jackson/core/.*"),
+                new Rule("plugin-common", API, INTERNAL, FORMATS),
+                new Rule("plugin-cuda", API, FORMATS, COMMON, "jcuda/.*"),
+                new Rule("plugin-amdgpu", API, FORMATS, COMMON, "org/msgpack/.*"),
+                new Rule("plugin-opencl", API, COMMON, "org/jocl/.*"),
+                new Rule("plugin-host", API, COMMON),
+                new Rule("java-kernels", API));
+    }
+
+    static List<Rule> users() {
+        return List.of(
+                new Rule("examples", API),
+                new Rule("conformance", API, "org/junit/.*", "org/assertj/.*", "org/opentest4j/.*"),
+                new Rule("spark", API, "org/apache/spark/.*", "scala/.*", "org/slf4j/.*"));
+    }
+
+    @ParameterizedTest
+    @MethodSource({"libraries", "users"})
+    void aModuleUsesOnlyWhatItMay(Rule rule) {
+        List<ClassModel> classes = Checkout.classModelsOf(rule.module());
+        Set<String> own = classes.stream()
+                .map(model -> model.thisClass().asInternalName())
+                .collect(toSet());
+
+        assertThat(classes.stream()
+                        .flatMap(Checkout::textsOf)
+                        .flatMap(DependencyTest::typesIn)
+                        .distinct())
+                .isNotEmpty()
+                .filteredOn(type -> !own.contains(type) && !type.matches("(java|javax|jdk|com/sun|org/jspecify)/.*"))
+                .allMatch(type -> rule.uses().stream().anyMatch(type::matches));
+    }
+
+    @ParameterizedTest
+    @MethodSource("libraries")
+    void onlyTheApiAndTheSpiAreExported(Rule rule) {
+        assertThat(descriptorOf(rule).exports())
+                .filteredOn(export -> !export.isQualified())
+                .extracting(ModuleDescriptor.Exports::source)
+                .containsExactlyInAnyOrderElementsOf(
+                        rule.module().equals("offload-api") ? List.of("org.joffload", "org.joffload.spi") : List.of());
+    }
+
+    @ParameterizedTest
+    @MethodSource("libraries")
+    void theClassPathHasTheServicesOfTheModulePath(Rule rule) {
+        for (ModuleDescriptor.Provides service : descriptorOf(rule).provides()) {
+            assertThat(Checkout.read(
+                                    Checkout.classesOf(rule.module()).resolve("META-INF/services/" + service.service()))
+                            .lines())
+                    .containsAll(service.providers());
+        }
+    }
+
+    @Test
+    void theApiNeedsNothingAtRunTime() throws Exception {
+        var parser = DocumentBuilderFactory.newInstance().newDocumentBuilder();
+        for (String pom : List.of("pom.xml", "offload-api/pom.xml")) {
+            NodeList needed = (NodeList) XPathFactory.newInstance()
+                    .newXPath()
+                    .evaluate(
+                            "/project/dependencies/dependency[not(scope = 'test' or scope = 'provided')]",
+                            parser.parse(Checkout.ROOT.resolve(pom).toFile()),
+                            XPathConstants.NODESET);
+            assertThat(needed.getLength()).as(pom).isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("libraries")
+    void oneClassReadsTheSettings(Rule rule) {
+        assertThat(Checkout.classModelsOf(rule.module()))
+                .filteredOn(model -> textsOf(model).anyMatch(text -> text.equals("getenv"))
+                        && textsOf(model).anyMatch(text -> text.matches("(OFFLOAD|OMP)_[A-Z_]+")))
+                .extracting(model -> model.thisClass().asInternalName())
+                .isSubsetOf("org/joffload/loader/support/Settings");
+    }
+
+    private static ModuleDescriptor descriptorOf(Rule rule) {
+        return ModuleFinder.of(Checkout.classesOf(rule.module()))
+                .findAll()
+                .iterator()
+                .next()
+                .descriptor();
+    }
+
+    private static Stream<String> typesIn(String text) {
+        return TYPE.matcher(text).results().map(MatchResult::group);
+    }
+}
