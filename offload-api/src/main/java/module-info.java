@@ -11,7 +11,8 @@ module org.joffload {
     exports org.joffload.internal to
             org.joffload.formats,
             org.joffload.loader,
-            org.joffload.plugin.common;
+            org.joffload.plugin.common,
+            org.joffload.plugin.host;
 
     uses org.joffload.spi.RuntimeProvider;
 }

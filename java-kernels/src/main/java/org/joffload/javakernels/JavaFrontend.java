@@ -14,6 +14,7 @@ import org.joffload.javakernels.analysis.ArrayFlow;
 import org.joffload.javakernels.analysis.Barriers;
 import org.joffload.javakernels.analysis.DeviceNeeds;
 import org.joffload.javakernels.bytecode.Classes;
+import org.joffload.javakernels.bytecode.InputRecord;
 import org.joffload.javakernels.bytecode.KernelReader;
 import org.joffload.javakernels.csource.SourceFile;
 import org.joffload.javakernels.ir.Output;
@@ -68,13 +69,22 @@ public final class JavaFrontend implements Frontend {
                 throw new ImageException(
                         image.name() + " has no kernel: a static void method whose first parameter is a WorkItem");
             }
-            return output.finish(classes.mainName(), kernels);
+            // A refusal may come from a class that is missing today.
+            boolean isWhole = kernels.stream()
+                    .allMatch(kernel ->
+                            kernel.translated().orElseThrow().refusal().isEmpty());
+            return output.finish(classes.mainName(), kernels, isWhole ? classes.inputs() : Optional.empty());
         } catch (ImageException e) {
             throw e;
         } catch (RuntimeException | LinkageError e) {
             // The class-file API reads lazily, and nothing has verified the bytecode of a file.
             throw new ImageException("cannot read the bytecode of " + image.name() + ": " + e, e);
         }
+    }
+
+    @Override
+    public boolean isCurrent(ImageContent image, String inputs) {
+        return InputRecord.isCurrent(image, inputs);
     }
 
     private static KernelInfo translate(

@@ -12,4 +12,15 @@ public interface Frontend {
      * @throws org.joffload.ImageException if the image cannot be read, or has no kernel
      */
     Translation translate(ImageContent image, Dialect dialect);
+
+    /**
+     * Returns whether translating the image now would read what an earlier translation did, perhaps in another process.
+     * The result of that one is then used. It was made by this very front end, for an image of the same name and
+     * options, and for the same dialect.
+     *
+     * @param inputs the {@link Translation.ToSource#inputs} of that translation
+     */
+    default boolean isCurrent(ImageContent image, String inputs) {
+        return false;
+    }
 }

@@ -2,6 +2,7 @@ package org.joffload.spi;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Optional;
 
 /** What a {@link Frontend} has written. Each of its kernels has a {@link KernelInfo#translated} part. */
 public sealed interface Translation {
@@ -13,8 +14,10 @@ public sealed interface Translation {
      *
      * @param source has a kernel named after each symbol
      * @param kernels the kernels
+     * @param inputs the front end's own record of all that it has read, for {@link Frontend#isCurrent}. With none, the
+     *     image is translated at each load, as it must be if a {@link TranslatedKernel#checkConstants} can throw
      */
-    record ToSource(Source source, List<KernelInfo> kernels) implements Translation {}
+    record ToSource(Source source, List<KernelInfo> kernels, Optional<String> inputs) implements Translation {}
 
     /**
      * Code that the device loads as it is.

@@ -1,10 +1,5 @@
 package org.joffload.javakernels.bytecode;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.util.Objects.requireNonNullElse;
-
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.MethodModel;
@@ -17,33 +12,26 @@ import java.util.Optional;
 import org.joffload.ImageException;
 import org.joffload.spi.ImageContent;
 
-/** The class of an image, and the classes that it can see. Their files are read as their loader has them, before any agent. */
+/** The class of an image, and the classes that it can see. */
 public final class Classes implements AutoCloseable {
     private final ClassLoader loader;
     private final ClassModel main;
+    private final InputRecord inputs;
     private final Map<String, Optional<ClassModel>> models = new HashMap<>();
     private final IdentityHashMap<MethodModel, MethodCode> codes = new IdentityHashMap<>();
 
-    private Classes(ClassLoader loader, ClassModel main) {
+    private Classes(ClassLoader loader, ClassModel main, InputRecord inputs) {
+        this.inputs = inputs;
         this.loader = loader;
         this.main = main;
         models.put(nameOf(main), Optional.of(main));
     }
 
     public static Classes of(ImageContent image) {
-        Optional<ClassLoader> ownersLoader = image.resourceOwner()
-                .map(owner -> requireNonNullElse(owner.getClassLoader(), ClassLoader.getSystemClassLoader()));
-        if (image.bytes().byteSize() == 0 && image.resourceOwner().isPresent()) {
-            ClassModel main = read(image.resourceOwner().get())
-                    .orElseThrow(
-                            () -> new ImageException(
-                                    "the class file of " + image.name()
-                                            + " cannot be read from its class loader; kernels need a class that was compiled from a file"));
-            return new Classes(ownersLoader.orElseThrow(), main);
-        }
-        byte[] bytes = image.bytes().toArray(JAVA_BYTE);
+        byte[] bytes = ClassFiles.of(image);
         ClassModel main = parse(image.name(), bytes);
-        return new Classes(ownersLoader.orElseGet(() -> FileClasses.around(image, nameOf(main), bytes)), main);
+        ClassLoader loader = ClassFiles.loaderOf(image).orElseGet(() -> FileClasses.around(image, nameOf(main), bytes));
+        return new Classes(loader, main, new InputRecord(bytes));
     }
 
     static String nameOf(ClassModel model) {
@@ -62,18 +50,20 @@ public final class Classes implements AutoCloseable {
         return main;
     }
 
-    /** Loads a class without initialising it. */
+    /** Returns the {@link InputRecord} so far, if it is whole. */
+    public Optional<String> inputs() {
+        return loader instanceof FileClasses ? Optional.empty() : inputs.text();
+    }
+
+    /** Loads a class, whose fields are to be read, without initialising it. */
     Optional<Class<?>> load(ClassDesc type) {
-        try {
-            return Optional.of(Class.forName(nameOf(type), false, loader));
-        } catch (ClassNotFoundException | NoClassDefFoundError _) {
-            return Optional.empty();
-        }
+        inputs.addUnknown();
+        return ClassFiles.load(loader, nameOf(type));
     }
 
     /** Finds a static method, in the class or above it. */
     Optional<MethodModel> method(ClassDesc owner, String name, MethodTypeDesc type) {
-        return models.computeIfAbsent(nameOf(owner), _ -> load(owner).flatMap(Classes::read))
+        return models.computeIfAbsent(nameOf(owner), this::read)
                 .flatMap(model -> model.methods().stream()
                         .filter(method -> method.methodName().equalsString(name)
                                 && method.methodTypeSymbol().equals(type))
@@ -92,12 +82,11 @@ public final class Classes implements AutoCloseable {
         }
     }
 
-    private static Optional<ClassModel> read(Class<?> type) {
-        try (InputStream in = type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
-            return in == null ? Optional.empty() : Optional.of(parse(type.getName(), in.readAllBytes()));
-        } catch (IOException e) {
-            throw new ImageException("cannot read the class file of " + type.getName() + ": " + e, e);
-        }
+    private Optional<ClassModel> read(String name) {
+        Optional<Class<?>> type = ClassFiles.load(loader, name);
+        Optional<byte[]> file = type.flatMap(ClassFiles::read);
+        file.ifPresent(bytes -> inputs.add(type.orElseThrow(), bytes));
+        return file.map(bytes -> parse(name, bytes));
     }
 
     private static ClassModel parse(String name, byte[] bytes) {

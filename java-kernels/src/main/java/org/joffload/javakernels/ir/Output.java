@@ -1,6 +1,7 @@
 package org.joffload.javakernels.ir;
 
 import java.util.List;
+import java.util.Optional;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.Translation;
 
@@ -14,5 +15,5 @@ public interface Output {
      */
     String add(Routine routine, int number);
 
-    Translation finish(String className, List<KernelInfo> kernels);
+    Translation finish(String className, List<KernelInfo> kernels, Optional<String> inputs);
 }

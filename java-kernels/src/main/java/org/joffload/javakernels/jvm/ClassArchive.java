@@ -10,6 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.joffload.javakernels.ir.Frame;
@@ -37,7 +38,7 @@ public final class ClassArchive implements Output {
     }
 
     @Override
-    public Translation finish(String className, List<KernelInfo> kernels) {
+    public Translation finish(String className, List<KernelInfo> kernels, Optional<String> inputs) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
             for (Class<?> support : SUPPORT) {

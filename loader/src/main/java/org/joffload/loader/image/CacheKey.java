@@ -7,7 +7,12 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import org.joffload.internal.JarChecksum;
+import org.joffload.spi.Dialect;
 import org.joffload.spi.Image;
 import org.joffload.spi.Source;
 
@@ -28,6 +33,29 @@ final class CacheKey {
         add(digest, source.kernel().stream().toList());
         new TreeMap<>(source.headers()).forEach((name, text) -> add(digest, List.of(name, text)));
         return HexFormat.of().formatHex(digest.digest());
+    }
+
+    /** Names a translation's place. Returns nothing if a change of the front end could go unnoticed. */
+    static Optional<String> of(Candidate.Foreign foreign, Dialect dialect, String compilerIdentity) {
+        OptionalLong frontend = JarChecksum.of(foreign.frontend().getClass(), "");
+        if (frontend.isEmpty()) {
+            return Optional.empty();
+        }
+        MessageDigest digest = sha256();
+        add(
+                digest,
+                List.of(
+                        "translation " + ImageCodec.VERSION + " " + frontend.getAsLong(),
+                        compilerIdentity,
+                        foreign.name()));
+        add(digest, foreign.content().options());
+        add(
+                digest,
+                List.of(
+                        dialect.language().name(),
+                        dialect.blockPerThread() + " " + dialect.maxSharedBytes() + " "
+                                + new TreeSet<>(dialect.lacks())));
+        return Optional.of(HexFormat.of().formatHex(digest.digest()));
     }
 
     static String of(Image ir, String compilerIdentity) {

@@ -154,15 +154,37 @@ public final class Images {
 
     private <T> T loadTranslated(Candidate.Foreign foreign, CompileTarget target, Function<Image, T> loader) {
         Dialect dialect = target.dialect();
+        Optional<String> key = dialect.language().equals(ImageFormat.JVM_CLASSES)
+                ? Optional.empty()
+                : CacheKey.of(
+                        foreign, dialect, target.compiler(dialect.language()).identity());
+        return tryToLoad(foreign.name(), key.flatMap(place -> translatedEarlier(place, foreign)), loader)
+                .orElseGet(() -> translateAndLoad(foreign, target, key, loader));
+    }
+
+    private Optional<Image> translatedEarlier(String key, Candidate.Foreign foreign) {
+        return cached(key)
+                .map(PastTranslation::from)
+                .filter(past -> foreign.frontend().isCurrent(foreign.content(), past.inputs()))
+                .flatMap(past -> cached(past.binaryKey()).map(binary -> Frontends.withKernels(binary, past.kernels())));
+    }
+
+    private <T> T translateAndLoad(
+            Candidate.Foreign foreign, CompileTarget target, Optional<String> key, Function<Image, T> loader) {
+        Dialect dialect = target.dialect();
         return switch (translate(foreign, dialect)) {
             case Translation.ToBinary(MemorySegment bytes, List<KernelInfo> kernels) -> {
                 log.info(Log.Topic.COMPILE, () -> foreign.name() + ": translated to " + dialect.language());
                 yield loader.apply(new Image(new ImageInfo(dialect.language(), "", kernels, List.of()), bytes));
             }
-            case Translation.ToSource(Source source, List<KernelInfo> kernels) -> {
+            case Translation.ToSource(Source source, List<KernelInfo> kernels, Optional<String> inputs) -> {
                 Compiler<Source> compiler = target.compiler(source.language());
+                String binaryKey = CacheKey.of(source, compiler.identity());
+                if (key.isPresent() && inputs.isPresent()) {
+                    store(key.get(), new PastTranslation(kernels, binaryKey, inputs.get()).toEntry(source.language()));
+                }
                 yield loadCached(
-                        CacheKey.of(source, compiler.identity()),
+                        binaryKey,
                         new Build(source.name(), () -> compiler.compile(source)),
                         compiled -> loader.apply(Frontends.withKernels(compiled, kernels)));
             }
@@ -177,15 +199,26 @@ public final class Images {
 
     private <T> T loadCached(String key, Build build, Function<Image, T> loader) {
         Optional<Image> cached = cached(key);
-        if (cached.isPresent()) {
-            log.info(Log.Topic.COMPILE, () -> build.name() + ": found in the cache");
-            try {
-                return loader.apply(cached.get());
-            } catch (ImageException e) {
-                log.info(Log.Topic.COMPILE, () -> build.name() + ": the cached binary is refused: " + e.getMessage());
-            }
+        return tryToLoad(build.name(), cached, loader)
+                .orElseGet(() -> loader.apply(compileShared(key, build, cached.isPresent())));
+    }
+
+    private <T> Optional<T> tryToLoad(String name, Optional<Image> cached, Function<Image, T> loader) {
+        if (cached.isEmpty()) {
+            return Optional.empty();
         }
-        return loader.apply(compileShared(key, build, cached.isPresent()));
+        log.info(Log.Topic.COMPILE, () -> name + ": found in the cache");
+        try {
+            return Optional.of(loader.apply(cached.get()));
+        } catch (ImageException e) {
+            log.info(Log.Topic.COMPILE, () -> name + ": the cached binary is refused: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private void store(String key, Image image) {
+        recent.put(key, List.of(image));
+        disk.write(key, image);
     }
 
     private Optional<Image> cached(String key) {
@@ -207,8 +240,7 @@ public final class Images {
             Optional<List<Image>> justFinished = replace ? Optional.empty() : recent.get(key);
             Image image = justFinished.map(List::getFirst).orElseGet(() -> {
                 Image built = compile(build);
-                recent.put(key, List.of(built));
-                disk.write(key, built);
+                store(key, built);
                 return built;
             });
             mine.complete(image);

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.zip.CRC32C;
-import org.joffload.plugin.common.HeaderChecksum;
+import org.joffload.internal.JarChecksum;
 import org.joffload.plugin.common.Resources;
 import org.joffload.plugin.common.ScratchFolder;
 import org.joffload.plugin.common.compile.Records;
@@ -54,7 +54,7 @@ final class Prelude {
     }
 
     static long checksum() {
-        OptionalLong inJar = HeaderChecksum.of(Prelude.class);
+        OptionalLong inJar = JarChecksum.of(Prelude.class, ".h");
         if (inJar.isPresent()) {
             return inJar.getAsLong();
         }

@@ -107,7 +107,7 @@ final class ContainerTest {
                             .succeeded()
                             .out())
                     .contains("opencl:0", "every pixel matches");
-            assertThat(shell(container, JOFFLOAD + " cache").succeeded().out()).contains("2 entries");
+            assertThat(shell(container, JOFFLOAD + " cache").succeeded().out()).contains("3 entries");
         }
     }
 

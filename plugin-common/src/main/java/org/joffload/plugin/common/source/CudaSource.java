@@ -13,7 +13,8 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.joffload.CompileException;
-import org.joffload.plugin.common.HeaderChecksum;
+import org.joffload.internal.JarChecksum;
+import org.joffload.plugin.common.Resources;
 import org.joffload.plugin.common.source.preprocess.CompilerFacts;
 import org.joffload.plugin.common.source.preprocess.Preprocessed;
 import org.joffload.plugin.common.source.preprocess.Preprocessor;
@@ -64,7 +65,7 @@ public final class CudaSource {
 
     /** Returns text that changes whenever the same source could give other device code. */
     public static String identity() {
-        OptionalLong headers = HeaderChecksum.of(HeaderChecksum.class);
+        OptionalLong headers = JarChecksum.of(Resources.class, ".h");
         return "source " + REVISION + " " + (headers.isPresent() ? headers.getAsLong() : Libraries.checksum());
     }
 

@@ -1,4 +1,4 @@
-package org.joffload.plugin.common;
+package org.joffload.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,7 +14,7 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-final class HeaderChecksumTest {
+final class JarChecksumTest {
     @TempDir
     Path folder;
 
@@ -37,7 +37,7 @@ final class HeaderChecksumTest {
             }
         }
         try (ZipFile opened = new ZipFile(jar.toFile())) {
-            return HeaderChecksum.of(opened, "p/");
+            return JarChecksum.of(opened, "p/", ".h");
         }
     }
 }
