@@ -2,6 +2,7 @@ package org.joffload.javakernels.analysis;
 
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
+import java.util.Comparator;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Expr;
@@ -40,7 +41,9 @@ public final class DeviceNeeds {
         routine.forEachStatement(needs::checkStatement);
         routine.parameters().forEach(parameter -> needs.checkType(parameter.type(), routine.start()));
         for (Storage.Space space : Storage.Space.values()) {
-            routine.storages(space).forEach(storage -> needs.checkType(storage.element(), routine.start()));
+            routine.storages(space)
+                    .forEach(storage ->
+                            needs.checkType(storage.element(), storage.place().orElse(routine.start())));
         }
     }
 
@@ -51,8 +54,12 @@ public final class DeviceNeeds {
 
     private static void checkSize(Routine routine, Storage.Space space, String name, long limit) {
         if (routine.bytesIn(space) > limit) {
+            Place largest = routine.storages(space).stream()
+                    .max(Comparator.comparingLong(Storage::paddedBytes))
+                    .flatMap(Storage::place)
+                    .orElse(routine.start());
             throw new Refusal(
-                    routine.start(),
+                    largest,
                     "its " + name + " arrays take " + routine.bytesIn(space) + " bytes, and the limit is " + limit);
         }
     }

@@ -36,6 +36,7 @@ final class Builder {
     private final Set<Variable> temporaries = new HashSet<>();
     // The arrays and indexes that this block has checked, and that have not been assigned since.
     private final Set<List<Expr>> checkedPairs = new HashSet<>();
+    private final Set<Block> unreached = new HashSet<>();
     private final StringBuilders stringBuilders = new StringBuilders(this);
     private Block block;
     private Place place;
@@ -75,6 +76,15 @@ final class Builder {
         block = next;
         place = at;
         add(new Line(at));
+    }
+
+    /** Notes that a block follows a call which never returns. */
+    void markUnreached(Block afterCall) {
+        unreached.add(afterCall);
+    }
+
+    boolean isUnreached() {
+        return unreached.contains(block);
     }
 
     /** Notes that an instruction of that line comes next. */
@@ -129,6 +139,7 @@ final class Builder {
             throw refusal("the length of " + space.description() + " is " + count);
         }
         Storage storage = routine.storage(space, element, count, name, content);
+        storage.madeAt(place);
         knownLengths.put(storage.variable(), count);
         return storage;
     }

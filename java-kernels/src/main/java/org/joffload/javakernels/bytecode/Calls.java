@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import org.joffload.WorkItem;
 import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Folding;
 import org.joffload.javakernels.ir.Operand;
 import org.joffload.javakernels.ir.Operation.Library;
 
@@ -100,8 +101,8 @@ final class Calls {
         }
         Optional<Library> intrinsic = Intrinsics.find(owner, name, type);
         if (intrinsic.isPresent()) {
-            return Optional.of(
-                    intrinsic.get().of(arguments.stream().map(stack::asValue).toArray(Expr[]::new)));
+            return Optional.of(Folding.of(
+                    intrinsic.get().of(arguments.stream().map(stack::asValue).toArray(Expr[]::new))));
         }
         if (name.equals("valueOf") && owner.packageName().equals("java.lang")) {
             throw builder.refusal("boxing makes an object (" + owner.displayName() + "), which is not supported");

@@ -1,6 +1,5 @@
 package org.joffload.javakernels.bytecode;
 
-import static java.lang.constant.ConstantDescs.CD_Throwable;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.classfile.Instruction;
@@ -86,6 +85,9 @@ final class MethodReader {
                 return;
             }
             instructions.read(code.at(index), index);
+            if (builder.isUnreached()) {
+                return;
+            }
         }
         jump(run.end(), stack.settle());
     }
@@ -185,13 +187,12 @@ final class MethodReader {
     }
 
     private Optional<Operand> result() {
-        TypeKind type = TypeKind.from(code.method().methodTypeSymbol().returnType());
-        if (type == TypeKind.VOID) {
+        if (returns.isEmpty()) {
+            builder.markUnreached(after);
             return Optional.empty();
         }
-        if (returns.isEmpty()) {
-            // It always throws, so what uses the result never runs.
-            return Optional.of(type == TypeKind.REFERENCE ? new Message(CD_Throwable) : builder.newTemporary(type));
+        if (returns.getFirst().stack().isEmpty()) {
+            return Optional.empty();
         }
         Operand first = returns.getFirst().stack().getFirst();
         if (returns.size() == 1 && (first instanceof Constant || !(first instanceof Expr))) {

@@ -12,7 +12,6 @@ import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.Collections;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
@@ -20,22 +19,14 @@ import org.joffload.javakernels.ir.Operation.Bytecode;
 import org.joffload.javakernels.ir.Operation.Library;
 import org.joffload.javakernels.ir.Operation.Relation;
 
-/** Builds expressions, and works out those of int constants. */
+/** Builds expressions, and works out those of integer constants. */
 public final class Operations {
     private static final ClassDesc MATH = ClassDesc.of("java.lang.Math");
 
     private Operations() {}
 
     public static Expr bytecode(Opcode opcode, TypeKind result, Expr... operands) {
-        if (operands.length == 2
-                && operands[0] instanceof Constant(Integer left)
-                && operands[1] instanceof Constant(Integer right)) {
-            Optional<Integer> folded = fold(opcode, left, right);
-            if (folded.isPresent()) {
-                return new Constant(folded.get());
-            }
-        }
-        return new Bytecode(opcode, result.asLoadable()).of(operands);
+        return Folding.of(new Bytecode(opcode, result.asLoadable()).of(operands));
     }
 
     /** Returns an instruction by its name without the letter of its type, such as {@code ADD}. */
@@ -74,23 +65,5 @@ public final class Operations {
                         && Stream.of(Opcode.IDIV, Opcode.IREM, Opcode.LDIV, Opcode.LREM)
                                 .anyMatch(apply::is)
                         && !(apply.operand(1) instanceof Constant));
-    }
-
-    private static Optional<Integer> fold(Opcode opcode, int left, int right) {
-        return Optional.ofNullable(
-                switch (opcode) {
-                    case IADD -> left + right;
-                    case ISUB -> left - right;
-                    case IMUL -> left * right;
-                    case IDIV -> right == 0 ? null : left / right;
-                    case IREM -> right == 0 ? null : left % right;
-                    case ISHL -> left << right;
-                    case ISHR -> left >> right;
-                    case IUSHR -> left >>> right;
-                    case IAND -> left & right;
-                    case IOR -> left | right;
-                    case IXOR -> left ^ right;
-                    default -> null;
-                });
     }
 }

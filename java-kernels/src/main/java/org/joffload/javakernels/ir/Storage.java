@@ -2,6 +2,7 @@ package org.joffload.javakernels.ir;
 
 import java.lang.classfile.TypeKind;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 
 /** The memory of one array. */
 public final class Storage {
@@ -30,6 +31,7 @@ public final class Storage {
     private final int length;
     private final Variable variable;
     private final MemorySegment content;
+    private Optional<Place> place = Optional.empty();
     private boolean written;
 
     /** An argument's length is not known, and only a table has content. */
@@ -65,6 +67,15 @@ public final class Storage {
 
     public MemorySegment content() {
         return content;
+    }
+
+    /** Returns the line that makes it, if the user's code does. */
+    public Optional<Place> place() {
+        return place;
+    }
+
+    public void madeAt(Place line) {
+        place = Optional.of(line);
     }
 
     public boolean isWritten() {

@@ -48,7 +48,7 @@ final class RefusalTest {
             class Bad {
                 static int counter; static final int[] TABLE = {1, 2}; static final int[][] NESTED = {{1}};
                 static int fact(int n) { return n < 2 ? 1 : n * fact(n - 1); }
-                static native int outside(); static synchronized int locked() { return 1; }
+                static native int outside(); static synchronized int locked() { return 1; } static int[] none() { throw bad(0); }
                 static void sync(WorkItem item) { item.barrier(); } static Error bad(int n) { return new Error("bad " + n); }
                 static void kernel(WorkItem item, int n, int[] out) { int i = item.globalX();
                     %s
@@ -84,6 +84,8 @@ final class RefusalTest {
             int[] own = new int[n];                                       # the length of a local array must be a constant
             int[] shared = item.sharedInts(item.blockSizeX());            # the length of a shared array must be a constant
             int[] own = new int[-1];                                      # the length of a local array is -1
+            long[] own = new long[8193];                                  # local arrays take 65544 bytes, and the limit is 65536
+            item.sharedInts(4); item.sharedInts(1 << 20);                 # shared arrays take 4194320 bytes
             Runnable later = () -> {};                                    # a lambda
             try { out[0] = 1 / n; } catch (ArithmeticException e) {}      # try, catch, finally and synchronized
             out[0] = locked();                                            # the synchronized method locked
@@ -124,6 +126,33 @@ final class RefusalTest {
                 "item.barrier(); if (i > 0) return; out[0] = 1;"
             })
     void aBarrierThatAllItemsReachIsAccepted(String code) throws Exception {
+        assertRunsAsInJava(code);
+    }
+
+    /** The variables keep javac from working out the lengths itself. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "-minus",
+                "Math.max(minus, 4) + Math.min(two, 4) + Math.abs(minus) + Math.abs(least) % 7",
+                "Integer.highestOneBit(two * 5) + Integer.bitCount(minus) + Integer.numberOfLeadingZeros(two)",
+                "Long.bitCount(minus) + Long.numberOfLeadingZeros(two) + (int) Math.min(big, 9L)",
+                "(byte) (minus * 50) + (char) minus % 100 + (short) (minus << 15 >>> 1) % 7",
+                "(minus >>> 60) + (two << 33) + (minus >> 33) + least / -1 % 7",
+                "(int) (big / 3 % 100 + (big >> 104) + (-big >>> 61) + (big << 24) + ((big | two) & 7 ^ 1))",
+                "big * big - 1 < minus + 3L ? 3 : 5"
+            })
+    void aLengthMayBeComputedFromIntegerConstants(String length) throws Exception {
+        assertRunsAsInJava("int two = 2, minus = -3, least = Integer.MIN_VALUE; long big = 1L << 40;"
+                + " out[i] = new int[%s].length;".formatted(length));
+    }
+
+    @Test
+    void aHelperThatAlwaysThrowsMayStandForAnArray() throws Exception {
+        assertRunsAsInJava("int[] chosen = n < 0 ? none() : out; chosen[i]++; if (n > 9) none()[0]++;");
+    }
+
+    private void assertRunsAsInJava(String code) throws Exception {
         Class<?> kernels = Javac.load(folder, "Bad", SOURCE.formatted(code));
         Grid grid = Grid.of(8).block(4);
         int[] expected = {1, 2, 3, 4, 5, 6, 7, 8};
@@ -157,8 +186,6 @@ final class RefusalTest {
         assertThat(refusalOf(template.formatted("", "", ""))).contains("a kernel must be a static method");
         assertThat(refusalOf(template.formatted("static", ", String text", "")))
                 .contains("a parameter is an object (String)");
-        assertThat(refusalOf(template.formatted("static", "", "long[] own = new long[8193];")))
-                .contains("local arrays take 65544 bytes, and the limit is 65536");
 
         String doubling = IntStream.range(0, 20)
                 .mapToObj(n -> "static void f%d() { f%d(); f%<d(); }".formatted(n, n + 1))
