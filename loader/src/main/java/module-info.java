@@ -13,6 +13,6 @@ module org.joffload.loader {
     uses org.joffload.spi.Frontend;
     uses org.joffload.spi.PluginProvider;
 
-    provides org.joffload.spi.RuntimeProvider with
+    provides org.joffload.internal.RuntimeProvider with
             org.joffload.loader.DispatcherProvider;
 }

@@ -14,5 +14,5 @@ module org.joffload {
             org.joffload.plugin.common,
             org.joffload.plugin.host;
 
-    uses org.joffload.spi.RuntimeProvider;
+    uses org.joffload.internal.RuntimeProvider;
 }

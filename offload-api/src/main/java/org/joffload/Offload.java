@@ -3,7 +3,7 @@ package org.joffload;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
-import org.joffload.spi.RuntimeProvider;
+import org.joffload.internal.RuntimeProvider;
 import org.jspecify.annotations.Nullable;
 
 /** The process-wide runtime. It opens on first use and closes when the JVM exits. */

@@ -16,6 +16,7 @@ import org.joffload.loader.image.Candidate;
 import org.joffload.loader.support.Settings;
 import org.joffload.spi.ImageInfo;
 import org.joffload.spi.KernelInfo;
+import org.joffload.spi.TranslatedKernel;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -94,8 +95,11 @@ final class CompileCommand implements Callable<Integer> {
 
     private void print(Candidate built) {
         ImageInfo info = built.info();
-        System.out.println("  " + InspectCommand.summary(built) + ", "
-                + Units.count(info.kernels().size(), "kernel", "kernels"));
+        long runnable = info.kernels().stream()
+                .filter(kernel ->
+                        kernel.translated().flatMap(TranslatedKernel::refusal).isEmpty())
+                .count();
+        System.out.println("  " + InspectCommand.summary(built) + ", " + Units.count(runnable, "kernel", "kernels"));
         if (info.kernels().isEmpty()) {
             System.err.println("joffload: " + source + " has no kernel for " + info.target());
         }

@@ -32,6 +32,7 @@ final class ConformanceRun implements TestExecutionListener {
     // The names of checks, by their message: one cause often fails many.
     private final Map<String, List<String>> failures = new LinkedHashMap<>();
     private final Map<String, List<String>> skips = new LinkedHashMap<>();
+    private final Map<String, List<String>> remarks = new LinkedHashMap<>();
     private List<TestIdentifier> planned = List.of();
     private int started;
     private int passed;
@@ -82,7 +83,7 @@ final class ConformanceRun implements TestExecutionListener {
             if (!takes(device, KernelImage.java(Probe.class))) {
                 throw noSource;
             }
-            note(skips, noSource, "the checks of CUDA C++ and OpenCL C, for lack of a compiler");
+            note(remarks, noSource, "only Java kernels");
             return "java";
         }
         return takes(device, KernelImage.cuda("")) ? "cuda" : "opencl";
@@ -154,6 +155,7 @@ final class ConformanceRun implements TestExecutionListener {
     void printDetails() {
         print("failed", failures);
         print("skipped", skips);
+        print("takes", remarks);
     }
 
     private void print(String verb, Map<String, List<String>> checks) {

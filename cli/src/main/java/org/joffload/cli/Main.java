@@ -1,5 +1,7 @@
 package org.joffload.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import org.joffload.OffloadException;
 import picocli.CommandLine;
@@ -10,6 +12,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "joffload",
         description = "Launches kernels from Java. OFFLOAD_DEVICE picks the device.",
+        versionProvider = Main.Version.class,
         subcommands = {
             DemoCommand.class,
             DevicesCommand.class,
@@ -28,6 +31,17 @@ public final class Main {
             scope = CommandLine.ScopeType.INHERIT,
             description = "Shows this help.")
     boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Shows the version.")
+    boolean version;
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String known = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"joffload " + requireNonNullElse(known, "(not run from its jar)")};
+        }
+    }
 
     private Main() {}
 

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "selftest",
         description =
-                "Runs the conformance checks on this machine's devices. Exits with 1 if one fails, or a device has no compiler.")
+                "Runs the conformance checks on this machine's devices. Exits with 1 if one fails, or a device can run none.")
 final class SelftestCommand implements Callable<Integer> {
     private static final String ROW = "%-12s%-8s%7s%8s%9s%9s  %s%n";
 

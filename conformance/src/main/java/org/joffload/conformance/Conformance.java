@@ -24,6 +24,9 @@ import org.junit.jupiter.api.BeforeEach;
 /**
  * The base of the suite that every device runs. It uses the public API alone, and gives each test a runtime of its own
  * on the device that the settings select.
+ *
+ * <p>Its constants and {@link #suite} are for the authors of plugins. All else in this package serves JOffload's own
+ * tests, and may change.
  */
 public abstract class Conformance {
     /** The system property with a selector for the devices that copies and events are exchanged with. */
@@ -175,6 +178,10 @@ public abstract class Conformance {
         MemorySegment dialect =
                 KernelImage.resource(Conformance.class, "dialect.h").content().bytes();
         return image.header("dialect.h", new String(dialect.toArray(JAVA_BYTE), UTF_8));
+    }
+
+    static int rounds() {
+        return Integer.getInteger(ROUNDS, 200);
     }
 
     protected static Grid items(int count) {

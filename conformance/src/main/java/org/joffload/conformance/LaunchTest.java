@@ -184,7 +184,7 @@ final class LaunchTest extends Conformance {
 
     @Test
     void queuesRunOneKernelOnGrowingGridsAtTheSameTime() throws Exception {
-        int rounds = Integer.getInteger(ROUNDS, 200);
+        int rounds = rounds();
         Concurrently.run(Thread.ofPlatform(), 4, thread -> {
             try (Program own = loadKernels(device);
                     DeviceQueue queue = device.newQueue();

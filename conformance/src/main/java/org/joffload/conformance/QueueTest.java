@@ -22,6 +22,8 @@ import org.joffload.Program;
 import org.junit.jupiter.api.Test;
 
 final class QueueTest extends Conformance {
+    private static final int SLOW_LAUNCHES = 20;
+
     @Test
     void workRunsInOrder() {
         DeviceBuffer first = device.allocate(JAVA_INT, 3);
@@ -61,18 +63,56 @@ final class QueueTest extends Conformance {
     }
 
     @Test
+    void queuedCopiesKeepToTheirSlices() {
+        DeviceBuffer buffer = device.upload(range(8));
+        HostBuffer host = device.allocatePinned(JAVA_INT, 2);
+        try (DeviceQueue queue = device.newQueue()) {
+            queue.copy(buffer.slice(1, 2), host);
+            queue.copy(host, buffer.slice(3, 2));
+            queue.copy(buffer.slice(4, 2), buffer.slice(6, 2));
+        }
+        assertThat(buffer.toArray(JAVA_INT)).containsExactly(0, 1, 2, 1, 2, 5, 2, 5);
+    }
+
+    @Test
     void anEventOrdersTwoQueues() {
-        DeviceBuffer buffer = device.allocate(JAVA_INT, 1);
         HostBuffer result = device.allocatePinned(JAVA_INT, 1);
         DeviceQueue producer = device.newQueue();
         DeviceQueue consumer = device.newQueue();
-        for (int i = 0; i < 20; i++) {
-            producer.launch(kernel("add"), ONE, 1, 1, buffer);
-        }
+        // Once through first, so that nothing below is slow but the producer.
         consumer.waitFor(producer.record());
-        consumer.copy(buffer, result);
+        consumer.copy(device.allocate(JAVA_INT, 1), result);
         consumer.finish();
-        assertThat(result.segment().get(JAVA_INT, 0)).isEqualTo(20);
+
+        DeviceBuffer count = countSlowly(producer);
+        consumer.waitFor(producer.record());
+        consumer.copy(count, result);
+        consumer.finish();
+        assertThat(result.segment().get(JAVA_INT, 0)).isEqualTo(SLOW_LAUNCHES);
+    }
+
+    @Test
+    void anEventIsNotDoneBeforeItsWork() {
+        HostBuffer result = device.allocatePinned(JAVA_INT, 1);
+        DeviceQueue queue = device.newQueue();
+        queue.copy(countSlowly(queue), result);
+        DeviceEvent end = queue.record();
+
+        if (!end.isDone()) {
+            end.await();
+        }
+        assertThat(result.segment().get(JAVA_INT, 0)).isEqualTo(SLOW_LAUNCHES);
+    }
+
+    /** Queues work that takes far longer than queueing does, and returns the element that it is last to finish. */
+    private DeviceBuffer countSlowly(DeviceQueue queue) {
+        int count = 5000 * rounds();
+        DeviceBuffer counts = device.allocate(JAVA_INT, count);
+        Launch add = kernel("add").bind(items(count), count, 1, counts);
+        for (int i = 0; i < SLOW_LAUNCHES; i++) {
+            queue.launch(add);
+        }
+        return counts.slice(count - 1, 1);
     }
 
     @Test

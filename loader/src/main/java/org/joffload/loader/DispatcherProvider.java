@@ -2,7 +2,7 @@ package org.joffload.loader;
 
 import java.util.Map;
 import org.joffload.OffloadRuntime;
-import org.joffload.spi.RuntimeProvider;
+import org.joffload.internal.RuntimeProvider;
 
 /** Offers the dispatcher to the API. */
 public final class DispatcherProvider implements RuntimeProvider {

@@ -48,11 +48,12 @@ final class TraceFile {
                 file = openAlone();
                 // Only what this JVM has written is kept.
                 if (length == 0 || file.length() != length + END.length) {
-                    file.setLength(0);
-                    file.write(START);
-                    file.write(END);
                     length = START.length;
                     isStopped = false;
+                }
+                // An older trace stays until there is an event to replace it with.
+                if (file.length() == 0) {
+                    clear(file);
                 }
             } catch (IOException e) {
                 closeFile();
@@ -137,6 +138,9 @@ final class TraceFile {
         int added = buffer.size();
         buffer.writeBytes(END);
         try {
+            if (length == START.length) {
+                clear(file);
+            }
             file.seek(length);
             file.write(buffer.toByteArray());
             length += added;
@@ -146,6 +150,12 @@ final class TraceFile {
         } finally {
             buffer.reset();
         }
+    }
+
+    private static void clear(RandomAccessFile file) throws IOException {
+        file.setLength(0);
+        file.write(START);
+        file.write(END);
     }
 
     private void dropPartialWrite(RandomAccessFile damaged) {

@@ -3,6 +3,8 @@ package org.joffload.loader.trace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,6 +25,21 @@ final class TraceFileTest {
         file.close();
 
         assertThat(path).content().endsWith("[\n{1},\n{2}\n]}\n");
+    }
+
+    @Test
+    void anOlderTraceIsReplacedOnlyByAnEvent() throws IOException {
+        Path path = Files.writeString(folder.resolve("trace.json"), "an older trace, which is longer than the new one");
+        TraceFile file = new TraceFile(path, TraceFile.MAX_BYTES);
+
+        file.open();
+        file.close();
+        assertThat(path).content().startsWith("an older trace");
+
+        file.open();
+        file.add("{}".getBytes(UTF_8));
+        file.close();
+        assertThat(path).hasContent("{\"traceEvents\":[\n{}\n]}\n");
     }
 
     @Test

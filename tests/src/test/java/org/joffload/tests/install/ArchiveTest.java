@@ -51,6 +51,7 @@ final class ArchiveTest {
     void everyOtherCommandRuns() throws Exception {
         Files.writeString(folder.resolve("my kernel.cu"), "__global__ void twice(int* p) { *p *= 2; }");
 
+        assertThat(joffload("--version")).isEqualTo("joffload " + Installation.VERSION + "\n");
         assertThat(joffload("devices", "--json")).contains("\"selected\" : \"host:0\"");
         assertThat(joffload("demo", "-o", "my edges.png")).contains("every pixel matches");
         joffload("compile", "my kernel.cu", "--target", "host", "-o", "my kernel.offload");

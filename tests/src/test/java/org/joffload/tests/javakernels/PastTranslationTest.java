@@ -21,26 +21,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A new process uses an earlier one's translation, but only while translating again would give the same. */
 final class PastTranslationTest {
-    private static final String APP = """
-            import org.joffload.*;
-            public class App {
-                static void fill(WorkItem item, int[] out) { out[item.globalX()] = Helper.value() + %s; }
-                public static void main(String[] arguments) {
-                    int[] out = {0};
-                    KernelImage image = KernelImage.java(App.class);
-                    Kernel kernel = Offload.load(Boolean.getBoolean("unchecked") ? image.unchecked() : image).kernel("fill");
-                    kernel.run(Grid.of(1), out);
-                    System.out.println(out[0]);
-                    try { kernel.run(Grid.of(2), out); } catch (KernelFaultException e) { System.out.println(e.getMessage()); }
-                }
-            }
-            class Helper extends Base {}
-            class Base {
-                static final int SETTING = Integer.getInteger("setting", 0);
-                static int value() { return %s; }
-            }
-            """;
-
     @TempDir
     Path folder;
 
@@ -91,7 +71,25 @@ final class PastTranslationTest {
     }
 
     private void compile(String inKernel, String inHelper) throws Exception {
-        Javac.compile(folder.resolve("classes"), "App", APP.formatted(inKernel, inHelper));
+        Javac.compile(folder.resolve("classes"), "App", """
+            import org.joffload.*;
+            public class App {
+                static void fill(WorkItem item, int[] out) { out[item.globalX()] = Helper.value() + %s; }
+                public static void main(String[] arguments) {
+                    int[] out = {0};
+                    KernelImage image = KernelImage.java(App.class);
+                    Kernel kernel = Offload.load(Boolean.getBoolean("unchecked") ? image.unchecked() : image).kernel("fill");
+                    kernel.run(Grid.of(1), out);
+                    System.out.println(out[0]);
+                    try { kernel.run(Grid.of(2), out); } catch (KernelFaultException e) { System.out.println(e.getMessage()); }
+                }
+            }
+            class Helper extends Base {}
+            class Base {
+                static final int SETTING = Integer.getInteger("setting", 0);
+                static int value() { return %s; }
+            }
+            """.formatted(inKernel, inHelper));
     }
 
     private Run run(String... options) throws Exception {

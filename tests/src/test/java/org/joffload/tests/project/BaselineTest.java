@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassModel;
 import java.lang.reflect.AccessFlag;
 import java.nio.file.Files;
@@ -40,6 +41,7 @@ final class BaselineTest {
         present.addAll(conformanceEntries());
         present.addAll(settings());
         present.addAll(sparkSettings());
+        present.addAll(launcherSettings());
         present.addAll(flightEvents());
         present.addAll(commandLine(new CommandLine(newInstance("org.joffload.cli.Main")).getCommandSpec()));
         Files.write(PRESENT, present);
@@ -60,6 +62,9 @@ final class BaselineTest {
             if (name.matches(names) && model.flags().has(AccessFlag.PUBLIC)) {
                 lines.addAll(membersOf(
                         name.replace('/', '.'), Checkout.classesOf(module).resolve(name + ".class")));
+                // javap does not show it.
+                model.findAttribute(Attributes.permittedSubclasses())
+                        .ifPresent(_ -> lines.add(name.replace('/', '.') + ": sealed"));
             }
         }
         return lines;
@@ -112,6 +117,14 @@ final class BaselineTest {
                 .flatMap(Checkout::textsOf)
                 .filter(text -> text.matches("spark\\.joffload\\.\\w+"))
                 .map(name -> "setting " + name)
+                .toList();
+    }
+
+    private static List<String> launcherSettings() {
+        return Pattern.compile("\\bJOFFLOAD_[A-Z_]+|JAVA_OPTS")
+                .matcher(Checkout.read(Checkout.ROOT.resolve("scripts/environment.sh")))
+                .results()
+                .map(name -> "setting " + name.group())
                 .toList();
     }
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPathConstants;
@@ -101,24 +102,39 @@ final class DependencyTest {
 
     @Test
     void theApiNeedsNothingAtRunTime() throws Exception {
-        var parser = DocumentBuilderFactory.newInstance().newDocumentBuilder();
-        for (String pom : List.of("pom.xml", "offload-api/pom.xml")) {
-            NodeList needed = (NodeList) XPathFactory.newInstance()
-                    .newXPath()
-                    .evaluate(
-                            "/project/dependencies/dependency[not(scope = 'test' or scope = 'provided')]",
-                            parser.parse(Checkout.ROOT.resolve(pom).toFile()),
-                            XPathConstants.NODESET);
-            assertThat(needed.getLength()).as(pom).isZero();
-        }
+        assertThat(neededBy("pom.xml")).isEmpty();
+        assertThat(neededBy("offload-api/pom.xml")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("libraries")
+    void noLibraryBringsTheLoaderOrABackEnd(Rule rule) throws Exception {
+        assertThat(neededBy(rule.module() + "/pom.xml"))
+                .filteredOn(artifact -> artifact.contains("offload"))
+                .isSubsetOf("offload-api", "offload-formats", "offload-plugin-common");
+    }
+
+    private static List<String> neededBy(String pom) throws Exception {
+        NodeList artifacts = (NodeList) XPathFactory.newInstance()
+                .newXPath()
+                .evaluate(
+                        "/project/dependencies/dependency[not(scope = 'test' or scope = 'provided')]/artifactId",
+                        DocumentBuilderFactory.newInstance()
+                                .newDocumentBuilder()
+                                .parse(Checkout.ROOT.resolve(pom).toFile()),
+                        XPathConstants.NODESET);
+        return IntStream.range(0, artifacts.getLength())
+                .mapToObj(index -> artifacts.item(index).getTextContent())
+                .toList();
     }
 
     @ParameterizedTest
     @MethodSource("libraries")
     void oneClassReadsTheSettings(Rule rule) {
         assertThat(Checkout.classModelsOf(rule.module()))
-                .filteredOn(model -> textsOf(model).anyMatch(text -> text.equals("getenv"))
-                        && textsOf(model).anyMatch(text -> text.matches("(OFFLOAD|OMP)_[A-Z_]+")))
+                .filteredOn(model -> textsOf(model)
+                                .anyMatch(text -> text.matches("getenv|getProperty|getBoolean|getInteger"))
+                        && textsOf(model).anyMatch(text -> text.matches("(OFFLOAD|OMP)_[A-Z_]+|offload\\.[a-z.]+")))
                 .extracting(model -> model.thisClass().asInternalName())
                 .isSubsetOf("org/joffload/loader/support/Settings");
     }
@@ -132,6 +148,9 @@ final class DependencyTest {
     }
 
     private static Stream<String> typesIn(String text) {
-        return TYPE.matcher(text).results().map(MatchResult::group);
+        // A class may also be named for Class.forName.
+        String internal =
+                text.matches("org\\.joffload\\.(loader|plugin|javakernels)\\..*") ? text.replace('.', '/') : text;
+        return TYPE.matcher(internal).results().map(MatchResult::group);
     }
 }

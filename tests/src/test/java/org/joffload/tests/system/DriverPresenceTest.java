@@ -97,7 +97,7 @@ final class DriverPresenceTest {
         assertThat(selftest.out())
                 .containsPattern("cuda:0 +FAILED")
                 .containsPattern(" and \\d+ more:")
-                .containsPattern("host:0 +ok +\\d\\d +0 +4 ")
+                .containsPattern("host:0 +ok +\\d\\d +0 +3 ")
                 .containsOnlyOnce("OFFLOAD_CXX is none");
     }
 }

@@ -149,7 +149,7 @@ final class NativeLibraryTest {
         return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .filter(
                         entry -> entry.matches(
-                                ".*/(offload-api|formats|loader|plugin-\\w+)/target/.*|.*/(jocl-\\d|jcuda|msgpack|zstd|lz4)[^/]*"))
+                                ".*/(offload-api|formats|loader|plugin-\\w+)/target/.*|.*/(jocl-\\d|jcuda|msgpack|zstd|lz4|jackson-core)[^/]*"))
                 .toList();
     }
 

@@ -132,7 +132,7 @@ final class WatchingTest {
         assertThat(child.err()).isEmpty();
         assertThat(child.out())
                 .contains("loader.trace.Tracer")
-                .doesNotContain("FlightEvents", "jdk.jfr.internal", "com.fasterxml", "TimedQueue", "Activity$Launch");
+                .doesNotContain("FlightEvents", "jdk.jfr.internal", "com.fasterxml", "DeviceClock", "Activity$Launch");
     }
 
     @Test
