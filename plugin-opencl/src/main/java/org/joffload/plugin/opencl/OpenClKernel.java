@@ -18,6 +18,7 @@ final class OpenClKernel implements PluginKernel {
     private final List<ParameterInfo> parameters;
     private final int[] offsets;
     private final Optional<LaunchChain> chain;
+    private final HeldArguments held;
 
     OpenClKernel(cl_kernel handle, OpenClDevice owner, KernelInfo info) {
         this.handle = handle;
@@ -25,6 +26,7 @@ final class OpenClKernel implements PluginKernel {
         chain = owner.chainFor(info.symbol());
         parameters = info.parameters();
         offsets = info.parameterOffsets();
+        held = new HeldArguments(parameters.size());
     }
 
     cl_kernel handle() {
@@ -38,6 +40,10 @@ final class OpenClKernel implements PluginKernel {
         } else {
             Commands.launch(queue, handle.getNativePointer(), dimensions, items, block, 0, eventOut.address());
         }
+    }
+
+    HeldArguments held() {
+        return held;
     }
 
     List<ParameterInfo> parameters() {

@@ -1,6 +1,8 @@
 package org.joffload.plugin.opencl;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -54,7 +56,7 @@ final class OpenClQueue implements PluginQueue {
         try {
             synchronized (kernel) {
                 for (int index = 0; index < kernel.parameters().size(); index++) {
-                    setArgument(kernel, index, launch);
+                    updateArgument(kernel, index, launch);
                 }
                 kernel.enqueue(handle, dimensionsOf(shape), items, block, eventOut());
             }
@@ -70,6 +72,31 @@ final class OpenClQueue implements PluginQueue {
     private static int dimensionsOf(LaunchShape shape) {
         return Math.max(
                 shape.dimensions(), shape.items().z() > 1 ? 3 : shape.items().y() > 1 ? 2 : 1);
+    }
+
+    /** Setting an argument costs PoCL a twentieth of a launch. */
+    private void updateArgument(OpenClKernel kernel, int index, LaunchRequest launch) {
+        ParameterInfo parameter = kernel.parameters().get(index);
+        Object owner = null;
+        long bits = 0;
+        if (parameter.kind() == ParameterInfo.Kind.POINTER) {
+            // A sub-buffer lasts for one launch.
+            owner = launch.offset(index) == 0 ? launch.memory(index) : null;
+        } else if (parameter.size() == Integer.BYTES || parameter.size() == Long.BYTES) {
+            owner = HeldArguments.VALUE;
+            long value = VALUES + kernel.offsetOf(index);
+            bits = parameter.size() == Integer.BYTES
+                    ? scratch.get(JAVA_INT_UNALIGNED, value)
+                    : scratch.get(JAVA_LONG_UNALIGNED, value);
+        }
+        HeldArguments held = kernel.held();
+        if (owner == null || !held.has(index, owner, bits)) {
+            held.forget(index);
+            setArgument(kernel, index, launch);
+            if (owner != null) {
+                held.note(index, owner, bits);
+            }
+        }
     }
 
     private void setArgument(OpenClKernel kernel, int index, LaunchRequest launch) {
