@@ -59,8 +59,8 @@ final class CommandLineTest {
                 .containsExactly(0, 255, 0);
 
         Files.writeString(folder.resolve("cache/notes.txt"), "mine");
-        assertThat(joffload("cache").succeeded().out()).contains("1 entry");
-        assertThat(joffload("cache", "--clear").succeeded().out()).contains("removed 1 entry");
+        assertThat(joffload("cache").succeeded().out()).contains("2 entries");
+        assertThat(joffload("cache", "--clear").succeeded().out()).contains("removed 2 entries");
         assertThat(folder.resolve("cache").toFile().list()).containsExactly("notes.txt");
     }
 
