@@ -76,6 +76,31 @@ final class MappingTest extends Conformance {
     }
 
     @Test
+    void anArrayIsHeldUntilItsLastRegionClosesAndNoLonger() {
+        int[] data = {1};
+        DataRegion first = device.map(Mapping.toFrom(data));
+        try (DataRegion _ = device.map(Mapping.toFrom(MemorySegment.ofArray(data)))) {
+            first.close();
+            add(data);
+            assertThat(data).containsExactly(1);
+        }
+        add(data);
+        assertThat(data).containsExactly(3);
+        try (DataRegion _ = device.map(Mapping.to(data))) {
+            add(data);
+        }
+        assertThat(data).containsExactly(3);
+    }
+
+    @Test
+    void aHeldArrayOfAnotherTypeIsRefused() {
+        float[] data = {1};
+        try (DataRegion _ = device.map(Mapping.to(data))) {
+            assertThatIllegalArgumentException().isThrownBy(() -> add(data)).withMessageContaining("pass int[]");
+        }
+    }
+
+    @Test
     void alwaysCopiesAlthoughTheDataIsHeld() {
         int[] data = {1};
         try (DataRegion region = device.map(Mapping.to(data))) {

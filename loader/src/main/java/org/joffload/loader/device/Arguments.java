@@ -14,9 +14,9 @@ import org.joffload.spi.ParameterInfo;
 import org.joffload.spi.Scalar;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments of one launch, checked against the kernel's signature and packed. Host data is placed afterwards. */
+/** The arguments of one launch, checked against the kernel's signature and packed. Most host data is placed afterwards. */
 final class Arguments {
-    /** Host data that is not empty, and the index of its parameter. */
+    /** Host data that is not empty and has no place yet, and the index of its parameter. */
     record HostArgument(int parameter, MappedData data) {
         HostRange range() {
             return data.range();
@@ -32,6 +32,7 @@ final class Arguments {
     private final @Nullable Span[] spans;
     private final List<HostArgument> hostData = new ArrayList<>(0);
     private final List<ManagedBuffer> views = new ArrayList<>(0);
+    private final List<Span> held = new ArrayList<>();
     private long localBytes;
 
     Arguments(ManagedKernel kernel, @Nullable Object[] arguments) {
@@ -68,6 +69,17 @@ final class Arguments {
         } catch (IllegalArgumentException e) {
             throw refusal(index, String.valueOf(e.getMessage()));
         }
+    }
+
+    /** Returns the memory that {@link #placeHeld} was given. */
+    List<Span> held() {
+        return held;
+    }
+
+    /** Points a parameter at memory that a region holds. */
+    void placeHeld(int index, Span span) {
+        held.add(span);
+        place(index, span);
     }
 
     /** Points a parameter at device memory. */
@@ -147,7 +159,9 @@ final class Arguments {
         if (value instanceof ManagedBuffer buffer) {
             acceptBuffer(index, buffer);
         } else if (value != null) {
-            acceptHostData(index, value);
+            if (!tryAcceptHeldArray(index, value)) {
+                acceptHostData(index, value);
+            }
         } else if (kernel.hidden() != null) {
             throw new ArgumentMismatch(null, "pass an empty array instead");
         }
@@ -176,6 +190,22 @@ final class Arguments {
         place(index, span);
     }
 
+    private boolean tryAcceptHeldArray(int index, Object value) {
+        Optional<Scalar> element = Scalars.ofArray(value);
+        Span span = element.isPresent() && takes(index, element.get())
+                ? kernel.device().mappings().findArray(value)
+                : null;
+        if (span != null) {
+            placeHeld(index, span);
+        }
+        return span != null;
+    }
+
+    private boolean takes(int index, Scalar element) {
+        Optional<Scalar> declared = parameter(index).scalar();
+        return declared.isEmpty() || Scalars.areHeldAlike(element, declared.get());
+    }
+
     private void acceptHostData(int index, Object value) throws ArgumentMismatch {
         ParameterInfo parameter = parameter(index);
         if (value instanceof boolean[] && parameter.scalar().equals(Optional.of(Scalar.BOOL))) {
@@ -193,9 +223,7 @@ final class Arguments {
             throw refusal(index, String.valueOf(e.getMessage()));
         }
         Optional<Scalar> given = data.range().scalar();
-        if (given.isPresent()
-                && parameter.scalar().isPresent()
-                && !Scalars.areHeldAlike(given.get(), parameter.scalar().get())) {
+        if (given.isPresent() && !takes(index, given.get())) {
             throw wrongData(index, value);
         }
         checkLength(index, data.range().bytes());

@@ -21,7 +21,7 @@ final class CallMapping {
     private final ManagedKernel kernel;
     private final DeviceCore device;
     private final long tableVersion;
-    private List<Span> held = List.of();
+    private final List<Span> held;
     private List<PrivateCopy> copies = List.of();
     private List<Taken> taken = List.of();
     private List<Span> zeroed = List.of();
@@ -33,11 +33,12 @@ final class CallMapping {
         this.kernel = kernel;
         device = kernel.device();
         tableVersion = device.mappings().version();
+        held = arguments.held();
         for (HostArgument given : arguments.hostData()) {
             Optional<Span> span = arguments.findHeld(given.parameter(), given.data());
             if (span.isPresent()) {
-                addHeld(given.data(), span.get());
-                arguments.place(given.parameter(), span.get());
+                addCopiesOfHeld(given.data(), span.get());
+                arguments.placeHeld(given.parameter(), span.get());
             } else {
                 addCopy(new PrivateCopy(given));
             }
@@ -145,8 +146,7 @@ final class CallMapping {
         }
     }
 
-    private void addHeld(MappedData data, Span span) {
-        held = plus(held, span);
+    private void addCopiesOfHeld(MappedData data, Span span) {
         if (data.always() && data.copiesIn()) {
             writes = plus(writes, new Move(data.range().segment(), span, true));
         }

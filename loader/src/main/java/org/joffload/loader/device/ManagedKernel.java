@@ -98,15 +98,15 @@ final class ManagedKernel implements Kernel {
     }
 
     private void checkAndRun(Grid grid, @Nullable Object[] arguments) {
-        Arguments checked = new Arguments(this, arguments);
-        Optional<LaunchShape> shape = planner.plan(grid, checked.localBytes());
         boolean ran;
         do {
-            ran = tryRun(checked, grid, shape, arguments);
+            ran = tryRun(grid, arguments);
         } while (!ran);
     }
 
-    private boolean tryRun(Arguments checked, Grid grid, Optional<LaunchShape> shape, @Nullable Object[] arguments) {
+    private boolean tryRun(Grid grid, @Nullable Object[] arguments) {
+        Arguments checked = new Arguments(this, arguments);
+        Optional<LaunchShape> shape = planner.plan(grid, checked.localBytes());
         CallMapping mapping = new CallMapping(this, checked);
         if (shape.isEmpty()) {
             return true;
@@ -188,7 +188,7 @@ final class ManagedKernel implements Kernel {
                         device().mappings()
                                 .withTable("got " + data.range()
                                         + " that no open region holds; pass a buffer, map it first, or use run()")));
-        checked.place(index, held);
+        checked.placeHeld(index, held);
     }
 
     @Override

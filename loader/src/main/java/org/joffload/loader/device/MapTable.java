@@ -11,10 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.joffload.loader.support.Log;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One device's table of mapped host ranges, by OpenMP's rules. A count and its copy happen under one lock, so no thread
@@ -35,6 +37,10 @@ final class MapTable {
             this.span = span;
         }
 
+        private Optional<Object> array() {
+            return range.scalar().isPresent() ? range.segment().heapBase() : Optional.empty();
+        }
+
         private Span spanOf(HostRange part) {
             return span.slice(part.start() - range.start(), part.bytes());
         }
@@ -51,6 +57,9 @@ final class MapTable {
     private final ReentrantLock lock = new ReentrantLock();
     private final RangeIndex<Entry> entries = new RangeIndex<>();
     private final Map<List<Hold>, Reclaimer.Watch> openRegions = Collections.synchronizedMap(new IdentityHashMap<>());
+
+    // Most calls pass whole arrays, which this finds with no lock. One is here only while its data is on the device.
+    private final Map<Object, Span> wholeArrays = new ConcurrentHashMap<>();
 
     private volatile long entriesMade;
     // Lets a call skip the lock. One that sees no entry comes before the region that is making the first.
@@ -77,6 +86,12 @@ final class MapTable {
         } finally {
             lock.unlock();
         }
+    }
+
+    /** A short cut for {@link #find}. After null the array may still be mapped, as a segment or in parts. */
+    @Nullable
+    Span findArray(Object array) {
+        return hasEntries ? wholeArrays.get(array) : null;
     }
 
     /** Logs the table beside a mapping error if {@code OFFLOAD_INFO} is set, and returns the error's message. */
@@ -114,6 +129,7 @@ final class MapTable {
                     hold.span().write(hold.data().range().segment());
                 }
             }
+            created.forEach(entry -> entry.array().ifPresent(array -> wholeArrays.put(array, entry.span)));
             return holds;
         } catch (RuntimeException e) {
             holds.forEach(hold -> hold.entry().references--);
@@ -139,6 +155,7 @@ final class MapTable {
             onDropped.run();
             openRegions.remove(holds);
             holds.forEach(hold -> hold.entry().references--);
+            holds.forEach(hold -> hideIfUnused(hold.entry()));
             copyBackAndRemove(due, holds);
         } finally {
             lock.unlock();
@@ -263,7 +280,15 @@ final class MapTable {
         return entry;
     }
 
+    /** From here on, a call with its array waits for the lock, and so for the copy back. */
+    private void hideIfUnused(Entry entry) {
+        if (entry.references == 0) {
+            entry.array().ifPresent(array -> wholeArrays.remove(array, entry.span));
+        }
+    }
+
     private void removeIfUnused(Entry entry) {
+        hideIfUnused(entry);
         if (entry.references == 0) {
             remove(entry);
         }
