@@ -92,15 +92,17 @@ final class QueueTest extends Conformance {
     }
 
     @Test
-    void anEventIsNotDoneBeforeItsWork() {
+    void aPolledEventIsDoneAfterItsWorkAndNotBefore() throws InterruptedException {
         HostBuffer result = device.allocatePinned(JAVA_INT, 1);
         DeviceQueue queue = device.newQueue();
         queue.copy(countSlowly(queue), result);
         DeviceEvent end = queue.record();
 
-        if (!end.isDone()) {
-            end.await();
+        long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
+        while (!end.isDone() && System.nanoTime() - deadline < 0) {
+            Thread.sleep(1);
         }
+        assertThat(end.isDone()).as("the event is done within a minute").isTrue();
         assertThat(result.segment().get(JAVA_INT, 0)).isEqualTo(SLOW_LAUNCHES);
     }
 
