@@ -5,6 +5,7 @@ import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
@@ -19,6 +20,9 @@ import org.joffload.tests.deferred.DeferredDevice.Memory;
 
 /** Stores its commands. A thread that waits for a marker runs them up to there, and no further. */
 final class DeferredQueue implements PluginQueue {
+    // Polling for this long is a way to wait.
+    private static final int POLLS_OF_A_WAIT = 1000;
+
     private final DeferredDevice device;
     private final PluginQueue real;
     private final boolean canHold;
@@ -103,6 +107,7 @@ final class DeferredQueue implements PluginQueue {
     }
 
     private final class Point implements Marker {
+        private final AtomicInteger polls = new AtomicInteger();
         private volatile Marker reached;
         private volatile RuntimeException failure;
 
@@ -135,6 +140,9 @@ final class DeferredQueue implements PluginQueue {
 
         @Override
         public boolean isDone() {
+            if (polls.incrementAndGet() == POLLS_OF_A_WAIT) {
+                Thread.ofPlatform().daemon().start(this::runUpToHere);
+            }
             return device.checkLive(this) && reached != null;
         }
 
