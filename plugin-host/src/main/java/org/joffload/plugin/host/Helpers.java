@@ -116,7 +116,7 @@ final class Helpers {
         do {
             checkWhileLaunchesCome();
             isLookingOut.set(false);
-        } while (sawLaunch && !isLookingOut.getAndSet(true));
+        } while (sawLaunch && !lookout.isShutdown() && !isLookingOut.getAndSet(true));
     }
 
     private void checkWhileLaunchesCome() {

@@ -62,13 +62,16 @@ final class Workers {
         } finally {
             // Also if no thread could be started, since others may have joined.
             runOwnPart(share, pace, items, !looksBrief || pace.isTimingDue());
-            helpers.withdraw(share);
         }
     }
 
-    private static void runOwnPart(Share share, Pace pace, long items, boolean timed) {
+    private void runOwnPart(Share share, Pace pace, long items, boolean timed) {
         long start = timed ? System.nanoTime() : 0;
-        share.runAsOwner();
+        try {
+            share.runAsOwner();
+        } finally {
+            helpers.withdraw(share);
+        }
         if (timed) {
             pace.note(items, (System.nanoTime() - start) * share.partiesInAll());
         } else if (share.hasAsked()) {
