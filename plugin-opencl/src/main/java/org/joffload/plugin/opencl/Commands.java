@@ -105,10 +105,18 @@ final class Commands {
         }
     }
 
-    /** Leaves the event in {@code eventOut}, and sends the queue's work to the device. */
-    static void markAndFlush(long queue, long eventOut) {
+    /** Leaves the event in {@code eventOut}. */
+    static void mark(long queue, long eventOut) {
         try {
             Status.check("clEnqueueMarkerWithWaitList", (int) MARK.invokeExact(queue, 0, NULL, eventOut));
+        } catch (Throwable e) {
+            throw Downcalls.unchecked(e);
+        }
+    }
+
+    /** Sends the queue's work to the device. */
+    static void flush(long queue) {
+        try {
             Status.check("clFlush", (int) FLUSH.invokeExact(queue));
         } catch (Throwable e) {
             throw Downcalls.unchecked(e);

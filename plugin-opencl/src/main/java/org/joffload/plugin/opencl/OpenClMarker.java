@@ -7,7 +7,7 @@ import org.joffload.OutOfDeviceMemoryException;
 import org.joffload.spi.Marker;
 
 /** The event of a marker command. */
-record OpenClMarker(long event, DeviceInfo device) implements Marker {
+record OpenClMarker(long event, DeviceInfo device, Patience patience) implements Marker {
     @Override
     public boolean isDone() {
         return Commands.hasEnded(event);
@@ -15,7 +15,7 @@ record OpenClMarker(long event, DeviceInfo device) implements Marker {
 
     @Override
     public void await() {
-        int status = Commands.await(event);
+        int status = patience.await(this::isDone, () -> Commands.await(event));
         if (status != CL.CL_SUCCESS) {
             String message = "work on " + device.id() + " failed: " + Status.describe("clWaitForEvents", status);
             throw status == CL.CL_MEM_OBJECT_ALLOCATION_FAILURE

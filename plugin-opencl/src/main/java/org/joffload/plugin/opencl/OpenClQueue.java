@@ -30,6 +30,7 @@ final class OpenClQueue implements PluginQueue {
     private final cl_command_queue queue;
     private final long handle;
     private final List<Long> subBuffers = new ArrayList<>();
+    private final Patience patience = new Patience(System::nanoTime);
     private MemorySegment scratch = Arena.ofAuto().allocate(1024, VALUES);
 
     // During markAwaited, the event of the last command, or 0.
@@ -162,29 +163,44 @@ final class OpenClQueue implements PluginQueue {
     @Override
     public Marker mark(boolean timed) {
         try {
-            Commands.markAndFlush(handle, pointerTo(0));
+            Commands.mark(handle, pointerTo(0));
+            Commands.flush(handle);
         } catch (OffloadException e) {
-            // With no marker to wait for, the memory of earlier commands would be freed under them.
-            Commands.finish(handle);
-            throw e;
+            throw afterFinishing(e);
         }
-        return new OpenClMarker(scratch.get(JAVA_LONG, WORD), device.found().info());
+        return markerOf(scratch.get(JAVA_LONG, WORD));
     }
 
-    /** A marker command would be one more trip through the driver. Waiting for an event flushes its queue. */
+    /** A marker command would be one more trip through the driver, so this takes the last command's event. */
     @Override
     public Marker markAwaited(Runnable commands) {
         keepsEvents = true;
         try {
             commands.run();
-            long event = takeLastEvent();
-            return event == 0
-                    ? mark(false)
-                    : new OpenClMarker(event, device.found().info());
+            return lastEvent.get(JAVA_LONG, 0) == 0 ? mark(false) : markLastCommand();
         } finally {
             keepsEvents = false;
             releaseLastEvent();
         }
+    }
+
+    private Marker markLastCommand() {
+        try {
+            Commands.flush(handle);
+        } catch (OffloadException e) {
+            throw afterFinishing(e);
+        }
+        return markerOf(takeLastEvent());
+    }
+
+    /** With no marker to wait for, the memory of earlier commands would be freed under them. */
+    private OffloadException afterFinishing(OffloadException failure) {
+        Commands.finish(handle);
+        return failure;
+    }
+
+    private Marker markerOf(long event) {
+        return new OpenClMarker(event, device.found().info(), patience);
     }
 
     private MemorySegment eventOut() {
