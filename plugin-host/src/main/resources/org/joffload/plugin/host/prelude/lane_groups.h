@@ -6,6 +6,12 @@ namespace joffload {
 // Two vectors of floats under AVX2 hide latency and still fit in its registers. Blocks are often this wide.
 constexpr int kWideGroup = 16;
 constexpr int kNarrowGroup = 8;
+#if defined(__AVX512F__) && !defined(__clang__)
+// Two vectors again. One alone would wait for each of its masks.
+constexpr int kWidestGroup = 32;
+#else
+constexpr int kWidestGroup = kWideGroup;
+#endif
 
 // A mask that is not 0.
 constexpr int kOn = -1;
@@ -33,7 +39,7 @@ struct ScalarLanes {
     // Narrower values would need more lanes to fill a vector.
     using Stored = std::conditional_t<std::is_integral<T>::value && sizeof(T) < sizeof(int), int, T>;
 
-    alignas(32) Stored values[kWideGroup];
+    alignas(32) Stored values[kWidestGroup];
 
     T load(int lane) const { return T(values[lane]); }
     void store(int lane, T value) { values[lane] = value; }
@@ -71,7 +77,7 @@ struct PlacedLanes {
     using Value = T;
 
     union {
-        T values[kWideGroup];
+        T values[kWidestGroup];
     };
 
     PlacedLanes() {}
@@ -174,6 +180,7 @@ JOFFLOAD_INLINE void forThreadsInRow(int row, int first, int end, InLanes<ForGro
     const auto runGroups = [&](int width) __attribute__((always_inline)) {
         for (; end - first >= width; first += width) body.forGroup({row, first & (kMaxBlockThreads - 1), width});
     };
+    if constexpr (kWidestGroup > kWideGroup) runGroups(kWidestGroup);
     runGroups(kWideGroup);
 #ifdef __clang__
     // Its loops over lanes have one width.
