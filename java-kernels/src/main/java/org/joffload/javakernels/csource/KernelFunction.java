@@ -122,7 +122,8 @@ final class KernelFunction {
                     + ";");
         }
         body.written().filter(variable -> !ids.ofItem().contains(variable)).forEach(variable -> declare(variable, ""));
-        saved.forEach(variable -> declare(variable, "_saved[" + DeviceNeeds.maxBlockThreads(routine) + "]"));
+        saved.forEach(
+                variable -> declare(variable, "_saved[" + DeviceNeeds.maxBlockThreads(routine) + "]" + alignment()));
         if (!routine.faults().isEmpty()) {
             line("int faultSite = 0;");
             line("jlong faultValue0 = 0, faultValue1 = 0;");
@@ -149,10 +150,16 @@ final class KernelFunction {
             } else {
                 line(flavour.qualifier(Storage.Space.SHARED)
                         + storageOf(shared, "")
+                        + alignment()
                         + (flavour == Flavour.CPU ? " = {};" : ";"));
                 pointAt(shared, name(shared.variable()) + "_storage");
             }
         }
+    }
+
+    /** A vector that straddles two cache lines is slower to load, and cannot be forwarded from its store. */
+    private String alignment() {
+        return flavour == Flavour.CPU ? " __attribute__((aligned(64)))" : "";
     }
 
     private static String storageOf(Storage storage, String rows) {

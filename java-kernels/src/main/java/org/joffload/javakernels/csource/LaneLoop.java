@@ -42,11 +42,25 @@ final class LaneLoop {
         findItem();
         new ProbeBody(scalar, plan, prefix + "_probe").write();
         scalar.line("if (alike < " + width + ") break;");
-        scalar.line("for (int last = " + local + " + alike - " + width + "; " + local + " <= last; " + local + " += "
-                + width + ") {");
+        scalar.line("int endOfAlike = " + local + " + alike;");
+        if (lanes.widestWidths().contains(2 * width)) {
+            scalar.line(LaneLibrary.IF_WIDEST);
+            steps(plan, 2 * width, "_double");
+            scalar.line("#endif");
+        }
+        steps(plan, width, "_quick");
+        scalar.line("}");
+    }
+
+    private void steps(LanePlan plan, int width, String label) {
+        scalar.line(
+                "for (int last = endOfAlike - " + width + "; " + local + " <= last; " + local + " += " + width + ") {");
+        if (lanes.widestWidths().contains(width)) {
+            scalar.line(LaneLibrary.USE_WIDEST);
+        }
         findItem();
-        new LaneBody(scalar, ids, plan, width, prefix + "_quick", Optional.empty()).write(lanes.results());
-        scalar.line("}}");
+        new LaneBody(scalar, ids, plan, width, prefix + label, Optional.empty()).write(lanes.results());
+        scalar.line("}");
     }
 
     private void general(LanePlan plan) {

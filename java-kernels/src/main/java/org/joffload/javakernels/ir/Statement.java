@@ -2,6 +2,7 @@ package org.joffload.javakernels.ir;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** One step of a {@link Block}. */
@@ -113,10 +114,17 @@ public sealed interface Statement {
      * that is still to run, or beyond the row.
      *
      * @param quick for {@code quickWidth} items that its probe finds alike
+     * @param widestWidths at which of that width and twice it {@code quick} gains by registers of 512 bits
      * @param general for up to {@link #GENERAL_WIDTH} items
      * @param results the variables that are the same for all items, and that later code reads
      */
-    record InLanes(Row row, LanePlan quick, int quickWidth, Optional<LanePlan> general, List<Variable> results)
+    record InLanes(
+            Row row,
+            LanePlan quick,
+            int quickWidth,
+            Set<Integer> widestWidths,
+            Optional<LanePlan> general,
+            List<Variable> results)
             implements Statement {
         public static final int GENERAL_WIDTH = 8;
     }

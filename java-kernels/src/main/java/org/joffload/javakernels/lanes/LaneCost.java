@@ -13,6 +13,8 @@ import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Statement.Check;
 import org.joffload.javakernels.ir.Statement.Load;
+import org.joffload.javakernels.ir.Statement.Restore;
+import org.joffload.javakernels.ir.Statement.Save;
 import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Strides;
 
@@ -27,12 +29,16 @@ final class LaneCost {
     private static final int ONE_BY_ONE = 5 * LANES;
     private static final int GATHER = 3 * LANES;
     private static final int ATOMIC = 4;
+    private static final int OPERATIONS_TO_HIDE_ACCESS = 4;
 
     private final Strides strides;
     private double inLanes;
     private double alone;
     private double onWideValues;
     private double onVectors;
+    private double inUnevenLoops;
+    private double onArithmetic;
+    private double onVectorAccesses;
     private int size;
     private double weight;
     private double idling;
@@ -76,10 +82,21 @@ final class LaneCost {
         return 2 * onWideValues > onVectors;
     }
 
+    /** Returns whether arithmetic bounds its speed, and not memory. */
+    boolean isMostlyArithmetic() {
+        return onArithmetic > OPERATIONS_TO_HIDE_ACCESS * onVectorAccesses;
+    }
+
+    /** Returns whether most of its work is in loops that lanes leave one by one. */
+    boolean isMostlyUneven() {
+        return 2 * inUnevenLoops > onVectors;
+    }
+
     private void count(Statement statement) {
         switch (statement) {
             case Load load -> access(load.index(), GATHER);
             case Store store -> access(store.index(), ONE_BY_ONE);
+            case Save _, Restore _ -> onVectorAccesses += weight;
             case Atomic _ -> add(ATOMIC, LANES * ATOMIC + 2 * ONE_BY_ONE);
             case Check check -> {
                 add(1, strides.isVector(check.fails()) ? MASKS_OF_BRANCH : 1);
@@ -92,6 +109,7 @@ final class LaneCost {
 
     private void access(Expr index, int ifApart) {
         int stride = strides.of(index).orElse(-1);
+        onVectorAccesses += stride == 0 ? 0 : weight;
         add(1, stride == 0 || stride == 1 ? 1 : strides.isFromMemory(index) ? ifApart : ifApart / 2);
     }
 
@@ -107,6 +125,8 @@ final class LaneCost {
         }
         boolean isWide = apply.operand(0).kind().slotSize() == 2;
         onVectors += weight;
+        inUnevenLoops += idling > 1 ? weight : 0;
+        onArithmetic += weight * each;
         onWideValues += isWide ? weight : 0;
         boolean isOneByOne =
                 Stream.of(Opcode.LDIV, Opcode.LREM, Opcode.FREM, Opcode.DREM).anyMatch(apply::is);

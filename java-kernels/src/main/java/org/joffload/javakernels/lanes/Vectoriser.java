@@ -2,6 +2,7 @@ package org.joffload.javakernels.lanes;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -66,7 +67,22 @@ public final class Vectoriser {
                 : Optional.empty();
         // A second register's worth of items keeps the processor busy while the first waits for a result.
         int width = InLanes.GENERAL_WIDTH * (cost.size() <= 2 * budget && !cost.isMostlyWide() ? 2 : 1);
-        return Optional.of(new InLanes(row, quick, width, general, results));
+        return Optional.of(new InLanes(row, quick, width, widestWidths(cost, width, budget), general, results));
+    }
+
+    /**
+     * The widest registers slow down code that mostly moves data, because their loads straddle cache lines. Their masks
+     * are slow to come too, so a loop that lanes leave one by one gains only with two registers' worth of items.
+     */
+    private static Set<Integer> widestWidths(LaneCost cost, int width, int budget) {
+        Set<Integer> widths = new HashSet<>();
+        if (cost.isMostlyArithmetic() && !cost.isMostlyUneven()) {
+            widths.add(width);
+        }
+        if (cost.isMostlyArithmetic() && cost.size() <= budget) {
+            widths.add(2 * width);
+        }
+        return widths;
     }
 
     private static boolean fitsLanes(Routine routine, Statement statement) {

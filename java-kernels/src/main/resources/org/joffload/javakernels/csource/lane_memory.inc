@@ -25,7 +25,7 @@ template <class V> J_LANES Ints<V> inStep(V indexes) { return eq(indexes, ramp<c
 
 template <int N, class T, class Index> J_LANES Loaded<T, N> collect(const T* array, Index index, int skipped = 0) {
 #define J_LANE(lane) array[index(skipped + lane)]
-    if constexpr (isPair<Loaded<T, N>>) return pair(collect<N / 2>(array, index, skipped), collect<N / 2>(array, index, skipped + N / 2));
+    if constexpr (isPair<Loaded<T, N>> || N == 16) return join(collect<N / 2>(array, index, skipped), collect<N / 2>(array, index, skipped + N / 2));
     else if constexpr (N == 2) return Loaded<T, N>{J_LANE(0), J_LANE(1)};
     else if constexpr (N == 4) return Loaded<T, N>{J_LANE(0), J_LANE(1), J_LANE(2), J_LANE(3)};
     else return Loaded<T, N>{J_LANE(0), J_LANE(1), J_LANE(2), J_LANE(3), J_LANE(4), J_LANE(5), J_LANE(6), J_LANE(7)};
@@ -41,6 +41,7 @@ template <int N, class T> J_LANES Loaded<T, N> load(const T* from) {
     if constexpr (isPair<Loaded<T, N>>) result = pair(load<N / 2>(from), load<N / 2>(from + N / 2));
     else if constexpr (sizeof(T) >= 4) __builtin_memcpy(&result, from, sizeof result);
 #ifdef J_NAMES_INSTRUCTIONS
+    else if constexpr (N == 16) result = join(load<8>(from), load<8>(from + 8));
     else if constexpr (sizeof(T) == 1) {
         jlong bytes;
         __builtin_memcpy(&bytes, from, sizeof bytes);
@@ -81,9 +82,9 @@ template <class T, class M> J_LANES Loaded<T, countOf<M>> loadIf(M mask, const T
 }
 
 template <class T, class V> J_LANES void store(T* to, V values) {
-    if constexpr (isPair<V>) {
-        store(to, values.low);
-        store(to + countOf<V> / 2, values.high);
+    if constexpr (isPair<V> || (countOf<V> == 16 && sizeof(T) < 4)) {
+        store(to, halfOf<0>(values));
+        store(to + countOf<V> / 2, halfOf<1>(values));
     } else if constexpr (sizeof(T) >= 4) {
         __builtin_memcpy(to, &values, sizeof values);
     } else {

@@ -1,30 +1,5 @@
 // Java's operations on the values of several items at once, for g++ and clang++. Each item has a lane. A mask is all
 // ones in the lanes where it holds. Lanes that are switched off may hold anything, so nothing here traps on any value.
-#define J_LANES static __device__ inline __attribute__((always_inline))
-#define J_RARE static __device__ __attribute__((noinline))
-#if defined(__AVX2__) && defined(__FMA__)
-#define J_AVX2
-#define J_REGISTER_BYTES 32
-#ifndef __clang__
-// g++ has to be told some instructions that clang finds by itself.
-#define J_NAMES_INSTRUCTIONS
-#endif
-#else
-#define J_REGISTER_BYTES 16
-#endif
-
-// Defines a function for lanes that take several registers, from the one for a single register.
-#define J_PAIRWISE1(name) \
-    template <class V> J_LANES auto name(Pair<V> a) { return pair(name(a.low), name(a.high)); }
-#define J_PAIRWISE2(name) \
-    template <class V> J_LANES auto name(Pair<V> a, Pair<V> b) { return pair(name(a.low, b.low), name(a.high, b.high)); }
-#define J_UNARY(name, value) \
-    template <class V> J_LANES auto name(V a) { return value; } \
-    J_PAIRWISE1(name)
-#define J_BINARY(name, value) \
-    template <class V> J_LANES auto name(V a, V b) { return value; } \
-    J_PAIRWISE2(name)
-
 namespace lanes {
 
 // g++ makes poor code of a vector that is wider than a register, so that is a pair of halves.
@@ -68,10 +43,15 @@ template <int N, class T> J_LANES Of<T, N> splat(T value) {
     else return value - Of<T, N>{};
 }
 
+template <int N> J_LANES Of<juint, N> laneNumbers() {
+    if constexpr (N == 16) return Of<juint, N>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    else if constexpr (N == 8) return Of<juint, N>{0, 1, 2, 3, 4, 5, 6, 7};
+    else return Of<juint, N>{0, 1, 2, 3};
+}
+
 template <int N> J_LANES Of<int, N> ramp(int first, int stride, int skipped = 0) {
     if constexpr (isPair<Of<int, N>>) return pair(ramp<N / 2>(first, stride, skipped), ramp<N / 2>(first, stride, skipped + N / 2));
-    else if constexpr (N == 8) return (Of<int, N>)((Of<juint, N>{0, 1, 2, 3, 4, 5, 6, 7} + (juint)skipped) * (juint)stride + (juint)first);
-    else return (Of<int, N>)((Of<juint, N>{0, 1, 2, 3} + (juint)skipped) * (juint)stride + (juint)first);
+    else return (Of<int, N>)((laneNumbers<N>() + (juint)skipped) * (juint)stride + (juint)first);
 }
 
 template <class V> J_LANES Element<V> at(V a, int lane) {
@@ -88,6 +68,10 @@ template <class V> J_LANES Element<V> first(V a) {
 template <int Which, class V> J_LANES Of<Element<V>, countOf<V> / 2> halfOf(V a) {
     if constexpr (isPair<V>) return Which == 0 ? a.low : a.high;
     else if constexpr (countOf<V> == 4) return Of<Element<V>, 2>{a[2 * Which], a[2 * Which + 1]};
+#if J_REGISTER_BYTES == 64
+    else if constexpr (countOf<V> == 16 && Which == 0) return __builtin_shufflevector(a, a, 0, 1, 2, 3, 4, 5, 6, 7);
+    else if constexpr (countOf<V> == 16) return __builtin_shufflevector(a, a, 8, 9, 10, 11, 12, 13, 14, 15);
+#endif
 #ifdef J_NAMES_INSTRUCTIONS
     else return (Of<Element<V>, 4>)__builtin_ia32_vextractf128_ps256((Of<float, 8>)a, Which);
 #else
@@ -99,7 +83,11 @@ template <class V> J_LANES Of<Element<V>, 2 * countOf<V>> join(V low, V high) {
     typedef Of<Element<V>, 2 * countOf<V>> Whole;
     if constexpr (isPair<Whole>) return pair(low, high);
     else if constexpr (countOf<V> == 2) return Whole{low[0], low[1], high[0], high[1]};
-#ifdef J_NAMES_INSTRUCTIONS
+#if J_REGISTER_BYTES == 64 && defined(J_NAMES_INSTRUCTIONS)
+    else return (Whole)__builtin_ia32_insertf32x8_mask(__builtin_ia32_ps512_256ps((Of<float, 8>)low), (Of<float, 8>)high, 1, Of<float, 16>{}, -1);
+#elif J_REGISTER_BYTES == 64
+    else return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+#elif defined(J_NAMES_INSTRUCTIONS)
     else return (Whole)__builtin_ia32_vinsertf128_ps256(__builtin_ia32_ps256_ps((Of<float, 4>)low), (Of<float, 4>)high, 1);
 #else
     else return Whole{low[0], low[1], low[2], low[3], high[0], high[1], high[2], high[3]};
@@ -111,7 +99,14 @@ template <class To, class V> J_LANES Of<To, countOf<V>> convert(V a) {
     typedef Of<To, countOf<V>> Result;
     if constexpr (sizeof(Result) == sizeof(V) && !isPair<V>) return __builtin_convertvector(a, Result);
     else if constexpr (isPair<V> || isPair<Result>) return join(convert<To>(halfOf<0>(a)), convert<To>(halfOf<1>(a)));
-#if defined(J_NAMES_INSTRUCTIONS)
+#if J_REGISTER_BYTES == 64 && defined(J_NAMES_INSTRUCTIONS)
+    else if constexpr (isWide<Result> && !isReal<Result>) return __builtin_ia32_pmovsxdq512_mask(a, Result{}, -1);
+    else if constexpr (isWide<Result> && !isReal<V>) return __builtin_ia32_cvtdq2pd512_mask(a, Result{}, -1);
+    else if constexpr (isWide<Result>) return __builtin_ia32_cvtps2pd512_mask(a, Result{}, -1, J_USUAL_ROUNDING);
+    else if constexpr (isReal<Result>) return __builtin_ia32_cvtpd2ps512_mask(a, Result{}, -1, J_USUAL_ROUNDING);
+    else if constexpr (isReal<V>) return __builtin_ia32_cvttpd2dq512_mask(a, Result{}, -1, J_USUAL_ROUNDING);
+    else return __builtin_ia32_pmovqd512_mask((Of<jlong, 8>)a, Result{}, -1);
+#elif defined(J_NAMES_INSTRUCTIONS)
     else if constexpr (isWide<Result> && !isReal<Result>) return __builtin_ia32_pmovsxdq256(a);
     else if constexpr (isWide<Result> && !isReal<V>) return __builtin_ia32_cvtdq2pd256(a);
     else if constexpr (isWide<Result>) return __builtin_ia32_cvtps2pd256(a);
@@ -148,6 +143,10 @@ J_BINARY(outside, (V)((Unsigned<V>)a >= (Unsigned<V>)b))
 // Bit n is lane n.
 template <class M> J_LANES juint bitsOf(M mask) {
     if constexpr (isPair<M>) return bitsOf(mask.low) | bitsOf(mask.high) << countOf<M> / 2;
+#if J_REGISTER_BYTES == 64
+    else if constexpr (isWide<M> && sizeof(M) == 64) return __builtin_ia32_cvtq2mask512((Of<jlong, 8>)mask);
+    else if constexpr (sizeof(M) == 64) return __builtin_ia32_cvtd2mask512(mask);
+#endif
 #ifdef J_AVX2
     else if constexpr (isWide<M> && sizeof(M) == 32) return __builtin_ia32_movmskpd256((Of<double, 4>)mask);
     else if constexpr (sizeof(M) == 32) return __builtin_ia32_movmskps256((Of<float, 8>)mask);
@@ -226,17 +225,6 @@ J_UNARY(fabs, (V)((Signed<V>)a & ~(Signed<V>)-V{}))
 J_BINARY(fmin, a == b ? (V)((Signed<V>)a | (Signed<V>)b) : (a < b) | (a != a) ? a : b)
 J_BINARY(fmax, a == b ? (V)((Signed<V>)a & (Signed<V>)b) : (a > b) | (a != a) ? a : b)
 
-#ifdef J_NAMES_INSTRUCTIONS
-#define J_INSTRUCTION(ofLane, instruction, ...) \
-    if constexpr (isWide<V> && sizeof(V) == 32) return __builtin_ia32_##instruction##pd256(__VA_ARGS__); \
-    else if constexpr (isWide<V>) return __builtin_ia32_##instruction##pd(__VA_ARGS__); \
-    else if constexpr (sizeof(V) == 32) return __builtin_ia32_##instruction##ps256(__VA_ARGS__); \
-    else return __builtin_ia32_##instruction##ps(__VA_ARGS__);
-#else
-#define J_INSTRUCTION(ofLane, ...) \
-    for (int lane = 0; lane < countOf<V>; lane++) a[lane] = ofLane; \
-    return a;
-#endif
 template <class V> J_LANES V fsqrt(V a) { J_INSTRUCTION(::sqrt(a[lane]), sqrt, a) }
 template <class V> J_LANES V frint(V a) { J_INSTRUCTION(::rint(a[lane]), round, a, 8) }
 template <class V> J_LANES V ffloor(V a) { J_INSTRUCTION(::floor(a[lane]), round, a, 9) }

@@ -130,7 +130,7 @@ final class HostLanesTest {
         }
     }
 
-    private static String sourceOf(Class<?> kernels) {
+    static String sourceOf(Class<?> kernels) {
         Translation translation =
                 new JavaFrontend().translate(KernelImage.java(kernels).content(), Dialect.CPU);
         return ((Translation.ToSource) translation).source().text();
