@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -29,7 +30,8 @@ final class Timeline {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition observerLeft = lock.newCondition();
     private final Deque<Fence> pending = new ArrayDeque<>();
-    private volatile boolean hasPending;
+    // Read without the lock. Written under it, so the writes need no fence of their own.
+    private final AtomicBoolean hasPending = new AtomicBoolean();
     private boolean observing;
     // Later fences repeat a fault until some caller has been told.
     private final AtomicReference<@Nullable Fault> carried = new AtomicReference<>();
@@ -52,7 +54,7 @@ final class Timeline {
         lock.lock();
         try {
             pending.add(fence);
-            hasPending = true;
+            hasPending.setRelease(true);
         } finally {
             lock.unlock();
         }
@@ -71,7 +73,7 @@ final class Timeline {
 
     /** Passes the fences that the device has reached. */
     void poll() {
-        Fence oldest = hasPending ? tryBecomeObserver() : null;
+        Fence oldest = hasPending.get() ? tryBecomeObserver() : null;
         while (oldest != null && observe(oldest, false)) {
             oldest = tryBecomeObserver();
         }
@@ -128,7 +130,7 @@ final class Timeline {
             try {
                 if (oldest.hasPassed()) {
                     pending.removeFirst();
-                    hasPending = !pending.isEmpty();
+                    hasPending.setRelease(!pending.isEmpty());
                 }
                 observing = false;
                 observerLeft.signalAll();

@@ -1,13 +1,10 @@
 package org.joffload.plugin.host;
 
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The threads that join launches. A launch's own thread starts on its blocks at once, and helpers come as they are free,
@@ -25,7 +22,7 @@ final class Helpers {
     private final int limit;
     private final ExecutorService threads;
     private final ExecutorService lookout = KernelThreads.pool("joffload-host-lookout", 1);
-    private final Queue<Share> running = new ConcurrentLinkedQueue<>();
+    private final OpenShares running = new OpenShares();
     private final AtomicInteger awake = new AtomicInteger();
     private final AtomicInteger helping = new AtomicInteger();
     private final AtomicBoolean isLookingOut = new AtomicBoolean();
@@ -80,13 +77,13 @@ final class Helpers {
                 awake.decrementAndGet();
             }
             // A launch may have counted on this thread just before it left.
-        } while (inNeed() != null && tryWake(limit));
+        } while (running.inNeed() != null && tryWake(limit));
     }
 
     private void helpWhileLaunchesCome() {
         long idleSince = System.nanoTime();
         while (System.nanoTime() - idleSince < SPIN_NANOS) {
-            Share share = inNeed();
+            Share share = running.inNeed();
             if (share == null) {
                 Thread.onSpinWait();
                 continue;
@@ -99,17 +96,6 @@ final class Helpers {
             }
             idleSince = System.nanoTime();
         }
-    }
-
-    private @Nullable Share inNeed() {
-        if (!running.isEmpty()) {
-            for (Share share : running) {
-                if (share.needsHelper()) {
-                    return share;
-                }
-            }
-        }
-        return null;
     }
 
     private void lookOut() {
@@ -125,7 +111,7 @@ final class Helpers {
                 sawLaunch = false;
                 quiet = 0;
             }
-            List<Share> before = List.copyOf(running);
+            List<Share> before = running.toList();
             LockSupport.parkNanos(TICK_NANOS);
             for (Share share : before) {
                 if (!share.hasAsked() && running.contains(share)) {

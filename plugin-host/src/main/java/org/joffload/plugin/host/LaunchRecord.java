@@ -100,10 +100,12 @@ final class LaunchRecord {
             structs.add(Arena.ofAuto()
                     .allocate(structs.isEmpty() ? 2 * bytes : structs.getFirst().byteSize(), ARGUMENTS));
         }
+        // A launch in one part expects no helpers, and only leaves each of them a share in case they do come.
+        long claims = parts == 1 ? threads : (long) threads * CLAIMS_PER_THREAD;
         for (int part = 0; part < parts; part++) {
             MemorySegment struct = structs.get(part);
             struct.set(JAVA_LONG, END_BLOCK, startOf(part + 1));
-            struct.set(JAVA_LONG, BLOCKS_PER_CLAIM, Math.max(1, blocks / ((long) threads * CLAIMS_PER_THREAD)));
+            struct.set(JAVA_LONG, BLOCKS_PER_CLAIM, Math.max(1, blocks / claims));
             put(struct, GRID, grid);
             put(struct, BLOCK, block);
         }

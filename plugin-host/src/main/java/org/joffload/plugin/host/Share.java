@@ -40,7 +40,8 @@ final class Share {
     }
 
     boolean needsHelper() {
-        return wantsHelp && !hasNoBlocksLeft && parties.get() < maxParties;
+        int present = parties.get();
+        return wantsHelp && !hasNoBlocksLeft && present > 0 && present < maxParties;
     }
 
     void help() {
@@ -62,8 +63,8 @@ final class Share {
         try {
             work.accept(0);
         } finally {
-            hasNoBlocksLeft = true;
             if (parties.decrementAndGet() > 0) {
+                hasNoBlocksLeft = true;
                 awaitHelpers();
             }
         }

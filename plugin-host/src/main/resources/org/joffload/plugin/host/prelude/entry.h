@@ -94,7 +94,8 @@ static inline void runKernel(Launch* launch, Worker* worker, Thunk thread, Thunk
         claimBlocks(launch, isFast ? fastBlock : generalBlock, isFast && mergesBlocks);
     }
     running.launch = nullptr;
-    fflush(stdout);  // The JVM does not flush what a kernel's printf has buffered.
+    // The JVM does not flush what a kernel's printf has buffered.
+    if (__fpending(stdout) != 0) fflush(stdout);
 }
 
 }  // namespace joffload

@@ -96,7 +96,8 @@ __attribute__((noinline)) static void claimBlocks(Launch* launch, Thunk runBlock
     JOFFLOAD_SET(gridDim, grid);
     JOFFLOAD_SET(blockDim, launch->block);
     const unsigned width = launch->block.x, mostAtOnce = mergesBlocks ? kMaxBlockThreads / width : 1;
-    while (true) {
+    // Looking first spares the last, costly claim.
+    while (__atomic_load_n(&launch->nextBlock, __ATOMIC_RELAXED) < launch->blockCount) {
         const uint64_t first = __atomic_fetch_add(&launch->nextBlock, launch->blocksPerClaim, __ATOMIC_RELAXED);
         if (first >= launch->blockCount) return;
         uint3 index = {unsigned(first % grid.x), unsigned(first / grid.x % grid.y), unsigned(first / grid.x / grid.y)};
