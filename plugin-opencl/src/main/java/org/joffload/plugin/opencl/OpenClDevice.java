@@ -40,7 +40,7 @@ final class OpenClDevice implements PluginDevice {
         context = Setup.createContext(found.platform(), found.handle());
         sharedMemory = sharesMemory ? Optional.of(new SharedMemory(context)) : Optional.empty();
         try {
-            mappingQueue = Setup.createQueue(context, found.handle());
+            mappingQueue = Setup.createQueue(context, found.handle(), false);
         } catch (OffloadException e) {
             Setup.release(context);
             throw e;

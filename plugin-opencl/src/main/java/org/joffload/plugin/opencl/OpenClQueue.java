@@ -9,7 +9,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jocl.cl_command_queue;
 import org.joffload.Extent;
 import org.joffload.OffloadException;
 import org.joffload.spi.LaunchRequest;
@@ -19,7 +18,10 @@ import org.joffload.spi.ParameterInfo;
 import org.joffload.spi.PluginMemory;
 import org.joffload.spi.PluginQueue;
 
-/** An in-order command queue, with one block of native memory for what its calls pass by pointer. */
+/**
+ * An in-order command queue, with one block of native memory for what its calls pass by pointer. They take its lock
+ * because {@link #handles} may overlap them, and may change the driver's queue.
+ */
 final class OpenClQueue implements PluginQueue {
     private static final long ITEMS = 0;
     private static final long BLOCK = 3L * Long.BYTES;
@@ -27,8 +29,7 @@ final class OpenClQueue implements PluginQueue {
     private static final long VALUES = 128;
 
     private final OpenClDevice device;
-    private final cl_command_queue queue;
-    private final long handle;
+    private final DriverQueue queue;
     private final List<Long> subBuffers = new ArrayList<>();
     private final Patience patience = new Patience(System::nanoTime);
     private MemorySegment scratch = Arena.ofAuto().allocate(1024, VALUES);
@@ -39,12 +40,11 @@ final class OpenClQueue implements PluginQueue {
 
     OpenClQueue(OpenClDevice device) {
         this.device = device;
-        queue = Setup.createQueue(device.context(), device.found().handle());
-        handle = queue.getNativePointer();
+        queue = new DriverQueue(device);
     }
 
     @Override
-    public void launch(LaunchRequest launch) {
+    public synchronized void launch(LaunchRequest launch) {
         OpenClKernel kernel = (OpenClKernel) launch.kernel();
         LaunchShape shape = launch.shape();
         MemorySegment values = launch.values();
@@ -59,7 +59,7 @@ final class OpenClQueue implements PluginQueue {
                 for (int index = 0; index < kernel.parameters().size(); index++) {
                     updateArgument(kernel, index, launch);
                 }
-                kernel.enqueue(handle, dimensionsOf(shape), items, block, eventOut());
+                kernel.enqueue(queue.handle(), dimensionsOf(shape), items, block, eventOut());
             }
         } finally {
             // The driver keeps them for as long as the launch needs them.
@@ -125,9 +125,9 @@ final class OpenClQueue implements PluginQueue {
     }
 
     @Override
-    public void copy(PluginMemory from, long fromOffset, PluginMemory to, long toOffset, long bytes) {
+    public synchronized void copy(PluginMemory from, long fromOffset, PluginMemory to, long toOffset, long bytes) {
         Commands.copy(
-                handle,
+                queue.handle(),
                 OpenClMemory.handleOf(from),
                 fromOffset,
                 OpenClMemory.handleOf(to),
@@ -137,21 +137,21 @@ final class OpenClQueue implements PluginQueue {
     }
 
     @Override
-    public void write(MemorySegment from, PluginMemory to, long toOffset) {
+    public synchronized void write(MemorySegment from, PluginMemory to, long toOffset) {
         Commands.write(
-                handle, from, OpenClMemory.handleOf(to), toOffset, eventOut().address());
+                queue.handle(), from, OpenClMemory.handleOf(to), toOffset, eventOut().address());
     }
 
     @Override
-    public void read(PluginMemory from, long fromOffset, MemorySegment to) {
+    public synchronized void read(PluginMemory from, long fromOffset, MemorySegment to) {
         Commands.read(
-                handle, OpenClMemory.handleOf(from), fromOffset, to, eventOut().address());
+                queue.handle(), OpenClMemory.handleOf(from), fromOffset, to, eventOut().address());
     }
 
     @Override
-    public void fill(PluginMemory memory, long offset, long bytes, long pattern, int patternBytes) {
+    public synchronized void fill(PluginMemory memory, long offset, long bytes, long pattern, int patternBytes) {
         Commands.fill(
-                handle,
+                queue.handle(),
                 OpenClMemory.handleOf(memory),
                 offset,
                 bytes,
@@ -161,10 +161,13 @@ final class OpenClQueue implements PluginQueue {
     }
 
     @Override
-    public Marker mark(boolean timed) {
+    public synchronized Marker mark(boolean timed) {
         try {
-            Commands.mark(handle, pointerTo(0));
-            Commands.flush(handle);
+            if (timed) {
+                var _ = queue.makeTimed();
+            }
+            Commands.mark(queue.handle(), pointerTo(0));
+            Commands.flush(queue.handle());
         } catch (OffloadException e) {
             throw afterFinishing(e);
         }
@@ -173,7 +176,7 @@ final class OpenClQueue implements PluginQueue {
 
     /** A marker command would be one more trip through the driver, so this takes the last command's event. */
     @Override
-    public Marker markAwaited(Runnable commands) {
+    public synchronized Marker markAwaited(Runnable commands) {
         keepsEvents = true;
         try {
             commands.run();
@@ -186,7 +189,7 @@ final class OpenClQueue implements PluginQueue {
 
     private Marker markLastCommand() {
         try {
-            Commands.flush(handle);
+            Commands.flush(queue.handle());
         } catch (OffloadException e) {
             throw afterFinishing(e);
         }
@@ -195,7 +198,7 @@ final class OpenClQueue implements PluginQueue {
 
     /** With no marker to wait for, the memory of earlier commands would be freed under them. */
     private OffloadException afterFinishing(OffloadException failure) {
-        Commands.finish(handle);
+        Commands.finish(queue.handle());
         return failure;
     }
 
@@ -225,19 +228,19 @@ final class OpenClQueue implements PluginQueue {
     }
 
     @Override
-    public void waitFor(Marker marker) {
-        Commands.barrier(handle, pointerTo(((OpenClMarker) marker).event()));
+    public synchronized void waitFor(Marker marker) {
+        Commands.barrier(queue.handle(), pointerTo(((OpenClMarker) marker).event()));
     }
 
     @Override
-    public Optional<Runnable> hold() {
+    public synchronized Optional<Runnable> hold() {
         if (DriverLock.isEngaged()) {
             // A call that waits for the held queue would keep out the call that resumes it.
             return Optional.empty();
         }
         long event = Commands.createUserEvent(device.context().getNativePointer());
         try {
-            Commands.barrier(handle, pointerTo(event));
+            Commands.barrier(queue.handle(), pointerTo(event));
         } catch (OffloadException e) {
             Commands.releaseEvent(event);
             throw e;
@@ -249,13 +252,13 @@ final class OpenClQueue implements PluginQueue {
     }
 
     @Override
-    public List<Object> handles() {
-        return List.of(queue);
+    public synchronized List<Object> handles() {
+        return List.of(queue.makeTimed());
     }
 
     @Override
-    public void close() {
-        Setup.release(queue);
+    public synchronized void close() {
+        queue.release();
     }
 
     private long pointerTo(long word) {

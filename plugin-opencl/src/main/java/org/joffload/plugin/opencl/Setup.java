@@ -82,10 +82,9 @@ final class Setup {
     }
 
     @SuppressWarnings("deprecation") // Its replacement is not in OpenCL 1.2.
-    static cl_command_queue createQueue(cl_context context, cl_device_id device) {
-        return create(
-                "clCreateCommandQueue",
-                status -> CL.clCreateCommandQueue(context, device, CL.CL_QUEUE_PROFILING_ENABLE, status));
+    static cl_command_queue createQueue(cl_context context, cl_device_id device, boolean timed) {
+        long properties = timed ? CL.CL_QUEUE_PROFILING_ENABLE : 0;
+        return create("clCreateCommandQueue", status -> CL.clCreateCommandQueue(context, device, properties, status));
     }
 
     static cl_mem createBuffer(cl_context context, long bytes, boolean pinned) {
