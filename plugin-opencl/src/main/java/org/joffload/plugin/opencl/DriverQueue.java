@@ -33,7 +33,8 @@ final class DriverQueue {
     /** Returns the queue that stays in use from now on. */
     cl_command_queue makeTimed() {
         if (!isTimed) {
-            cl_command_queue timed = Setup.createQueue(device.context(), device.found().handle(), true);
+            cl_command_queue timed =
+                    Setup.createQueue(device.context(), device.found().handle(), true);
             try {
                 holdBackForEarlierWork(timed);
             } catch (OffloadException e) {

@@ -6,8 +6,12 @@ import org.joffload.KernelFaultException;
 import org.joffload.OutOfDeviceMemoryException;
 import org.joffload.spi.Marker;
 
-/** The event of a marker command. */
-record OpenClMarker(long event, DeviceInfo device, Patience patience) implements Marker {
+/**
+ * The event of a marker command.
+ *
+ * @param commands how many were queued since the marker before it
+ */
+record OpenClMarker(long event, DeviceInfo device, Patience patience, long commands) implements Marker {
     @Override
     public boolean isDone() {
         return Commands.hasEnded(event);
@@ -15,7 +19,7 @@ record OpenClMarker(long event, DeviceInfo device, Patience patience) implements
 
     @Override
     public void await() {
-        int status = patience.await(this::isDone, () -> Commands.await(event));
+        int status = patience.await(commands, this::isDone, () -> Commands.await(event));
         if (status != CL.CL_SUCCESS) {
             String message = "work on " + device.id() + " failed: " + Status.describe("clWaitForEvents", status);
             throw status == CL.CL_MEM_OBJECT_ALLOCATION_FAILURE

@@ -37,6 +37,7 @@ final class OpenClQueue implements PluginQueue {
     // During markAwaited, the event of the last command, or 0.
     private final MemorySegment lastEvent = Arena.ofAuto().allocate(JAVA_LONG);
     private boolean keepsEvents;
+    private long commandsSinceMarker;
 
     OpenClQueue(OpenClDevice device) {
         this.device = device;
@@ -139,13 +140,21 @@ final class OpenClQueue implements PluginQueue {
     @Override
     public synchronized void write(MemorySegment from, PluginMemory to, long toOffset) {
         Commands.write(
-                queue.handle(), from, OpenClMemory.handleOf(to), toOffset, eventOut().address());
+                queue.handle(),
+                from,
+                OpenClMemory.handleOf(to),
+                toOffset,
+                eventOut().address());
     }
 
     @Override
     public synchronized void read(PluginMemory from, long fromOffset, MemorySegment to) {
         Commands.read(
-                queue.handle(), OpenClMemory.handleOf(from), fromOffset, to, eventOut().address());
+                queue.handle(),
+                OpenClMemory.handleOf(from),
+                fromOffset,
+                to,
+                eventOut().address());
     }
 
     @Override
@@ -203,10 +212,14 @@ final class OpenClQueue implements PluginQueue {
     }
 
     private Marker markerOf(long event) {
-        return new OpenClMarker(event, device.found().info(), patience);
+        Marker marker = new OpenClMarker(event, device.found().info(), patience, commandsSinceMarker);
+        commandsSinceMarker = 0;
+        return marker;
     }
 
+    /** Each command calls this once. */
     private MemorySegment eventOut() {
+        commandsSinceMarker++;
         if (!keepsEvents) {
             return MemorySegment.NULL;
         }

@@ -26,10 +26,20 @@ final class PatienceTest {
         assertThat(pollsFor(2 * POLL_NANOS)).isEqualTo(2);
     }
 
+    @Test
+    void manyCommandsAreSleptFor() {
+        assertThat(pollsFor(POLL_NANOS, Patience.FEW_COMMANDS + 1)).isZero();
+    }
+
     private int pollsFor(long workNanos) {
+        return pollsFor(workNanos, 1);
+    }
+
+    private int pollsFor(long workNanos, int commands) {
         long end = now + workNanos;
         polls = 0;
         int status = patience.await(
+                commands,
                 () -> {
                     polls++;
                     now += POLL_NANOS;

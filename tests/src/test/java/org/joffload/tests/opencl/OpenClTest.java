@@ -10,11 +10,15 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jocl.CL;
+import org.jocl.cl_command_queue;
 import org.jocl.cl_mem;
 import org.joffload.Argument;
 import org.joffload.CompileException;
 import org.joffload.DeviceBuffer;
+import org.joffload.DeviceEvent;
+import org.joffload.DeviceQueue;
 import org.joffload.Grid;
 import org.joffload.Kernel;
 import org.joffload.KernelImage;
@@ -38,6 +42,31 @@ final class OpenClTest extends DeviceTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> reverse.run(ONE.sharedBytes(4), 1, new int[1], Argument.local(4)))
                 .withMessageContaining("sharedBytes");
+    }
+
+    @Test
+    void workStaysInOrderWhenAQueueIsFirstTimedOrUnwrapped() {
+        Program program = device.load(KernelImage.openCl("""
+                __kernel void slow(__global volatile int* out) { for (int i = 0; i < 100000; i++) out[0]++; }
+                __kernel void twice(__global int* out) { out[0] *= 2; }"""));
+        List<Consumer<DeviceQueue>> firstNeeds =
+                List.of(DeviceQueue::record, queue -> queue.unwrap(cl_command_queue.class));
+        for (Consumer<DeviceQueue> need : firstNeeds) {
+            try (DeviceQueue queue = device.newQueue();
+                    DeviceBuffer out = device.allocate(JAVA_INT, 1)) {
+                queue.launch(program.kernel("slow"), ONE, out);
+                need.accept(queue);
+                cl_command_queue handle = queue.unwrap(cl_command_queue.class);
+                DeviceEvent start = queue.record();
+                queue.launch(program.kernel("twice"), ONE, out);
+                DeviceEvent end = queue.record();
+                end.await();
+
+                assertThat(out.toArray(JAVA_INT)).containsExactly(200_000);
+                assertThat(end.elapsedSince(start)).isPositive();
+                assertThat(queue.unwrap(cl_command_queue.class)).isEqualTo(handle);
+            }
+        }
     }
 
     @Test
