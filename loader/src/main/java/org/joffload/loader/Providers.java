@@ -1,7 +1,7 @@
 package org.joffload.loader;
 
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -46,7 +46,7 @@ public final class Providers {
             }
         }
         checkNames(providers);
-        providers.sort(Comparator.comparingInt(Providers::bestRank));
+        providers.sort((first, second) -> Integer.compare(bestRank(first), bestRank(second)));
         return List.copyOf(providers);
     }
 
@@ -63,7 +63,7 @@ public final class Providers {
     }
 
     private static int bestRank(PluginProvider provider) {
-        return provider.autoRanks().values().stream().min(Integer::compare).orElse(Integer.MAX_VALUE);
+        return Collections.min(provider.autoRanks().values());
     }
 
     private static void checkNames(List<PluginProvider> providers) {

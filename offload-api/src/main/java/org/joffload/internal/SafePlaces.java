@@ -102,11 +102,13 @@ public final class SafePlaces {
     private static OptionalInt effectiveUser() {
         try {
             // Unlike a stream of lines, this works on a thread that has been interrupted.
-            return Files.readString(Path.of("/proc/self/status"), ISO_8859_1)
-                    .lines()
-                    .filter(line -> line.startsWith("Uid:"))
-                    .mapToInt(line -> Integer.parseUnsignedInt(line.split("\\s+", -1)[2]))
-                    .findFirst();
+            for (String line :
+                    Files.readString(Path.of("/proc/self/status"), ISO_8859_1).split("\n", -1)) {
+                if (line.startsWith("Uid:")) {
+                    return OptionalInt.of(Integer.parseUnsignedInt(line.split("\\s+", -1)[2]));
+                }
+            }
+            return OptionalInt.empty();
         } catch (IOException notLinux) {
             return OptionalInt.empty();
         }

@@ -3,6 +3,8 @@ package org.joffload.loader.device;
 import static java.util.Objects.requireNonNullElse;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,7 +31,8 @@ final class ManagedProgram implements Program {
     private final Modules modules;
     private final PluginModule module;
     private final Resource resource;
-    private final Map<KernelInfo, Kernel> resolved = new ConcurrentHashMap<>();
+    // The first hash of a record takes the JVM milliseconds to set up.
+    private final Map<KernelInfo, Kernel> resolved = Collections.synchronizedMap(new IdentityHashMap<>());
     private final Map<String, Kernel> byRequestedName = new ConcurrentHashMap<>();
     private final Map<GlobalInfo, PluginMemory> globals = new ConcurrentHashMap<>();
 

@@ -163,13 +163,16 @@ final class Scalars {
 
     /** Returns 0 for anything but an integer. */
     private static int integerWidth(@Nullable Object value) {
-        return switch (value) {
-            case Integer _ -> Integer.BYTES;
-            case Long _ -> Long.BYTES;
-            case Short _, Character _ -> Short.BYTES;
-            case Byte _ -> Byte.BYTES;
-            case null, default -> 0;
-        };
+        if (value instanceof Integer) {
+            return Integer.BYTES;
+        }
+        if (value instanceof Long) {
+            return Long.BYTES;
+        }
+        if (value instanceof Short || value instanceof Character) {
+            return Short.BYTES;
+        }
+        return value instanceof Byte ? Byte.BYTES : 0;
     }
 
     private static long integer(@Nullable Object value) {

@@ -1,7 +1,6 @@
 package org.joffload.loader.image;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.joffload.ImageException;
@@ -16,9 +15,6 @@ import org.joffload.spi.ImageInfo;
  * @param refusals a line for each candidate that does not fit
  */
 public record Ranking(Optional<Candidate> best, List<String> refusals) {
-    private static final Comparator<Fit.Accepted> BETTER_FIRST = Comparator.comparing(Fit.Accepted::level)
-            .thenComparing(Comparator.comparingInt(Fit.Accepted::score).reversed());
-
     public static Ranking of(List<Candidate> candidates, String deviceId, CompileTarget device) {
         Candidate best = null;
         Fit.Accepted bestFit = null;
@@ -27,15 +23,14 @@ public record Ranking(Optional<Candidate> best, List<String> refusals) {
             ImageInfo info = candidate instanceof Candidate.Foreign
                     ? ImageInfo.ofSource(device.dialect().language())
                     : candidate.info();
-            switch (info.obstacle().<Fit>map(Fit.Refused::new).orElseGet(() -> device.fit(info))) {
-                case Fit.Accepted fit -> {
-                    if (bestFit == null || BETTER_FIRST.compare(fit, bestFit) < 0) {
-                        best = candidate;
-                        bestFit = fit;
-                    }
-                }
-                case Fit.Refused(String reason) ->
-                    refusals.add(describe(candidate) + " on " + deviceId + ": " + reason);
+            Fit fit = info.obstacle().isPresent()
+                    ? new Fit.Refused(info.obstacle().get())
+                    : device.fit(info);
+            if (fit instanceof Fit.Refused(String reason)) {
+                refusals.add(describe(candidate) + " on " + deviceId + ": " + reason);
+            } else if (fit instanceof Fit.Accepted accepted && (bestFit == null || beats(accepted, bestFit))) {
+                best = candidate;
+                bestFit = accepted;
             }
         }
         return new Ranking(Optional.ofNullable(best), refusals);
@@ -43,6 +38,12 @@ public record Ranking(Optional<Candidate> best, List<String> refusals) {
 
     public static ImageException nothingFits(String where, List<String> refusals) {
         return new ImageException("no image fits " + where + ":\n  " + String.join("\n  ", refusals));
+    }
+
+    private static boolean beats(Fit.Accepted fit, Fit.Accepted other) {
+        return fit.level() == other.level()
+                ? fit.score() > other.score()
+                : fit.level().compareTo(other.level()) < 0;
     }
 
     private static String describe(Candidate candidate) {

@@ -11,7 +11,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Decodes source files, however an editor saved them, into text with {@code \n} line ends. */
 final class SourceText {
@@ -71,7 +70,11 @@ final class SourceText {
     }
 
     private static boolean startsWith(byte[] bytes, int... prefix) {
-        return bytes.length >= prefix.length
-                && IntStream.range(0, prefix.length).allMatch(i -> bytes[i] == (byte) prefix[i]);
+        for (int i = 0; i < prefix.length; i++) {
+            if (i == bytes.length || bytes[i] != (byte) prefix[i]) {
+                return false;
+            }
+        }
+        return true;
     }
 }

@@ -1,8 +1,8 @@
 package org.joffload.plugin.host;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.joffload.plugin.common.compile.ToolSearch;
 import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Compiler;
@@ -28,8 +28,8 @@ final class HostTarget implements CompileTarget {
         this.settings = settings;
         this.machine = machine;
         this.aheadOfTime = aheadOfTime;
-        List<String> names = Stream.concat(Stream.of("g++", "clang++", "c++"), ToolSearch.versioned("g++", "clang++"))
-                .toList();
+        List<String> names = new ArrayList<>(List.of("g++", "clang++", "c++"));
+        names.addAll(ToolSearch.versioned("g++", "clang++"));
         search = new ToolSearch.Tool("a C++ compiler (g++ or clang++)", "OFFLOAD_CXX", settings.cxx(), names)
                 .findProgram();
     }

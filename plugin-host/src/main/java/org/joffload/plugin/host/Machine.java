@@ -56,10 +56,9 @@ record Machine(String cpuName, String cpuFeatures, long memoryBytes) {
     private static List<String> firstParagraph(String file) {
         try {
             // Unlike a stream of lines, this works on a thread that has been interrupted.
-            return Files.readString(Path.of(file), ISO_8859_1)
-                    .lines()
-                    .takeWhile(line -> !line.isBlank())
-                    .toList();
+            String text = Files.readString(Path.of(file), ISO_8859_1);
+            int end = text.indexOf("\n\n");
+            return List.of((end < 0 ? text : text.substring(0, end)).strip().split("\n", -1));
         } catch (IOException notOnThisSystem) {
             return List.of();
         }

@@ -43,7 +43,7 @@ public abstract class IrCompiler implements Compiler<Image> {
     /** The newest is best: it reads the IR of all before it, and knows the most processors. */
     public static ToolSearch findClang(PluginSettings settings) {
         List<String> names = Stream.concat(
-                        ToolSearch.versioned("clang"), Stream.of("clang", "/opt/rocm/llvm/bin/clang"))
+                        ToolSearch.versioned("clang").stream(), Stream.of("clang", "/opt/rocm/llvm/bin/clang"))
                 .toList();
         return new ToolSearch.Tool("clang", "OFFLOAD_CLANG", settings.clang(), names).findProgram();
     }

@@ -6,12 +6,11 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.joffload.OffloadException;
 import org.joffload.plugin.common.LibraryFolders;
 import org.joffload.spi.Fit;
@@ -38,8 +37,8 @@ public sealed interface ToolSearch {
     record Tool(String description, String variable, Optional<String> setting, List<String> names) {
         public ToolSearch findProgram() {
             return search(
-                    () -> names.stream().flatMap(Tool::onPath).limit(1).toList(),
-                    name -> onPath(name).limit(1).toList(),
+                    () -> firstOnPath(names),
+                    name -> firstOnPath(List.of(name)),
                     "on the PATH",
                     "a program that can be run, with no options");
         }
@@ -73,23 +72,40 @@ public sealed interface ToolSearch {
                     : new Found(files);
         }
 
-        private static Stream<Path> onPath(String name) {
-            Stream<File> candidates = name.contains(File.separator)
-                    ? Stream.of(new File(name))
-                    : Stream.of(requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator, -1))
-                            .filter(folder -> !folder.isEmpty())
-                            .map(folder -> new File(folder, name));
-            return candidates
-                    .filter(file -> file.isFile() && file.canExecute())
-                    .map(file -> file.toPath().toAbsolutePath());
+        private static List<Path> firstOnPath(List<String> names) {
+            for (String name : names) {
+                for (File file : placesOf(name)) {
+                    if (file.isFile() && file.canExecute()) {
+                        return List.of(file.toPath().toAbsolutePath());
+                    }
+                }
+            }
+            return List.of();
+        }
+
+        private static List<File> placesOf(String name) {
+            if (name.contains(File.separator)) {
+                return List.of(new File(name));
+            }
+            List<File> places = new ArrayList<>();
+            for (String folder : requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator, -1)) {
+                if (!folder.isEmpty()) {
+                    places.add(new File(folder, name));
+                }
+            }
+            return places;
         }
     }
 
     /** Returns the names that distributions give a program's versions, such as {@code clang-19}, newest first. */
-    static Stream<String> versioned(String... programs) {
-        return IntStream.iterate(30, version -> version >= 11, version -> version - 1)
-                .boxed()
-                .flatMap(version -> Stream.of(programs).map(program -> program + "-" + version));
+    static List<String> versioned(String... programs) {
+        List<String> names = new ArrayList<>();
+        for (int version = 30; version >= 11; version--) {
+            for (String program : programs) {
+                names.add(program + "-" + version);
+            }
+        }
+        return names;
     }
 
     /** Another version of a tool is another file, and looking at the file starts no process. */
@@ -112,10 +128,9 @@ public sealed interface ToolSearch {
 
     /** Returns the files, or throws the reason why there are none. */
     default List<Path> require() {
-        return switch (this) {
-            case Found(List<Path> files) -> files;
-            case Absent(String reason) -> throw new OffloadException(reason);
-            case Mistaken(String reason) -> throw new OffloadException(reason);
-        };
+        if (this instanceof Found(List<Path> files)) {
+            return files;
+        }
+        throw new OffloadException(this instanceof Absent(String reason) ? reason : ((Mistaken) this).reason());
     }
 }
