@@ -8,18 +8,6 @@ final class LaneLibrary {
     /** A directive that keeps code only if the second set is indeed wider. */
     static final String IF_WIDEST = "#ifdef J_AVX512";
 
-    private static final String WIDEST = """
-            namespace widest {
-            #ifdef J_AVX512
-            #undef J_REGISTER_BYTES
-            #define J_REGISTER_BYTES 64
-            %s
-            #else
-            namespace lanes = ::lanes;
-            #endif
-            }
-            """;
-
     private LaneLibrary() {}
 
     /** Returns as much of it as the code needs. */
@@ -30,8 +18,20 @@ final class LaneLibrary {
         String functions = Flavour.resource("lanes.inc")
                 + Flavour.resource("lane_memory.inc")
                 + Flavour.resource("lane_maths.inc");
-        return Flavour.resource("lane_target.inc")
-                + functions
-                + (code.contains(USE_WIDEST) ? WIDEST.formatted(functions) : "");
+        return Flavour.resource("lane_target.inc") + functions + (code.contains(USE_WIDEST) ? widest(functions) : "");
+    }
+
+    private static String widest(String functions) {
+        return """
+                namespace widest {
+                #ifdef J_AVX512
+                #undef J_REGISTER_BYTES
+                #define J_REGISTER_BYTES 64
+                %s
+                #else
+                namespace lanes = ::lanes;
+                #endif
+                }
+                """.formatted(functions);
     }
 }

@@ -47,7 +47,8 @@ final class WidestLanesTest {
             long z = longs[i];
             for (int round = 0; round < 3; round++) {
                 x = Math.fma(x, 0.7f, (float) Math.sqrt(x * x + i)) + (float) Math.floor(x) / 3 + (float) y;
-                y = Math.rint(y * 0.3) + Math.ceil(x) + Math.sqrt(y * y + 1) + (int) z / (i + 1);
+                int quotient = (int) z / (i + 1);
+                y = Math.rint(y * 0.3) + Math.ceil(x) + Math.sqrt(y * y + 1) + quotient;
                 z = z * 5 + (int) y + (int) (x * 1e6f) + (y > x ? 1 : 2);
             }
             floats[i] = x;
