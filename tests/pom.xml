@@ -14,6 +14,8 @@
   <properties>
     <string.concatenation>indyWithConstants</string.concatenation>
     <tools>${project.basedir}/../.tools</tools>
+    <!-- The optimising compiler takes a core from the tests. It stays on where the stress tests run. -->
+    <quick.jvm.options>${test.jvm.options} -XX:TieredStopAtLevel=1</quick.jvm.options>
     <!-- It is not published. -->
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
@@ -96,6 +98,7 @@
           <execution>
             <id>default-test</id>
             <configuration>
+              <argLine>${quick.jvm.options}</argLine>
               <includes>
                 <include>**/system/*Test.java</include>
                 <include>**/images/*Test.java</include>
@@ -129,6 +132,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <argLine>${quick.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/host/*Test.java</include>
@@ -215,6 +219,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <argLine>${quick.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/opencl/*Test.java</include>
@@ -262,6 +267,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <argLine>${quick.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/*Test.java</include>
               </includes>
@@ -311,6 +317,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <argLine>${quick.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/*Test.java</include>
               </includes>
@@ -351,6 +358,7 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
+                  <argLine>${quick.jvm.options}</argLine>
                   <includes>
                     <include>**/install/*Test.java</include>
                   </includes>
