@@ -28,6 +28,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class DispatcherTest extends LoggedTest {
     private static final KernelImage SOURCE = KernelImage.cuda("");
@@ -41,6 +42,7 @@ final class DispatcherTest extends LoggedTest {
 
     @AfterEach
     void close() {
+        FakeDevice.duringHandles = () -> {};
         runtime.close();
     }
 
@@ -69,6 +71,26 @@ final class DispatcherTest extends LoggedTest {
         assertThatExceptionOfType(CompileException.class)
                 .isThrownBy(() -> runtime.load(SOURCE, binary("host/EXACT/0")))
                 .withMessage("no source compiles on card");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aQueueIsNotReleasedWhileItsPluginIsAskedForHandles(boolean closesRuntime) throws InterruptedException {
+        DeviceQueue queue = runtime.device().newQueue();
+        Thread closer = Thread.ofPlatform().unstarted(closesRuntime ? runtime::close : queue::close);
+        FakeDevice.duringHandles = () -> {
+            closer.start();
+            while (closer.getState() == Thread.State.RUNNABLE) {
+                Thread.onSpinWait();
+            }
+        };
+
+        assertThat(queue.unwrap(String.class)).isEqualTo("the queue's handle");
+        closer.join();
+
+        assertThat(FakeProviders.CALLS.subList(0, FakeProviders.CALLS.indexOf("handles")))
+                .doesNotContain("close queue");
+        assertThat(FakeProviders.CALLS).contains("close queue");
     }
 
     @Test

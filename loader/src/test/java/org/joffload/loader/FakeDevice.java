@@ -31,6 +31,7 @@ import org.joffload.spi.Source;
  */
 final class FakeDevice implements PluginDevice {
     static volatile LaunchRequest lastLaunch;
+    static volatile Runnable duringHandles = () -> {};
 
     private final String backend;
 
@@ -163,6 +164,13 @@ final class FakeDevice implements PluginDevice {
 
         @Override
         public void waitFor(Marker marker) {}
+
+        @Override
+        public List<Object> handles() {
+            duringHandles.run();
+            note("handles");
+            return List.of("the queue's handle");
+        }
 
         @Override
         public void close() {

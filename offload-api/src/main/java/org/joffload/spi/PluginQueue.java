@@ -48,7 +48,7 @@ public interface PluginQueue extends PluginCommands, NativeHandles {
 
     /**
      * Runs a user's calls to a vendor's library on this thread, which is not virtual, so that their work takes its place
-     * in this queue. Only this and {@link #handles} may overlap other calls.
+     * in this queue. Only this may overlap other calls.
      */
     default void runNative(Runnable calls) {
         calls.run();

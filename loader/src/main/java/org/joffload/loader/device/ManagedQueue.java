@@ -196,10 +196,9 @@ final class ManagedQueue implements DeviceQueue {
 
     @Override
     public <T> T unwrap(Class<T> type) {
-        core.checkOpen();
-        core.keepWhenDropped();
+        List<Object> handles = core.giveOutHandles();
         Reclaimer.keepUntilHere(this);
-        return Handles.unwrap(type, plugin.handles(), core);
+        return Handles.unwrap(type, handles, core);
     }
 
     @Override

@@ -63,8 +63,19 @@ final class QueueCore {
         });
     }
 
-    /** Another library may now use the queue, unseen. */
-    void keepWhenDropped() {
+    /** Another library may then use the queue, unseen. A plugin may call its driver for them, so they take the lock. */
+    List<Object> giveOutHandles() {
+        lock.lock();
+        try {
+            checkOpen();
+            keepWhenDropped();
+            return plugin.handles();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void keepWhenDropped() {
         Optional.ofNullable(watch).ifPresent(Reclaimer.Watch::clear);
     }
 

@@ -18,10 +18,7 @@ import org.joffload.spi.ParameterInfo;
 import org.joffload.spi.PluginMemory;
 import org.joffload.spi.PluginQueue;
 
-/**
- * An in-order command queue, with one block of native memory for what its calls pass by pointer. They take its lock
- * because {@link #handles} may overlap them, and may change the driver's queue.
- */
+/** An in-order command queue, with one block of native memory for what its calls pass by pointer. */
 final class OpenClQueue implements PluginQueue {
     private static final long ITEMS = 0;
     private static final long BLOCK = 3L * Long.BYTES;
@@ -45,7 +42,7 @@ final class OpenClQueue implements PluginQueue {
     }
 
     @Override
-    public synchronized void launch(LaunchRequest launch) {
+    public void launch(LaunchRequest launch) {
         OpenClKernel kernel = (OpenClKernel) launch.kernel();
         LaunchShape shape = launch.shape();
         MemorySegment values = launch.values();
@@ -126,7 +123,7 @@ final class OpenClQueue implements PluginQueue {
     }
 
     @Override
-    public synchronized void copy(PluginMemory from, long fromOffset, PluginMemory to, long toOffset, long bytes) {
+    public void copy(PluginMemory from, long fromOffset, PluginMemory to, long toOffset, long bytes) {
         Commands.copy(
                 queue.handle(),
                 OpenClMemory.handleOf(from),
@@ -138,7 +135,7 @@ final class OpenClQueue implements PluginQueue {
     }
 
     @Override
-    public synchronized void write(MemorySegment from, PluginMemory to, long toOffset) {
+    public void write(MemorySegment from, PluginMemory to, long toOffset) {
         Commands.write(
                 queue.handle(),
                 from,
@@ -148,7 +145,7 @@ final class OpenClQueue implements PluginQueue {
     }
 
     @Override
-    public synchronized void read(PluginMemory from, long fromOffset, MemorySegment to) {
+    public void read(PluginMemory from, long fromOffset, MemorySegment to) {
         Commands.read(
                 queue.handle(),
                 OpenClMemory.handleOf(from),
@@ -158,7 +155,7 @@ final class OpenClQueue implements PluginQueue {
     }
 
     @Override
-    public synchronized void fill(PluginMemory memory, long offset, long bytes, long pattern, int patternBytes) {
+    public void fill(PluginMemory memory, long offset, long bytes, long pattern, int patternBytes) {
         Commands.fill(
                 queue.handle(),
                 OpenClMemory.handleOf(memory),
@@ -170,7 +167,7 @@ final class OpenClQueue implements PluginQueue {
     }
 
     @Override
-    public synchronized Marker mark(boolean timed) {
+    public Marker mark(boolean timed) {
         try {
             if (timed) {
                 var _ = queue.makeTimed();
@@ -185,7 +182,7 @@ final class OpenClQueue implements PluginQueue {
 
     /** A marker command would be one more trip through the driver, so this takes the last command's event. */
     @Override
-    public synchronized Marker markAwaited(Runnable commands) {
+    public Marker markAwaited(Runnable commands) {
         keepsEvents = true;
         try {
             commands.run();
@@ -241,12 +238,12 @@ final class OpenClQueue implements PluginQueue {
     }
 
     @Override
-    public synchronized void waitFor(Marker marker) {
+    public void waitFor(Marker marker) {
         Commands.barrier(queue.handle(), pointerTo(((OpenClMarker) marker).event()));
     }
 
     @Override
-    public synchronized Optional<Runnable> hold() {
+    public Optional<Runnable> hold() {
         if (DriverLock.isEngaged()) {
             // A call that waits for the held queue would keep out the call that resumes it.
             return Optional.empty();
@@ -265,12 +262,12 @@ final class OpenClQueue implements PluginQueue {
     }
 
     @Override
-    public synchronized List<Object> handles() {
+    public List<Object> handles() {
         return List.of(queue.makeTimed());
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
         queue.release();
     }
 
