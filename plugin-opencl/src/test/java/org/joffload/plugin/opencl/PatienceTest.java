@@ -3,6 +3,8 @@ package org.joffload.plugin.opencl;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 final class PatienceTest {
     private static final long POLL_NANOS = Patience.BRIEF_NANOS / 10;
@@ -10,6 +12,7 @@ final class PatienceTest {
 
     private long now;
     private int polls;
+    private long nanosPerPoll = POLL_NANOS;
     private final Patience patience = new Patience(() -> now);
 
     @Test
@@ -31,6 +34,20 @@ final class PatienceTest {
         assertThat(pollsFor(POLL_NANOS, Patience.FEW_COMMANDS + 1)).isZero();
     }
 
+    @ParameterizedTest
+    @CsvSource({"1000000, 30000000", "5000000000, 200000000"})
+    void aLostTimeSlicePausesThePolling(long lostNanos, long pauseNanos) {
+        nanosPerPoll = lostNanos;
+        assertThat(pollsFor(2 * POLL_NANOS)).isEqualTo(1);
+        nanosPerPoll = POLL_NANOS;
+        long endOfPause = now + pauseNanos;
+
+        assertThat(pollsFor(POLL_NANOS)).isZero();
+        now = endOfPause - POLL_NANOS;
+        assertThat(pollsFor(POLL_NANOS)).isZero();
+        assertThat(pollsFor(POLL_NANOS)).isEqualTo(1);
+    }
+
     private int pollsFor(long workNanos) {
         return pollsFor(workNanos, 1);
     }
@@ -42,11 +59,12 @@ final class PatienceTest {
                 commands,
                 () -> {
                     polls++;
-                    now += POLL_NANOS;
-                    return now >= end;
+                    boolean hasEnded = now + POLL_NANOS >= end;
+                    now += nanosPerPoll;
+                    return hasEnded;
                 },
                 () -> {
-                    now = end;
+                    now = Math.max(now, end);
                     return STATUS;
                 });
         assertThat(status).isEqualTo(STATUS);
