@@ -30,6 +30,8 @@ final class LaunchRecord {
 
     // Enough claims to even out uneven blocks, and few enough that claiming costs nothing.
     static final int CLAIMS_PER_THREAD = 32;
+    // One block of a brief kernel can take less time than claiming it.
+    private static final int BRIEF_BLOCKS_PER_CLAIM = 2;
 
     private final List<MemorySegment> structs = new ArrayList<>();
     private int parts;
@@ -100,16 +102,21 @@ final class LaunchRecord {
             structs.add(Arena.ofAuto()
                     .allocate(structs.isEmpty() ? 2 * bytes : structs.getFirst().byteSize(), ARGUMENTS));
         }
-        // A launch in one part expects no helpers, and only leaves each of them a share in case they do come.
-        long claims = parts == 1 ? threads : (long) threads * CLAIMS_PER_THREAD;
+        long blocksPerClaim = blocksPerClaim(blocks, threads, parts == 1);
         for (int part = 0; part < parts; part++) {
             MemorySegment struct = structs.get(part);
             struct.set(JAVA_LONG, END_BLOCK, startOf(part + 1));
-            struct.set(JAVA_LONG, BLOCKS_PER_CLAIM, Math.max(1, blocks / claims));
+            struct.set(JAVA_LONG, BLOCKS_PER_CLAIM, blocksPerClaim);
             put(struct, GRID, grid);
             put(struct, BLOCK, block);
         }
         shape = launched;
+    }
+
+    /** A launch that looks brief may still be long and uneven, so it too leaves helpers many claims if it is large. */
+    static long blocksPerClaim(long blocks, int threads, boolean looksBrief) {
+        long fewest = looksBrief ? Math.clamp(blocks / threads, 1, BRIEF_BLOCKS_PER_CLAIM) : 1;
+        return Math.max(fewest, blocks / ((long) threads * CLAIMS_PER_THREAD));
     }
 
     private long startOf(int part) {
