@@ -170,3 +170,31 @@ KERNEL(addressOfAChoice) {
     for (int k = 0; k < 4; k++) *chosen += k, even *= 2, odd *= 3;
     out[i] = even - odd;
 }
+
+KERNEL(searches) {
+    BEGIN
+    int i = blockIdx.x * THREADS + FLAT;
+    int low = 0, high = n, found = -1;
+    while (low <= high) {
+        int middle = (low + high) / 2;
+        if (in[middle] % 16 == in[i] % 16) {
+            found = middle;
+            break;
+        } else if (in[middle] < in[i]) {
+            low = middle + 1;
+        } else {
+            high = middle - 1;
+        }
+    }
+    // A lane that has left holds an index far outside the array, and must not read with it.
+    int node = i, depth = 0;
+    while (node >= 0) {
+        depth += in[node];
+        if (node < 3) {
+            node = -2000000000;
+        } else {
+            node = in[node] % node;
+        }
+    }
+    out[i] = found + 7 * low + 31 * depth;
+}

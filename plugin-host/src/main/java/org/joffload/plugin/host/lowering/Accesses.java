@@ -24,6 +24,30 @@ record Accesses(KernelSource source, ThreadScope scope) {
                                 && (isInStep(i) || !(someAreIdle || isStore(i) || walksOwnRow(i, counter))));
     }
 
+    /**
+     * Returns whether branches choose where the loop goes next, as in a binary search or a walk down a tree. A thread on
+     * its own would mispredict half of them, which costs more than idle lanes do. With clang that holds only for
+     * branches that read no memory, because it reads under a mask with a branch for each lane.
+     */
+    boolean isSearch(LoopParts loop) {
+        return loop.body()
+                .flattened()
+                .filter(Statement.If.class::isInstance)
+                .flatMap(branch -> branch.parts().stream())
+                .map(Statement::range)
+                .filter(arm -> !(source.facts().isForClang() && anyIn(arm)))
+                .anyMatch(arm -> setsWhatIsTested(arm, loop.condition()) || setsWhatIsTested(arm, loop.again()));
+    }
+
+    /** A step such as {@code i++} does not count: it walks along a row, as a merge does. */
+    private boolean setsWhatIsTested(Range code, Range test) {
+        Tokens tokens = source.tokens();
+        return test.indexes()
+                .filter(tokens::isName)
+                .flatMap(name -> source.uses().of(tokens.at(name), code))
+                .anyMatch(use -> tokens.is(use + 1, "="));
+    }
+
     boolean areInStep(Range code) {
         return code.indexes().filter(this::isAccess).allMatch(this::isInStep);
     }

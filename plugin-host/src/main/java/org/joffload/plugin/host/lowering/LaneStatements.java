@@ -30,6 +30,7 @@ final class LaneStatements {
     private final Accesses accesses;
     private Masks masks;
     private Optional<String> counterName = Optional.empty();
+    private boolean isInSearch;
     private boolean hasGroupLoop;
 
     private LaneStatements(KernelSource source, LaneCode code, Masks masks) {
@@ -54,6 +55,7 @@ final class LaneStatements {
     private LaneStatements nested(Masks around) {
         LaneStatements inner = new LaneStatements(source, new LaneCode(scope.nested()), around);
         inner.counterName = counterName;
+        inner.isInSearch = isInSearch;
         return inner;
     }
 
@@ -199,6 +201,7 @@ final class LaneStatements {
             masks = runsOnce(loop) ? masks.with(looping) : masks.withLooping(looping);
         }
         counterName = counter.map(LaneCounter::name);
+        isInSearch = accesses.isSearch(loop);
         Masks ofTheLoop = masks;
         counter.ifPresent(shared -> shared.keepForLater(code, masks));
         if (isUniform(loop.condition()) && !loop.condition().isEmpty()) {
@@ -309,8 +312,9 @@ final class LaneStatements {
     }
 
     private void requireGain(Range origin, ThreadScope known) {
+        boolean idlingCounts = masks.someAreIdle() && !isInSearch;
         Unsupported.unless(
-                !masks.isInLoop() || new Accesses(source, known).suitLanes(origin, counterName, masks.someAreIdle()));
+                !masks.isInLoop() || new Accesses(source, known).suitLanes(origin, counterName, idlingCounts));
     }
 
     private boolean jumps(Statement statement) {

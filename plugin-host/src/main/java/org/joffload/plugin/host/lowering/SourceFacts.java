@@ -17,6 +17,7 @@ import org.joffload.plugin.common.source.tokens.Tokens;
  * @param slowCalls the ways to a loop, an array or output, which vectorise badly under a mask
  * @param placeInBlock the ways to tell where a block starts and ends
  * @param hasVolatile whether a thread may wait for another by reading memory
+ * @param isForClang whether clang compiles it
  * @param references which calls may take a reference
  * @param names what the names outside the kernels stand for
  */
@@ -26,6 +27,7 @@ record SourceFacts(
         Reach slowCalls,
         Reach placeInBlock,
         boolean hasVolatile,
+        boolean isForClang,
         References references,
         OuterNames names) {
     private static final Set<String> BARRIERS = Set.of(
@@ -71,6 +73,7 @@ record SourceFacts(
                 new Reach(tokens, users, SLOW, new BitSet()),
                 new Reach(tokens, items, OF_THE_BLOCK, new BitSet()),
                 users.stream().anyMatch(item -> tokens.mentions(item.range(), "volatile")),
+                tokens.mentions(tokens.all(), "joffload_compiler_is_clang"),
                 new References(tokens, users),
                 new OuterNames(tokens, users));
     }

@@ -36,12 +36,12 @@
 #include "entry.h"
 #include "own_stack.h"
 
-// HostCompiler reads these names in the preprocessed text to choose its options.
+struct joffload_end_of_prelude;
+
+// HostCompiler and the lowering read these names in the preprocessed text.
 #ifdef __clang__
 struct joffload_compiler_is_clang;
 #endif
 #ifdef JOFFLOAD_HAS_LIBMVEC
 struct joffload_has_libmvec;
 #endif
-
-struct joffload_end_of_prelude;

@@ -51,6 +51,8 @@ final class LoweringTest {
                 "true | inLanes | int s = 0; for (int j = 0; j < n; j++) s += p[j * n + i]; p[i] = s;",
                 "true | inLanes | int v = p[i]; while (v > 1) v = twice(v) % 7; p[i] = v;",
                 "false | inLanes | int s = 0; for (int j = p[i]; j < p[i + 1]; j++) s += p[p[j]]; p[i] = s;",
+                "true | inLanes | int a = 0, b = n; while (a < b) { int m = (a + b) / 2; if (p[m] < i) a = m + 1; else b = m; } p[i] = a;",
+                "false | inLanes | int a = p[i], b = i; while (a < n && b < n) { if (p[a] < p[b]) a++; else b++; } p[i] = a;",
                 "false | inLanes | for (int j = 0; j < n; j++) p[i * n + j] = j;",
                 "false | inLanes | while (atomicCAS(p, 0, 1)) {} for (int j = 0; j < n; j++) p[i] += j;",
                 "true | shorten | if (i > 0 && !(n <= i + 1)) p[i] = 1;",
@@ -69,6 +71,14 @@ final class LoweringTest {
                 + " __global__ void k(int n, int* p) { int i = blockIdx.x * blockDim.x + threadIdx.x; " + body + " }");
 
         assertThat(lowered.contains(sign)).as(lowered).isEqualTo(isUsed);
+    }
+
+    @Test
+    void aWalkAlongLinksRunsInLanesExceptWithClang() {
+        String walk = "__global__ void k(int* p) { int at = threadIdx.x;"
+                + " while (at > 0) { if (p[at] % 2) at = p[at + 1]; else at = p[at + 2]; } *p = at; }";
+        assertThat(lower(walk)).contains("inLanes");
+        assertThat(lower("struct joffload_compiler_is_clang; " + walk)).doesNotContain("inLanes");
     }
 
     @Test
