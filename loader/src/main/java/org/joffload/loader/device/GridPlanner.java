@@ -20,6 +20,8 @@ final class GridPlanner {
     private static final int BLOCKS_PER_CPU_THREAD = 8;
     // Enough to fill the vectors.
     private static final int MIN_CPU_BLOCK_THREADS = 64;
+    // Starting a block takes longer than fewer light items do.
+    private static final int WORTHWHILE_CPU_BLOCK_THREADS = 128;
 
     private record Plan(Grid grid, long localBytes, Optional<LaunchShape> shape) {}
 
@@ -145,12 +147,7 @@ final class GridPlanner {
             return Optional.empty();
         }
         boolean isOneLoop = translated != null && translated.blockPerThread();
-        // A block is one CPU thread's work: large, but not so large that a small grid leaves threads idle.
-        long preferred = isOneLoop
-                ? Math.max(
-                        MIN_CPU_BLOCK_THREADS,
-                        Math.ceilDiv(items.volume(), (long) BLOCKS_PER_CPU_THREAD * device.computeUnits()))
-                : kernel.preferredBlockThreads();
+        long preferred = isOneLoop ? itemsOfCpuBlock(items.volume()) : kernel.preferredBlockThreads();
         long threads = Math.min(preferred, kernel.maxBlockThreads());
         Extent limit = device.limits().maxBlock();
 
@@ -159,6 +156,14 @@ final class GridPlanner {
         long y = side(items.y(), Math.min(threads / x, limit.y()));
         long z = side(items.z(), Math.min(threads / (x * y), limit.z()));
         return Optional.of(new Extent(x, y, z));
+    }
+
+    /** A block is one CPU thread's work: large, but not so large that a small grid leaves threads idle. */
+    private long itemsOfCpuBlock(long items) {
+        long perThread = Math.ceilDiv(items, device.computeUnits());
+        return Math.max(
+                Math.clamp(perThread, MIN_CPU_BLOCK_THREADS, WORTHWHILE_CPU_BLOCK_THREADS),
+                Math.ceilDiv(perThread, BLOCKS_PER_CPU_THREAD));
     }
 
     /** Returns the power of two that covers the items, or the largest within the limit. */

@@ -1,5 +1,6 @@
 package org.joffload.plugin.host;
 
+import java.lang.foreign.MemorySegment;
 import org.joffload.spi.KernelLimits;
 import org.joffload.spi.PluginKernel;
 
@@ -7,9 +8,10 @@ import org.joffload.spi.PluginKernel;
  * A kernel in a loaded library.
  *
  * @param entry the address of its entry function; see {@code entry.h}
- * @param callOnStack the address of the function in {@code own_stack.h}, or 0 if the library has none
+ * @param callOnStack the address of the function in {@code own_stack.h}, which is 0 if the library has none
  */
-record HostKernel(String name, long entry, long callOnStack, int maxBlockThreads, Pace pace) implements PluginKernel {
+record HostKernel(String name, MemorySegment entry, MemorySegment callOnStack, int maxBlockThreads, Pace pace)
+        implements PluginKernel {
     @Override
     public KernelLimits limits() {
         return HostPlugin.limitsOfKernel(maxBlockThreads);

@@ -55,12 +55,15 @@ final class HostModule implements PluginModule {
                 .orElse(Integer.MAX_VALUE);
         return new HostKernel(
                 kernel.name(),
-                symbols.findOrThrow(kernel.symbol()).address(),
-                symbols.find("joffload_call_on_stack")
-                        .orElse(MemorySegment.NULL)
-                        .address(),
+                unscoped(symbols.findOrThrow(kernel.symbol())),
+                unscoped(symbols.find("joffload_call_on_stack").orElse(MemorySegment.NULL)),
                 Math.clamp(bound, 1, HostPlugin.MAX_BLOCK_THREADS),
                 new Pace());
+    }
+
+    /** Each call would otherwise acquire the library's arena, which the loader keeps open anyway. */
+    private static MemorySegment unscoped(MemorySegment function) {
+        return MemorySegment.ofAddress(function.address());
     }
 
     @Override

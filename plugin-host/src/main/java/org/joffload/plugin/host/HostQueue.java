@@ -30,7 +30,8 @@ final class HostQueue implements PluginQueue {
 
     @Override
     public void launch(LaunchRequest launch) {
-        needsOwnThread |= launch.kernel() instanceof HostKernel kernel && kernel.callOnStack() == 0;
+        needsOwnThread |= launch.kernel() instanceof HostKernel kernel
+                && kernel.callOnStack().address() == 0;
         submit(() -> workers.run(launch, record));
     }
 

@@ -59,15 +59,15 @@ final class NativeCalls {
     }
 
     static void runBlocks(HostKernel kernel, MemorySegment launch, MemorySegment worker) {
-        var _ = call(MemorySegment.ofAddress(kernel.entry()), launch.address(), worker.address(), 0, 0);
+        var _ = call(kernel.entry(), launch.address(), worker.address(), 0, 0);
     }
 
     static void runBlocksOnStack(HostKernel kernel, MemorySegment launch, MemorySegment worker, long stackTop) {
         var _ = call(
-                MemorySegment.ofAddress(kernel.callOnStack()),
+                kernel.callOnStack(),
                 launch.address(),
                 worker.address(),
-                kernel.entry(),
+                kernel.entry().address(),
                 stackTop);
     }
 

@@ -14,8 +14,11 @@ import org.joffload.Grid;
 import org.joffload.Kernel;
 import org.joffload.KernelImage;
 import org.joffload.OffloadRuntime;
+import org.joffload.WorkItem;
 import org.joffload.tests.support.DeviceTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which threads run a host kernel, and when none does. */
 final class SchedulingTest extends DeviceTest {
@@ -31,6 +34,26 @@ final class SchedulingTest extends DeviceTest {
             }""");
     private static final Grid ONE = Grid.of(1).block(1);
     private static final Grid THREE_BLOCKS = Grid.ofBlocks(3).block(1);
+
+    static final class Sizes {
+        private Sizes() {}
+
+        static void blockSize(WorkItem item, int[] out) {
+            if (item.globalX() == 0) {
+                out[0] = item.blockSizeX();
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, 128, 64", "2, 256, 128", "4, 256, 64", "2, 1024, 128", "2, 8192, 512"})
+    void aPickedBlockLeavesNoThreadIdle(String threads, int items, int expected) {
+        try (OffloadRuntime sized = open(Map.of("OFFLOAD_HOST_THREADS", threads))) {
+            int[] size = {0};
+            sized.load(KernelImage.java(Sizes.class)).kernel("blockSize").run(Grid.of(items), size);
+            assertThat(size).containsExactly(expected);
+        }
+    }
 
     @Test
     void aKernelHasItsFullStackWhateverThreadWaitsForIt() throws InterruptedException {
