@@ -50,6 +50,9 @@ public final class CallRows {
 
     private static List<Row> openCl() {
         Contender launch = onPocl("JOffload", LaunchBenchmark.class, "launch");
+        Contender changing = onPocl("JOffload", ChangingLaunchBenchmark.class, "launch");
+        Contender inC = openClInC("launch");
+        Contender jocl = onPocl("JOCL", JoclLaunchBenchmark.class, "launch");
         Row.Match allocate = new Row.Match(
                 "allocate",
                 onPocl("JOffload", AllocateBenchmark.class, "allocate"),
@@ -57,13 +60,10 @@ public final class CallRows {
                         onPocl("JOCL, by a fill", JoclAllocateBenchmark.class, "byFilling"),
                         onPocl("JOCL, by a copy", JoclAllocateBenchmark.class, "byCopying")));
         return List.of(
-                Row.of("opencl-launch-c", "Launch on PoCL", 1 / 1.1, launch, openClInC("launch")),
-                Row.of(
-                        "opencl-launch-jocl",
-                        "Launch on PoCL",
-                        1.7,
-                        launch,
-                        onPocl("JOCL", JoclLaunchBenchmark.class, "launch")),
+                Row.of("opencl-launch-c", "Launch on PoCL", 1 / 1.1, launch, inC),
+                Row.of("opencl-launch-jocl", "Launch on PoCL", 1.7, launch, jocl),
+                Row.of("opencl-changing-c", "The same, with every argument changing", 1 / 1.1, changing, inC),
+                Row.of("opencl-changing-jocl", "The same, with every argument changing", 1.7, changing, jocl),
                 Row.of(
                         "opencl-wait",
                         "Launch and wait on PoCL",
