@@ -123,6 +123,10 @@ public final class CallRows {
     }
 
     private static List<Row> growth() {
+        List<Row.Match> sizes = List.of(
+                tenTimesTheSize("CUDA source", Platform.HOST, "cuda"),
+                tenTimesTheSize("Java", Platform.HOST, "java"),
+                tenTimesTheSize("Java on PoCL", Platform.POCL, "java"));
         return List.of(
                 Row.of(
                         "growth-buffers",
@@ -136,12 +140,16 @@ public final class CallRows {
                         SAME,
                         run("JOffload", "cuda", "present=true", IN_TURNS, "others=100000"),
                         run("beside none", "cuda", "present=true", IN_TURNS)),
-                Row.of(
-                        "growth-size",
-                        "Host `run` with mapping, 100 million items",
-                        SAME / 10,
-                        run("JOffload", "cuda", "items=100000000"),
-                        run("a tenth of them", "cuda", "items=10000000")));
+                Row.of("growth-size", "`run` with mapping, 100 million items", "a tenth of them", SAME / 10, sizes)
+                        .noneUnder(SAME / 10));
+    }
+
+    private static Row.Match tenTimesTheSize(String name, Platform platform, String language) {
+        String ofLanguage = "language=" + language;
+        return new Row.Match(
+                name,
+                jmh("JOffload", platform, RunBenchmark.class, "run", ofLanguage, "items=100000000"),
+                List.of(jmh("a tenth of them", platform, RunBenchmark.class, "run", ofLanguage, "items=10000000")));
     }
 
     private static Row inEachLanguage(
