@@ -160,10 +160,11 @@ final class GridPlanner {
 
     /** A block is one CPU thread's work: large, but not so large that a small grid leaves threads idle. */
     private long itemsOfCpuBlock(long items) {
-        long perThread = Math.ceilDiv(items, device.computeUnits());
+        long threads = device.computeUnits();
+        boolean sharesEvenly = items % (threads * WORTHWHILE_CPU_BLOCK_THREADS) == 0;
         return Math.max(
-                Math.clamp(perThread, MIN_CPU_BLOCK_THREADS, WORTHWHILE_CPU_BLOCK_THREADS),
-                Math.ceilDiv(perThread, BLOCKS_PER_CPU_THREAD));
+                sharesEvenly ? WORTHWHILE_CPU_BLOCK_THREADS : MIN_CPU_BLOCK_THREADS,
+                Math.ceilDiv(items, threads * BLOCKS_PER_CPU_THREAD));
     }
 
     /** Returns the power of two that covers the items, or the largest within the limit. */

@@ -46,7 +46,7 @@ final class SchedulingTest extends DeviceTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"2, 128, 64", "2, 256, 128", "4, 256, 64", "2, 1024, 128", "2, 8192, 512"})
+    @CsvSource({"2, 128, 64", "2, 256, 128", "4, 256, 64", "2, 384, 64", "2, 640, 64", "2, 1024, 128", "2, 8192, 512"})
     void aPickedBlockLeavesNoThreadIdle(String threads, int items, int expected) {
         try (OffloadRuntime sized = open(Map.of("OFFLOAD_HOST_THREADS", threads))) {
             int[] size = {0};
