@@ -193,8 +193,19 @@ KERNEL(searches) {
         if (node < 3) {
             node = -2000000000;
         } else {
-            node = in[node] % node;
+            node = (node >> 1) - (in[node] & 1);
         }
     }
     out[i] = found + 7 * low + 31 * depth;
+}
+
+KERNEL(waitsForAnEarlierThread) {
+    BEGIN
+    int first = blockIdx.x * THREADS, t = FLAT;
+    int depth = t == 0;
+    while (depth == 0) {
+        __threadfence();
+        if (out[first + (t - 1) / 2] > 0) depth = out[first + (t - 1) / 2] + 1;
+    }
+    out[first + t] = depth;
 }

@@ -39,13 +39,18 @@ record Accesses(KernelSource source, ThreadScope scope) {
                 .anyMatch(arm -> setsWhatIsTested(arm, loop.condition()) || setsWhatIsTested(arm, loop.again()));
     }
 
-    /** A step such as {@code i++} does not count: it walks along a row, as a merge does. */
+    /** Neither a step such as {@code i++} counts nor a flag that ends the loop: such loops walk along a row. */
     private boolean setsWhatIsTested(Range code, Range test) {
         Tokens tokens = source.tokens();
         return test.indexes()
                 .filter(tokens::isName)
                 .flatMap(name -> source.uses().of(tokens.at(name), code))
-                .anyMatch(use -> tokens.is(use + 1, "="));
+                .anyMatch(use -> tokens.is(use + 1, "=") && !isLoneLiteral(use + 2));
+    }
+
+    private boolean isLoneLiteral(int i) {
+        Tokens tokens = source.tokens();
+        return (tokens.isNumber(i) || tokens.is(i, "true") || tokens.is(i, "false")) && tokens.is(i + 1, ";");
     }
 
     boolean areInStep(Range code) {

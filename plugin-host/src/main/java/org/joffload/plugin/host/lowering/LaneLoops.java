@@ -45,19 +45,19 @@ final class LaneLoops {
         }
     }
 
-    /** A lane that waits for a lock would wait for ever if the lane that holds it could not go on. */
+    /** A lane that waits for a lock or a flag would wait for ever if the lane that gives it could not go on. */
     private static boolean canRunInStep(KernelSource source, List<Piece> pieces) {
         Tokens tokens = source.tokens();
-        Reach atomics = source.facts().atomics();
+        Reach waits = source.facts().waits();
         boolean mayWaitInCall = pieces.stream()
                 .flatMapToInt(piece -> piece.range().indexes())
-                .anyMatch(i -> !SourceFacts.isAtomic(tokens.at(i)) && atomics.isNamedIn(new Range(i, i + 1)));
+                .anyMatch(i -> !SourceFacts.canWait(tokens.at(i)) && waits.isNamedIn(new Range(i, i + 1)));
         boolean mayWaitInLoop = Piece.statementsIn(pieces)
                 .flatMap(Statement::flattened)
                 .filter(statement -> statement.isLoop() || statement instanceof Statement.Opaque)
-                .anyMatch(loop -> atomics.isNamedIn(loop.range()));
+                .anyMatch(loop -> waits.isNamedIn(loop.range()));
         return !source.facts().hasVolatile()
-                && !atomics.mayBeHiddenFrom(new Range(0, 0))
+                && !waits.mayBeHiddenFrom(new Range(0, 0))
                 && !mayWaitInCall
                 && !mayWaitInLoop
                 && pieces.stream().noneMatch(piece -> tokens.mentionsAny(piece.range(), STATE));

@@ -13,7 +13,7 @@ import org.joffload.plugin.common.source.tokens.Tokens;
  * What the rest of a source means for its kernels.
  *
  * @param barriers the ways to wait for the block or the warp
- * @param atomics the ways to an atomic, with which a thread may wait for a lock
+ * @param waits the ways to an atomic, a fence or a fresh read, with which a thread may wait for another
  * @param slowCalls the ways to a loop, an array or output, which vectorise badly under a mask
  * @param placeInBlock the ways to tell where a block starts and ends
  * @param hasVolatile whether a thread may wait for another by reading memory
@@ -23,7 +23,7 @@ import org.joffload.plugin.common.source.tokens.Tokens;
  */
 record SourceFacts(
         Reach barriers,
-        Reach atomics,
+        Reach waits,
         Reach slowCalls,
         Reach placeInBlock,
         boolean hasVolatile,
@@ -54,6 +54,7 @@ record SourceFacts(
 
     private static final Pattern ATOMIC = Pattern.compile(
             "atomic(Add|Sub|And|Or|Xor|Exch|Min|Max|Inc|Dec|CAS)(_block|_system)?|__(atomic|sync)_\\w+");
+    private static final Pattern POLLING = Pattern.compile("__threadfence(_block|_system)?|__nanosleep|__ldc[gv]");
     private static final Set<String> OF_THE_BLOCK = Set.of("threadIdx", "blockIdx", "__shared__", "__lane_id");
     private static final Set<String> SLOW = Set.of("for", "while", "[", "->", "printf");
 
@@ -62,14 +63,14 @@ record SourceFacts(
         List<Item> users = items.stream()
                 .filter(item -> !tokens.inSystemHeader(item.range().to() - 1))
                 .toList();
-        Set<String> atomics = tokens.all()
+        Set<String> waits = tokens.all()
                 .indexes()
                 .mapToObj(tokens::at)
-                .filter(SourceFacts::isAtomic)
+                .filter(SourceFacts::canWait)
                 .collect(toSet());
         return new SourceFacts(
                 new Reach(tokens, items, BARRIERS, steps),
-                new Reach(tokens, items, atomics, new BitSet()),
+                new Reach(tokens, items, waits, new BitSet()),
                 new Reach(tokens, users, SLOW, new BitSet()),
                 new Reach(tokens, items, OF_THE_BLOCK, new BitSet()),
                 users.stream().anyMatch(item -> tokens.mentions(item.range(), "volatile")),
@@ -78,8 +79,8 @@ record SourceFacts(
                 new OuterNames(tokens, users));
     }
 
-    /** Returns whether it names one of CUDA's atomics, or the compiler's. */
-    static boolean isAtomic(String word) {
-        return ATOMIC.matcher(word).matches();
+    /** Returns whether it names a built-in function that lets a loop see what other threads write. */
+    static boolean canWait(String word) {
+        return ATOMIC.matcher(word).matches() || POLLING.matcher(word).matches();
     }
 }
