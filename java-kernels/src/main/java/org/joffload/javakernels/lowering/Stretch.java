@@ -166,6 +166,9 @@ final class Stretch {
     private Block item(Block next, boolean withChecks) {
         Block last = routine.block(afterItem.toArray(Statement[]::new));
         Block first = copyOfCode(last);
+        if (withChecks && context.runner() == ItemLoops.Runner.NATIVE) {
+            CountedLoop.spareChecks(first, last);
+        }
         for (Block block : first.reachable(_ -> false)) {
             if (!withChecks) {
                 block.statements().removeIf(Check.class::isInstance);
