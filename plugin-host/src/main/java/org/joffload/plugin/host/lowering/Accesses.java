@@ -48,8 +48,9 @@ record Accesses(KernelSource source, ThreadScope scope) {
                 .anyMatch(use -> tokens.is(use + 1, "=") && !isLoneLiteral(use + 2));
     }
 
-    private boolean isLoneLiteral(int i) {
+    private boolean isLoneLiteral(int start) {
         Tokens tokens = source.tokens();
+        int i = tokens.is(start, "-") ? start + 1 : start;
         return (tokens.isNumber(i) || tokens.is(i, "true") || tokens.is(i, "false")) && tokens.is(i + 1, ";");
     }
 

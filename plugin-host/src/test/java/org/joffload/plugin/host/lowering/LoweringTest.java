@@ -62,6 +62,7 @@ final class LoweringTest {
                 "false | inLanes | int s = 0; for (int j = 0; j < p[i]; j++) s += p[j * n + i]; p[i] = s;",
                 "true | inLanes | for (int j = 0; j < n; j++) p[i] += j; __threadfence();",
                 "false | inLanes | bool is = false; for (int j = p[i]; j < n && !is; j++) if (p[j] == i) is = true; p[i] = is;",
+                "false | inLanes | int is = 0; for (int j = p[i]; j < n && !is; j++) if (p[j] == i) is = -1; p[i] = is;",
                 "true | shorten | if (i > 0 && !(n <= i + 1)) p[i] = 1;",
                 "false | shorten | if (i % 2 < n) p[i] = 1;",
                 "true | in_block | __shared__ int s[4]; atomicAdd(&s[n], 1);",
