@@ -37,6 +37,11 @@ public final class Graph {
         return predecessors.getOrDefault(block, List.of());
     }
 
+    /** Returns a loop's head, and then the blocks that lead to one of its jumps back without passing the head. */
+    public List<Block> loop(Block head, List<Block> jumpsBack) {
+        return Order.reversePostOrder(head, block -> block.equals(head) ? jumpsBack : predecessors(block));
+    }
+
     /** Returns the first block on every path from this one to the exit: its immediate post-dominator. */
     public Optional<Block> join(Block block) {
         return Optional.ofNullable(joins.get(block));

@@ -2,10 +2,8 @@ package org.joffload.javakernels.lanes;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -90,14 +88,7 @@ final class LaneOrder {
             if (!latches.containsKey(head)) {
                 continue;
             }
-            Set<Block> body = new HashSet<>(Set.of(head));
-            Deque<Block> pending = new ArrayDeque<>(List.of(latches.get(head)));
-            while (!pending.isEmpty()) {
-                Block block = pending.remove();
-                if (body.add(block)) {
-                    pending.addAll(graph.predecessors(block));
-                }
-            }
+            List<Block> body = graph.loop(head, List.of(latches.get(head)));
             if (body.contains(entry)) {
                 return false;
             }

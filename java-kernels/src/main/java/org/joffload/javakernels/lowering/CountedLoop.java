@@ -16,7 +16,6 @@ import org.joffload.javakernels.ir.Graph;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Operation.Special;
 import org.joffload.javakernels.ir.Operations;
-import org.joffload.javakernels.ir.Order;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Allocate;
 import org.joffload.javakernels.ir.Statement.Assign;
@@ -51,7 +50,8 @@ record CountedLoop(Block head, List<Block> body, Variable counter, Expr limit) {
             passed.add(block);
             if (!jumpsBack.isEmpty()) {
                 heads.add(block);
-                of(block, bodyOf(block, jumpsBack, graph)).ifPresent(loops::add);
+                List<Block> all = graph.loop(block, jumpsBack);
+                of(block, all.subList(1, all.size())).ifPresent(loops::add);
             }
         }
         for (CountedLoop loop : loops) {
@@ -61,12 +61,6 @@ record CountedLoop(Block head, List<Block> body, Variable counter, Expr limit) {
                 loop.addUncheckedCopy();
             }
         }
-    }
-
-    private static List<Block> bodyOf(Block head, List<Block> jumpsBack, Graph graph) {
-        List<Block> found =
-                Order.reversePostOrder(head, block -> block.equals(head) ? jumpsBack : graph.predecessors(block));
-        return found.subList(1, found.size());
     }
 
     private static Optional<CountedLoop> of(Block head, List<Block> body) {
