@@ -33,6 +33,7 @@ import org.joffload.spi.Frontend;
 import org.joffload.spi.ImageContent;
 import org.joffload.spi.ImageFormat;
 import org.joffload.spi.KernelInfo;
+import org.joffload.spi.LaunchFormulas;
 import org.joffload.spi.ParameterInfo;
 import org.joffload.spi.TranslatedKernel;
 import org.joffload.spi.Translation;
@@ -107,11 +108,14 @@ public final class JavaFrontend implements Frontend {
             }
             TranslatedKernel translated = new TranslatedKernel(
                     Optional.empty(),
+                    dialect.abi(),
                     hasBarrier,
                     dialect.blockPerThread(),
                     DeviceNeeds.maxBlockThreads(routine),
                     (int) routine.bytesIn(Storage.Space.SHARED),
                     routine.faults(),
+                    LaunchFormulas.NONE,
+                    List.of(),
                     reader.constantsCheck());
             return new KernelInfo(
                     name, output.add(routine, number), routine.signature(), Optional.empty(), Optional.of(translated));

@@ -9,8 +9,14 @@ import java.util.Set;
  * @param blockPerThread whether one thread should run all the items of a block, as suits a CPU
  * @param lacks what the device cannot do
  * @param maxSharedBytes the most shared memory that its compiler lets a kernel declare
+ * @param extensions what the target asks for beyond that. Whatever is new goes here, so no plugin gets it unasked
  */
-public record Dialect(ImageFormat language, boolean blockPerThread, Set<Feature> lacks, long maxSharedBytes) {
+public record Dialect(
+        ImageFormat language,
+        boolean blockPerThread,
+        Set<Feature> lacks,
+        long maxSharedBytes,
+        Set<Extension> extensions) {
     /** CUDA C++ for an NVIDIA or AMD GPU. */
     public static final Dialect GPU = new Dialect(ImageFormat.CUDA_SOURCE, false, Set.of(), Long.MAX_VALUE);
 
@@ -37,8 +43,32 @@ public record Dialect(ImageFormat language, boolean blockPerThread, Set<Feature>
         OPTIMISER
     }
 
-    /** Copies the set. */
+    /** What a target may ask for. */
+    public enum Extension {
+        /** {@link Variant}s, which are compiled when a launch first needs them. The target's compiler should be quick. */
+        VARIANTS,
+        /** {@link KernelAbi#V2}. Kernels can write the device's pinned memory. */
+        FAULT_FLAG
+    }
+
+    /** Copies the sets. */
     public Dialect {
         lacks = Set.copyOf(lacks);
+        extensions = Set.copyOf(extensions);
+    }
+
+    /** Describes a dialect with no extension. */
+    public Dialect(ImageFormat language, boolean blockPerThread, Set<Feature> lacks, long maxSharedBytes) {
+        this(language, blockPerThread, lacks, maxSharedBytes, Set.of());
+    }
+
+    /** Returns this dialect with these extensions and no others. */
+    public Dialect with(Extension... wanted) {
+        return new Dialect(language, blockPerThread, lacks, maxSharedBytes, Set.of(wanted));
+    }
+
+    /** Returns how its kernels are called. */
+    public KernelAbi abi() {
+        return extensions.contains(Extension.FAULT_FLAG) ? KernelAbi.V2 : KernelAbi.V1;
     }
 }

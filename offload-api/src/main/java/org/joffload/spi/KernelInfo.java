@@ -60,6 +60,6 @@ public record KernelInfo(
         translated.get().refusal().ifPresent(reason -> {
             throw new CompileException("kernel " + name + " cannot be translated", reason);
         });
-        return new KernelInfo(name, symbol, TranslatedKernel.withHidden(parameters), requiredBlock);
+        return new KernelInfo(name, symbol, translated.get().abi().withHidden(parameters), requiredBlock);
     }
 }

@@ -16,8 +16,10 @@ public sealed interface Translation {
      * @param kernels the kernels
      * @param inputs the front end's own record of all that it has read, for {@link Frontend#isCurrent}. With none, the
      *     image is translated at each load, as it must be if a {@link TranslatedKernel#checkConstants} can throw
+     * @param specialiser writes variants, if the dialect {@link Dialect.Extension#VARIANTS takes them}
      */
-    record ToSource(Source source, List<KernelInfo> kernels, Optional<String> inputs) implements Translation {}
+    record ToSource(Source source, List<KernelInfo> kernels, Optional<String> inputs, Optional<Specialiser> specialiser)
+            implements Translation {}
 
     /**
      * Code that the device loads as it is.

@@ -20,10 +20,12 @@ import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.spi.Dialect;
+import org.joffload.spi.KernelAbi;
 
 /** Writes a kernel's blocks as C. They keep their jumps, which is how a compiler holds them anyway. */
 final class Body {
     private final Routine routine;
+    private final KernelAbi abi;
     private final Statements code;
     private final List<Block> blocks;
     private final Map<Block, Integer> numbers = new HashMap<>();
@@ -32,6 +34,7 @@ final class Body {
     /** The local arrays in {@code perItem} have a row for each item of the block. */
     Body(Routine routine, Dialect dialect, Set<Storage> perItem) {
         this.routine = routine;
+        abi = dialect.abi();
         code = new Statements(routine, dialect, perItem);
         blocks = Stream.of(routine.blocks(), List.of(routine.afterFault(), routine.exit()))
                 .flatMap(List::stream)
@@ -57,7 +60,9 @@ final class Body {
             String item = IntStream.range(0, Ids.AXES.size())
                     .mapToObj(axis -> Expressions.name(routine.ids().global(axis)))
                     .collect(joining(", "));
-            code.line("j_report(faultRecord, kernelNumber, faultSite, " + item + ", faultValue0, faultValue1);");
+            String flag = abi == KernelAbi.V1 ? "faultRecord" : "faultFlag";
+            code.line("j_report(faultRecord, " + flag + ", launchNumber, faultSite, " + item
+                    + ", faultValue0, faultValue1);");
             code.line(jumpTo(routine.afterFault()));
         }
         StringBuilder all = new StringBuilder();

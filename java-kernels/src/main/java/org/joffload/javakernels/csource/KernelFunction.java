@@ -14,9 +14,9 @@ import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.spi.Dialect;
-import org.joffload.spi.TranslatedKernel;
+import org.joffload.spi.KernelAbi;
 
-/** Writes one kernel as a C function with the parameters that {@link TranslatedKernel} lays down. */
+/** Writes one kernel as a C function with the parameters that {@link KernelAbi} lays down. */
 final class KernelFunction {
 
     private record Parameter(String type, String name) {}
@@ -24,6 +24,7 @@ final class KernelFunction {
     private final Routine routine;
     private final String symbol;
     private final Flavour flavour;
+    private final KernelAbi abi;
     private final Ids ids;
     private final List<Variable> saved;
     private final Set<Storage> perItem;
@@ -34,6 +35,7 @@ final class KernelFunction {
         this.routine = routine;
         this.symbol = symbol;
         flavour = Flavour.of(dialect);
+        abi = dialect.abi();
         ids = routine.ids();
         saved = routine.savedVariables();
         perItem =
@@ -82,17 +84,25 @@ final class KernelFunction {
             parameters.add(new Parameter(
                     variable.isArray() ? typeOf(variable) : Expressions.type(parameter.type()), name(variable)));
         }
-        for (Storage array : routine.storages(Storage.Space.GLOBAL)) {
-            parameters.add(new Parameter("jlong", name(array.variable()) + "_offset"));
-            parameters.add(new Parameter("int", Expressions.length(array.variable())));
-        }
-        IntStream.range(0, Ids.AXES.size())
-                .forEach(axis -> parameters.add(new Parameter("int", name(ids.globalSize(axis)))));
-        IntStream.range(0, Ids.AXES.size())
-                .forEach(axis -> parameters.add(new Parameter("int", name(ids.blockSize(axis)))));
-        parameters.add(new Parameter("int", "kernelNumber"));
-        parameters.add(new Parameter("J_GLOBAL int*", "faultRecord"));
+        abi.hidden(routine.signature()).forEach(hidden -> parameters.add(parameterFor(hidden)));
         return parameters;
+    }
+
+    private Parameter parameterFor(KernelAbi.Hidden hidden) {
+        int subject = hidden.subject();
+        return switch (hidden.role()) {
+            case OFFSET ->
+                new Parameter("jlong", name(routine.parameters().get(subject).variable()) + "_offset");
+            case LENGTH ->
+                new Parameter(
+                        "int",
+                        Expressions.length(routine.parameters().get(subject).variable()));
+            case ITEMS -> new Parameter("int", name(ids.globalSize(subject)));
+            case BLOCK_SIZE -> new Parameter("int", name(ids.blockSize(subject)));
+            case LAUNCH_NUMBER -> new Parameter("int", "launchNumber");
+            case FAULT_RECORD -> new Parameter("J_GLOBAL int*", "faultRecord");
+            case FAULT_FLAG -> new Parameter("J_GLOBAL int*", "faultFlag");
+        };
     }
 
     private String typeOf(Variable variable) {

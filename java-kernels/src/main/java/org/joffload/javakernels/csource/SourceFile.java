@@ -36,7 +36,10 @@ public final class SourceFile implements Output {
                 + flavour.prelude() + "\n" + LaneLibrary.usedBy(functions.toString())
                 + Functions.calledBy(functions.toString()) + functions;
         return new Translation.ToSource(
-                new Source(className, dialect.language(), text, Map.of(), List.of(), options()), kernels, inputs);
+                new Source(className, dialect.language(), text, Map.of(), List.of(), options()),
+                kernels,
+                inputs,
+                Optional.empty());
     }
 
     private List<String> options() {

@@ -35,8 +35,8 @@ import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.jvm.support.Inputs;
 import org.joffload.javakernels.jvm.support.Stages;
+import org.joffload.spi.KernelAbi;
 import org.joffload.spi.KernelInfo;
-import org.joffload.spi.TranslatedKernel;
 
 /** Writes the method that runs a block: it unpacks the arguments, makes the block's arrays, and reports a fault. */
 final class EntryMethod {
@@ -63,7 +63,7 @@ final class EntryMethod {
         ids = routine.ids();
         values = new Values(code);
         words = code.allocateLocal(TypeKind.REFERENCE);
-        offsets = new KernelInfo("", "", TranslatedKernel.withHidden(routine.signature())).parameterOffsets();
+        offsets = new KernelInfo("", "", KernelAbi.V1.withHidden(routine.signature())).parameterOffsets();
     }
 
     /** Returns the name of a table's field, and of its resource. */

@@ -54,6 +54,6 @@ int j_i2c(int a) { return (unsigned short)a; }
 double j_f2d(float a) { return a; }
 float j_d2f(double a) { return (float)a; }
 
-// TranslatedKernel describes the record.
+// KernelAbi describes the record.
 void j_put(J_GLOBAL int* at, jlong value) { at[0] = (int)value; at[1] = (int)(value >> 32); }
-void j_report(J_GLOBAL int* record, int number, int site, int x, int y, int z, jlong a, jlong b) { if (J_CompareAndExchange32(record, 0, number) == 0) { record[1] = site; record[2] = x; record[3] = y; record[4] = z; j_put(record + 5, a); j_put(record + 7, b); } }
+void j_report(J_GLOBAL int* record, J_GLOBAL int* flag, int number, int site, int x, int y, int z, jlong a, jlong b) { if (J_CompareAndExchange32(record, 0, number) == 0) { record[1] = site; record[2] = x; record[3] = y; record[4] = z; j_put(record + 5, a); j_put(record + 7, b); if (flag != record) *flag = number; } }

@@ -184,7 +184,7 @@ public final class Images {
                 log.info(Log.Topic.COMPILE, () -> foreign.name() + ": translated to " + dialect.language());
                 yield loader.apply(new Image(new ImageInfo(dialect.language(), "", kernels, List.of()), bytes));
             }
-            case Translation.ToSource(Source source, List<KernelInfo> kernels, Optional<String> inputs) -> {
+            case Translation.ToSource(Source source, List<KernelInfo> kernels, Optional<String> inputs, var _) -> {
                 Compiler<Source> compiler = target.compiler(source.language());
                 String binaryKey = CacheKey.of(source, compiler.identity());
                 if (key.isPresent() && inputs.isPresent()) {

@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.joffload.spi.FaultSite;
+import org.joffload.spi.KernelAbi;
 import org.joffload.spi.KernelInfo;
+import org.joffload.spi.LaunchFormulas;
 import org.joffload.spi.Scalar;
 import org.joffload.spi.TranslatedKernel;
 
@@ -49,7 +51,16 @@ final class TranslatedCodec {
             faults.add(readSite(in));
         }
         TranslatedKernel translated = new TranslatedKernel(
-                refusal, needsBlock, blockPerThread, maxBlockThreads, sharedBytes, faults, () -> {});
+                refusal,
+                KernelAbi.V1,
+                needsBlock,
+                blockPerThread,
+                maxBlockThreads,
+                sharedBytes,
+                faults,
+                LaunchFormulas.NONE,
+                List.of(),
+                () -> {});
         return new KernelInfo(
                 kernel.name(), kernel.symbol(), kernel.parameters(), kernel.requiredBlock(), Optional.of(translated));
     }

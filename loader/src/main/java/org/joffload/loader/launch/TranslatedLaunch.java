@@ -3,11 +3,11 @@ package org.joffload.loader.launch;
 import java.lang.foreign.MemorySegment;
 import org.joffload.loader.trace.Activity;
 import org.joffload.loader.trace.Traced;
+import org.joffload.spi.KernelAbi;
 import org.joffload.spi.LaunchRequest;
 import org.joffload.spi.LaunchShape;
 import org.joffload.spi.PluginKernel;
 import org.joffload.spi.PluginMemory;
-import org.joffload.spi.TranslatedKernel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +45,7 @@ record TranslatedLaunch(PackedLaunch given, MemorySegment values, int faultParam
     @Override
     public long byteSize(int parameter) {
         return parameter == faultParameter
-                ? TranslatedKernel.FAULT_RECORD_BYTES
+                ? KernelAbi.FAULT_RECORD_BYTES
                 : given.byteSize(parameter) + given.offset(parameter) - offset(parameter);
     }
 

@@ -4,13 +4,13 @@ import java.lang.foreign.MemorySegment;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.joffload.loader.support.Cleanup;
+import org.joffload.spi.KernelAbi;
 import org.joffload.spi.PluginDevice;
 import org.joffload.spi.PluginMemory;
-import org.joffload.spi.TranslatedKernel;
 
 /** A device's fault records, and the pinned memory that they are copied to. Both are reused until the device closes. */
 final class FaultRecords {
-    private static final int BYTES = TranslatedKernel.FAULT_RECORD_BYTES;
+    private static final int BYTES = KernelAbi.FAULT_RECORD_BYTES;
     private static final int COPIES_PER_ALLOCATION = 128;
 
     private final PluginDevice plugin;

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.joffload.OffloadException;
+import org.joffload.spi.KernelAbi;
 import org.joffload.spi.PluginMemory;
 import org.joffload.spi.PluginQueue;
-import org.joffload.spi.TranslatedKernel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * CPU can read that in place, which saves those two commands.
  */
 public final class FaultWatch {
-    private static final int BYTES = TranslatedKernel.FAULT_RECORD_BYTES;
+    private static final int BYTES = KernelAbi.FAULT_RECORD_BYTES;
 
     // With more calls than this at once, the rest use the queue's record.
     private static final int MAX_CALL_RECORDS = 32;
