@@ -3,7 +3,6 @@ package org.joffload.javakernels;
 import static java.util.stream.Collectors.joining;
 
 import java.lang.classfile.MethodModel;
-import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,9 +17,9 @@ import org.joffload.javakernels.bytecode.InputRecord;
 import org.joffload.javakernels.bytecode.KernelReader;
 import org.joffload.javakernels.csource.SourceFile;
 import org.joffload.javakernels.ir.Output;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Refusal;
 import org.joffload.javakernels.ir.Routine;
-import org.joffload.javakernels.ir.Scalars;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.jvm.ClassArchive;
 import org.joffload.javakernels.jvm.Debugger;
@@ -152,7 +151,7 @@ public final class JavaFrontend implements Frontend {
 
     private static ParameterInfo declared(ClassDesc type) {
         return type.isPrimitive()
-                ? ParameterInfo.scalar(type.displayName(), Scalars.of(TypeKind.from(type)))
+                ? ParameterInfo.scalar(type.displayName(), Primitive.of(type).scalar())
                 : ParameterInfo.pointer(type.displayName(), Optional.empty(), 1, false);
     }
 }

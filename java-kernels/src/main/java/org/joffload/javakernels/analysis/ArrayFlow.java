@@ -57,7 +57,7 @@ public final class ArrayFlow {
 
     private static void checkOneSpace(Variable target, Variable source, Place place) {
         for (Storage origin : target.origins()) {
-            if (origin.space() != source.space() || origin.element() != source.element()) {
+            if (origin.space() != source.space() || !target.type().equals(source.type())) {
                 throw new Refusal(
                         place,
                         "a variable may refer to " + origin.space().description() + " or to "

@@ -1,7 +1,6 @@
 package org.joffload.javakernels.analysis;
 
 import java.lang.classfile.Opcode;
-import java.lang.classfile.TypeKind;
 import java.util.Comparator;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -9,11 +8,13 @@ import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Operation.Library;
 import org.joffload.javakernels.ir.Place;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Refusal;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Storage;
+import org.joffload.javakernels.ir.Type;
 import org.joffload.spi.Dialect;
 
 /** Refuses a kernel that needs more than a device has. It would otherwise fail to compile, or give other answers than Java. */
@@ -65,10 +66,10 @@ public final class DeviceNeeds {
     }
 
     private void checkStatement(Statement statement, Place place) {
-        statement.written().ifPresent(target -> checkType(target.kind(), place));
+        statement.written().ifPresent(target -> checkType(target.type(), place));
         statement.inputs().stream().flatMap(Expr::parts).forEach(part -> checkExpression(part, place));
         if (statement instanceof Atomic atomic
-                && atomic.target().kind().slotSize() == 2
+                && atomic.target().type().isWide()
                 && atomic.array().space() != Storage.Space.LOCAL
                 && lacks.contains(Dialect.Feature.WIDE_ATOMICS)) {
             throw new Refusal(place, "this device has no atomics on long or double");
@@ -76,13 +77,13 @@ public final class DeviceNeeds {
     }
 
     private void checkExpression(Expr value, Place place) {
-        checkType(value.kind(), place);
+        checkType(value.type(), place);
         if (!(value instanceof Apply apply)) {
             return;
         }
         if (lacks.contains(Dialect.Feature.ALL_FLOATS)
                 && Stream.concat(Stream.of(apply), apply.operands().stream())
-                        .anyMatch(part -> part.kind() == TypeKind.FLOAT)) {
+                        .anyMatch(part -> part.type() == Primitive.FLOAT)) {
             throw new Refusal(
                     place, "this device's float lacks subnormal numbers or NaN, so it cannot compute as Java does");
         }
@@ -95,13 +96,13 @@ public final class DeviceNeeds {
     /** Where a device has doubles, they can do these exactly. */
     public static boolean needsExactFloatDivision(Apply apply) {
         return apply.is(Opcode.FDIV)
-                || (apply.kind() == TypeKind.FLOAT
+                || (apply.type() == Primitive.FLOAT
                         && apply.operation() instanceof Library function
                         && function.name().equals("sqrt"));
     }
 
-    private void checkType(TypeKind type, Place place) {
-        if (type == TypeKind.DOUBLE && lacks.contains(Dialect.Feature.DOUBLES)) {
+    private void checkType(Type type, Place place) {
+        if (type == Primitive.DOUBLE && lacks.contains(Dialect.Feature.DOUBLES)) {
             throw new Refusal(place, "this device has no double; use float, and note that most of Math takes doubles");
         }
     }

@@ -6,12 +6,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Effect;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Graph;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement;
-import org.joffload.javakernels.ir.Statement.Allocate;
-import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Statement.Load;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
@@ -74,9 +73,8 @@ public final class Variance {
 
     private boolean givesVaryingValue(Statement statement) {
         return switch (statement) {
-            case Atomic _, Allocate _ -> true;
             case Load load when !trustsWrittenArrays && mayBeWritten(load.array()) -> true;
-            default -> statement.reads().anyMatch(varying::contains);
+            default -> statement.has(Effect.VARIES) || statement.reads().anyMatch(varying::contains);
         };
     }
 

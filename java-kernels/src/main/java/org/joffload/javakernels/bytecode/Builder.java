@@ -1,6 +1,5 @@
 package org.joffload.javakernels.bytecode;
 
-import java.lang.classfile.TypeKind;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,6 +14,7 @@ import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Special;
 import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Place;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Refusal;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement;
@@ -22,6 +22,7 @@ import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Check;
 import org.joffload.javakernels.ir.Statement.Line;
 import org.joffload.javakernels.ir.Storage;
+import org.joffload.javakernels.ir.Type;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.spi.FaultSite;
 import org.joffload.spi.Scalar;
@@ -107,13 +108,13 @@ final class Builder {
         if (value instanceof Constant || (value instanceof Variable variable && temporaries.contains(variable))) {
             return value;
         }
-        Variable copy = newTemporary(value.kind());
+        Variable copy = newTemporary(value.type());
         assignOnce(copy, value);
         return copy;
     }
 
-    Variable newTemporary(TypeKind kind) {
-        Variable variable = routine.variable(kind);
+    Variable newTemporary(Type type) {
+        Variable variable = routine.variable(type);
         temporaries.add(variable);
         return variable;
     }
@@ -131,7 +132,7 @@ final class Builder {
         }
     }
 
-    Storage storage(Storage.Space space, TypeKind element, Expr length, Optional<String> name, MemorySegment content) {
+    Storage storage(Storage.Space space, Primitive element, Expr length, Optional<String> name, MemorySegment content) {
         if (!(length instanceof Constant(Integer count))) {
             throw refusal("the length of " + space.description() + " must be a constant");
         }
@@ -172,7 +173,7 @@ final class Builder {
             return divisor;
         }
         Expr simple = divisor instanceof Variable ? divisor : newCopy(divisor);
-        Expr zero = divisor.kind() == TypeKind.INT ? Constant.ZERO : new Constant(0L);
+        Expr zero = divisor.type() == Primitive.INT ? Constant.ZERO : new Constant(0L);
         int site = routine.faultAt(place, "java.lang.ArithmeticException: / by zero", List.of());
         add(new Check(Operations.equal(simple, zero), site, List.of()));
         return simple;
@@ -180,7 +181,7 @@ final class Builder {
 
     // Also for a constant: compilers may refuse a division by a literal zero.
     private Variable newCopy(Expr value) {
-        Variable copy = newTemporary(value.kind());
+        Variable copy = newTemporary(value.type());
         add(new Assign(copy, value));
         return copy;
     }

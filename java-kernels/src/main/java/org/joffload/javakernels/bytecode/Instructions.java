@@ -30,6 +30,7 @@ import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operand;
 import org.joffload.javakernels.ir.Operations;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Statement.Allocate;
 import org.joffload.javakernels.ir.Statement.Load;
 import org.joffload.javakernels.ir.Statement.Store;
@@ -66,9 +67,9 @@ final class Instructions {
             case StackInstruction shuffle -> stack.shuffle(shuffle.opcode());
             case OperatorInstruction operator -> stack.push(operate(operator.opcode(), operator.typeKind()));
             case ConvertInstruction convert -> stack.push(convert(convert, stack.popValue()));
-            case ArrayLoadInstruction load -> load(load.typeKind());
+            case ArrayLoadInstruction load -> load();
             case ArrayStoreInstruction _ -> store();
-            case NewPrimitiveArrayInstruction array -> allocate(array.typeKind());
+            case NewPrimitiveArrayInstruction array -> allocate(Primitive.of(array.typeKind()));
             case FieldInstruction field -> stack.push(field(field));
             case InvokeInstruction call -> new Calls(kernel, stack).invoke(call);
             case InvokeDynamicInstruction call -> new Calls(kernel, stack).invokeDynamic(call);
@@ -105,25 +106,26 @@ final class Instructions {
 
     private Expr operate(Opcode opcode, TypeKind kind) {
         Expr last = stack.popValue();
+        Primitive type = Primitive.of(kind);
         return switch (opcode) {
             case ARRAYLENGTH -> builder.lengthOf((Variable) last);
-            case INEG, LNEG, FNEG, DNEG -> Operations.bytecode(opcode, kind, last);
-            case IDIV, LDIV, IREM, LREM -> Operations.bytecode(opcode, kind, stack.popValue(), builder.nonZero(last));
-            case LCMP, FCMPL, FCMPG, DCMPL, DCMPG -> Operations.bytecode(opcode, TypeKind.INT, stack.popValue(), last);
-            default -> Operations.bytecode(opcode, kind, stack.popValue(), last);
+            case INEG, LNEG, FNEG, DNEG -> Operations.bytecode(opcode, type, last);
+            case IDIV, LDIV, IREM, LREM -> Operations.bytecode(opcode, type, stack.popValue(), builder.nonZero(last));
+            case LCMP, FCMPL, FCMPG, DCMPL, DCMPG -> Operations.bytecode(opcode, Primitive.INT, stack.popValue(), last);
+            default -> Operations.bytecode(opcode, type, stack.popValue(), last);
         };
     }
 
     private static Expr convert(ConvertInstruction convert, Expr value) {
         Optional<Expr> inFloats = convert.opcode() == Opcode.D2F ? Intrinsics.inFloats(value) : Optional.empty();
-        return inFloats.orElseGet(() -> Operations.bytecode(convert.opcode(), convert.toType(), value));
+        return inFloats.orElseGet(() -> Operations.bytecode(convert.opcode(), Primitive.of(convert.toType()), value));
     }
 
-    private void load(TypeKind element) {
+    private void load() {
         Expr index = stack.popValue();
         Variable array = (Variable) stack.popValue();
         Expr checked = builder.checked(array, index);
-        Variable value = builder.newTemporary(element);
+        Variable value = builder.newTemporary(array.element());
         builder.add(new Load(value, array, checked));
         stack.push(value);
     }
@@ -138,7 +140,7 @@ final class Instructions {
         }
     }
 
-    private void allocate(TypeKind element) {
+    private void allocate(Primitive element) {
         Storage storage =
                 builder.storage(Storage.Space.LOCAL, element, stack.popValue(), Optional.empty(), MemorySegment.NULL);
         builder.add(new Allocate(storage));

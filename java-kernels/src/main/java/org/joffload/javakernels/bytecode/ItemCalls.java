@@ -1,17 +1,14 @@
 package org.joffload.javakernels.bytecode;
 
-import java.lang.classfile.TypeKind;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.joffload.WorkItem;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
-import org.joffload.javakernels.ir.Operation.Special;
-import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Place;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Statement.Barrier;
 import org.joffload.javakernels.ir.Storage;
@@ -33,13 +30,13 @@ final class ItemCalls {
             return Optional.empty();
         }
         if (name.startsWith("shared")) {
-            TypeKind element = TypeKind.from(type.returnType().componentType());
+            Primitive element = Primitive.of(type.returnType().componentType());
             return Optional.of(builder.storage(
                             Storage.Space.SHARED, element, arguments.getFirst(), Optional.empty(), MemorySegment.NULL)
                     .variable());
         }
         if (name.startsWith(ATOMIC)) {
-            return Optional.of(atomic(name.substring(ATOMIC.length()), TypeKind.from(type.returnType()), arguments));
+            return Optional.of(atomic(name.substring(ATOMIC.length()), Primitive.of(type.returnType()), arguments));
         }
         return Optional.of(builder.routine()
                 .ids()
@@ -58,19 +55,12 @@ final class ItemCalls {
         builder.continueIn(after, place);
     }
 
-    private Expr atomic(String name, TypeKind type, List<Expr> arguments) {
+    private Expr atomic(String name, Primitive type, List<Expr> arguments) {
         Variable array = (Variable) arguments.get(0);
         Expr index = builder.checked(array, arguments.get(1));
         List<Expr> operands = arguments.stream().skip(2).map(builder::temporary).toList();
-        Expr value = operands.getLast();
         Variable old = builder.newTemporary(type);
-        Expr updated = switch (name) {
-            case "Min", "Max" -> Operations.math(name.toLowerCase(Locale.ROOT), old, value);
-            case "Exchange" -> value;
-            case "CompareAndExchange" -> Special.SELECT.of(Operations.equal(old, operands.getFirst()), value, old);
-            default -> Operations.arithmetic(name.toUpperCase(Locale.ROOT), old, value);
-        };
-        builder.add(new Atomic(old, array, index, name, operands, updated));
+        builder.add(Atomic.of(old, array, index, name, operands));
         return old;
     }
 }

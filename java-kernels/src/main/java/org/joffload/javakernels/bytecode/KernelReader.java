@@ -3,7 +3,6 @@ package org.joffload.javakernels.bytecode;
 import static java.lang.constant.ConstantDescs.CD_void;
 
 import java.lang.classfile.MethodModel;
-import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
@@ -18,6 +17,7 @@ import org.joffload.WorkItem;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Operand;
 import org.joffload.javakernels.ir.Place;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Refusal;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Storage;
@@ -70,7 +70,7 @@ public final class KernelReader {
             Routine.Parameter parameter = parameter(type, code.nameOf(slot, 0));
             routine.parameters().add(parameter);
             arguments.add(parameter.variable());
-            slot += parameter.variable().kind().slotSize();
+            slot += parameter.variable().type().kind().slotSize();
         }
         calls.push(code);
         var _ = new MethodReader(this, code, routine.start().frame(), routine.exit()).read(arguments);
@@ -129,13 +129,13 @@ public final class KernelReader {
     private Routine.Parameter parameter(ClassDesc type, Optional<String> name) {
         Routine routine = builder.routine();
         if (type.isPrimitive()) {
-            return new Routine.Parameter(routine.variable(TypeKind.from(type), name), TypeKind.from(type));
+            return new Routine.Parameter(routine.variable(Primitive.of(type), name), Primitive.of(type));
         }
         if (!type.isArray() || !type.componentType().isPrimitive()) {
             throw builder.refusal("a parameter is an object (" + type.displayName()
                     + "); a kernel has only primitives and their arrays");
         }
-        TypeKind element = TypeKind.from(type.componentType());
+        Primitive element = Primitive.of(type.componentType());
         return new Routine.Parameter(
                 routine.storage(Storage.Space.GLOBAL, element, 0, name, MemorySegment.NULL)
                         .variable(),

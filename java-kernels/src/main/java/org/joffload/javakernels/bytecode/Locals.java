@@ -30,7 +30,7 @@ final class Locals {
         for (Operand argument : arguments) {
             Optional<String> name = code.nameOf(slot, 0);
             code.webs().ofParameter(slot).ifPresent(web -> assign(web, name, argument));
-            slot += argument instanceof Expr value ? value.kind().slotSize() : 1;
+            slot += argument instanceof Expr value ? value.type().kind().slotSize() : 1;
         }
     }
 
@@ -50,10 +50,10 @@ final class Locals {
         } else if (code.webs().isAssignedOnce(web) && isKernelParameter(value)) {
             byWeb.put(web, value);
         } else if (code.webs().isAssignedOnce(web)) {
-            Variable variable = builder.routine().variable(value.kind(), name);
+            Variable variable = builder.routine().variable(value.type(), name);
             builder.assignOnce(variable, value);
             byWeb.put(web, value instanceof Constant ? value : variable);
-        } else if (byWeb.computeIfAbsent(web, _ -> builder.routine().variable(value.kind(), name))
+        } else if (byWeb.computeIfAbsent(web, _ -> builder.routine().variable(value.type(), name))
                 instanceof Variable variable) {
             builder.add(new Assign(variable, value));
         } else {

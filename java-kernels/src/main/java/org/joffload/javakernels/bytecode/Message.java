@@ -14,8 +14,8 @@ import org.joffload.javakernels.ir.Frame;
 import org.joffload.javakernels.ir.Operand;
 import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Place;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Routine;
-import org.joffload.javakernels.ir.Scalars;
 import org.joffload.javakernels.ir.Statement.Check;
 import org.joffload.spi.FaultSite;
 import org.joffload.spi.Scalar;
@@ -70,7 +70,7 @@ final class Message implements Operand {
         } else if (part instanceof Expr value && partType != TypeKind.REFERENCE) {
             appendValue(new Value(
                     builder.temporary(Operations.bitsOf(value)),
-                    Scalars.of(partType),
+                    Primitive.of(partType).scalar(),
                     builder.place().frame()));
         } else {
             append("?");

@@ -180,7 +180,7 @@ final class MethodReader {
             throw Locals.choiceOfObjects(builder);
         }
         Variable variable =
-                builder.newTemporary(((Expr) jumps.getFirst().stack().get(depth)).kind());
+                builder.newTemporary(((Expr) jumps.getFirst().stack().get(depth)).type());
         jumps.forEach(jump ->
                 jump.from().add(new Assign(variable, (Expr) jump.stack().get(depth))));
         return variable;

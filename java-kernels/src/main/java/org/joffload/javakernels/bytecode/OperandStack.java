@@ -81,7 +81,7 @@ final class OperandStack {
         List<Operand> taken = new ArrayList<>();
         for (int left = slots; left > 0; ) {
             taken.addFirst(pop());
-            left -= taken.getFirst() instanceof Expr value ? value.kind().slotSize() : 1;
+            left -= taken.getFirst() instanceof Expr value ? value.type().kind().slotSize() : 1;
         }
         return taken;
     }

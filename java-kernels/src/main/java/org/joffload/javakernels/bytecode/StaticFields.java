@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Constant;
-import org.joffload.javakernels.ir.Scalars;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Storage;
 import org.jspecify.annotations.Nullable;
 
@@ -123,9 +123,9 @@ final class StaticFields {
 
     private Expr table(Field field, String name, Object array) {
         Class<?> component = field.getType().componentType();
-        TypeKind element = TypeKind.from(component);
+        Primitive element = Primitive.of(TypeKind.from(component));
         int length = Array.getLength(array);
-        if ((long) length * Scalars.sizeOf(element) > MAX_TABLE_BYTES) {
+        if ((long) length * element.bytes() > MAX_TABLE_BYTES) {
             throw builder.refusal(
                     "the table " + name + " has more than " + MAX_TABLE_BYTES + " bytes; pass it as an argument");
         }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.lang.classfile.Opcode;
-import java.lang.classfile.TypeKind;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -18,16 +17,18 @@ import org.joffload.javakernels.ir.Ids;
 import org.joffload.javakernels.ir.Operation.Bytecode;
 import org.joffload.javakernels.ir.Operation.HostMaths;
 import org.joffload.javakernels.ir.Operation.Library;
+import org.joffload.javakernels.ir.Operation.NoWrap;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Operation.Special;
-import org.joffload.javakernels.ir.Scalars;
+import org.joffload.javakernels.ir.Primitive;
+import org.joffload.javakernels.ir.Type;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.spi.Dialect;
 
 /** Spells types, variables and values in C. */
 final class Expressions {
     private static final Map<String, String> INFIX =
-            Map.of("ADD", "+", "SUB", "-", "MUL", "*", "DIV", "/", "AND", "&", "OR", "|", "XOR", "^");
+            Map.of("ADD", "+", "SUB", "-", "MUL", "*", "DIV", "/", "AND", "&", "OR", "|", "XOR", "^", "REM", "%");
     private static final Set<String> OWN_FUNCTIONS =
             Set.of("abs", "min", "max", "pow", "hypot", "fma", "bitCount", "numberOfLeadingZeros");
     // The functions that are, or call, more than an instruction of the driver's.
@@ -41,13 +42,13 @@ final class Expressions {
         dividesInDoubles = dialect.lacks().contains(Dialect.Feature.EXACT_FLOAT_DIVISION);
     }
 
-    static String type(TypeKind type) {
-        return switch (type) {
+    static String type(Type type) {
+        return switch ((Primitive) type) {
             case BOOLEAN -> "unsigned char";
             case BYTE -> "jbyte";
             case CHAR -> "unsigned short";
             case LONG -> "jlong";
-            default -> Scalars.javaName(type);
+            default -> type.toString();
         };
     }
 
@@ -76,8 +77,8 @@ final class Expressions {
     }
 
     /** Returns the letter that starts the names of a type's functions. */
-    static String letter(TypeKind type) {
-        return type.name().substring(0, 1).toLowerCase(Locale.ROOT);
+    static String letter(Primitive type) {
+        return String.valueOf(type.letter()).toLowerCase(Locale.ROOT);
     }
 
     static String literal(Number number) {
@@ -112,6 +113,8 @@ final class Expressions {
                     case Library function -> call(functionName(function), apply);
                     case Relation relation -> comparison(Comparison.of(relation, apply.operand(0), apply.operand(1)));
                     case HostMaths function -> inOneLane(function, apply);
+                    case NoWrap exact ->
+                        of(apply.operand(0)) + " " + symbolOf(exact.opcode()) + " " + of(apply.operand(1));
                     case Special special -> special(special, apply);
                 };
         };
@@ -130,8 +133,8 @@ final class Expressions {
     /** C's integer arithmetic does not wrap, so of integer operators only the bitwise ones are used as they are. */
     private static Optional<String> infix(Bytecode bytecode) {
         String name = bytecode.opcode().name().substring(1);
-        boolean isInteger = bytecode.kind() == TypeKind.INT || bytecode.kind() == TypeKind.LONG;
-        return Optional.ofNullable(INFIX.get(name)).filter(symbol -> !isInteger || "&|^".contains(symbol));
+        boolean isInteger = bytecode.result().isInteger();
+        return Optional.ofNullable(INFIX.get(name)).filter(symbol -> (isInteger ? "&|^" : "+-*/").contains(symbol));
     }
 
     private String bytecode(Bytecode bytecode, Apply apply) {
@@ -149,7 +152,7 @@ final class Expressions {
             case "IEEEremainder" -> "remainder";
             default ->
                 OWN_FUNCTIONS.contains(function.name())
-                        ? "j_" + letter(TypeKind.from(function.type().parameterType(0))) + function.name()
+                        ? "j_" + letter(Primitive.of(function.type().parameterType(0))) + function.name()
                         : function.name();
         };
     }
@@ -163,7 +166,7 @@ final class Expressions {
 
     /** PoCL's maths casts its operands to integers, so it is undefined for a NaN that the optimiser can see. */
     private String hidden(Expr operand) {
-        return "j_" + letter(operand.kind()) + "hidden(" + bare(operand) + ")";
+        return "j_" + letter(operand.primitive()) + "hidden(" + bare(operand) + ")";
     }
 
     private String comparison(Comparison comparison) {
@@ -173,7 +176,7 @@ final class Expressions {
 
     /** One lane of the smallest vector, so that an item's result does not depend on where in a row it lies. */
     private String inOneLane(HostMaths function, Apply apply) {
-        String splat = "lanes::splat<" + (function.kind() == TypeKind.FLOAT ? "4, float" : "2, double") + ">(";
+        String splat = "lanes::splat<" + (function.result() == Primitive.FLOAT ? "4, float" : "2, double") + ">(";
         return apply.operands().stream()
                 .map(operand -> splat + bare(operand) + ")")
                 .collect(joining(", ", "lanes::first(lanes::" + function.name() + "(", "))"));
@@ -185,7 +188,7 @@ final class Expressions {
             case LENGTH -> length((Variable) first);
             case OUTSIDE -> "(juint)" + of(first) + " >= (juint)" + of(apply.operand(1));
             case SELECT -> of(first) + " ? " + of(apply.operand(1)) + " : " + of(apply.operand(2));
-            case SUM -> of(first) + " + " + of(apply.operand(1));
+
             case ALONG_ROW -> "(jlong)" + call("j_isub", apply) + " + " + of(apply.operand(1));
         };
     }

@@ -107,7 +107,7 @@ final class KernelFunction {
 
     private String typeOf(Variable variable) {
         if (!variable.isArray()) {
-            return Expressions.type(variable.kind());
+            return Expressions.type(variable.type());
         }
         boolean isConst = variable.space() == Storage.Space.GLOBAL
                 && !variable.origins().stream().allMatch(Storage::isWritten);

@@ -2,15 +2,15 @@ package org.joffload.javakernels.csource;
 
 import static org.joffload.javakernels.csource.LaneExpressions.call;
 
-import java.lang.classfile.TypeKind;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.joffload.javakernels.ir.Expr;
-import org.joffload.javakernels.ir.LanePlan;
-import org.joffload.javakernels.ir.Probe;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Storage;
-import org.joffload.javakernels.ir.Strides;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.lanes.LanePlan;
+import org.joffload.javakernels.lanes.Probe;
+import org.joffload.javakernels.rows.Strides;
 
 /**
  * Spells loads and stores for several items at once, with the functions of {@code lane_memory.inc}. Where there is no
@@ -65,7 +65,7 @@ final class LaneAccesses {
                     stride.isEmpty() && !strides.isFromMemory(index),
                     array.space() == Storage.Space.SHARED);
         }
-        String row = call("imul", vectors.of(index), vectors.splat("" + width, TypeKind.INT));
+        String row = call("imul", vectors.of(index), vectors.splat("" + width, Primitive.INT));
         return new Elements(
                 name,
                 Expressions.length(array) + " * " + width,
@@ -115,7 +115,7 @@ final class LaneAccesses {
 
     /** Returns a store of zeros to one element of the lanes' local arrays. */
     String clear(Storage local, String index) {
-        String zeros = vectors.splat("0", local.element().asLoadable());
+        String zeros = vectors.splat("0", local.element().loadable());
         return call("store", "&" + Expressions.name(local.variable()) + "[" + index + " * " + width + "]", zeros);
     }
 

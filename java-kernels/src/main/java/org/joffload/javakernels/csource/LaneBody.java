@@ -3,7 +3,6 @@ package org.joffload.javakernels.csource;
 import static java.util.Objects.requireNonNull;
 import static org.joffload.javakernels.csource.LaneExpressions.call;
 
-import java.lang.classfile.TypeKind;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,16 +13,17 @@ import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Ids;
-import org.joffload.javakernels.ir.LanePlan;
 import org.joffload.javakernels.ir.Operation;
 import org.joffload.javakernels.ir.Operations;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Allocate;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Line;
 import org.joffload.javakernels.ir.Storage;
-import org.joffload.javakernels.ir.Strides;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.lanes.LanePlan;
+import org.joffload.javakernels.rows.Strides;
 
 /**
  * Writes the blocks of a {@link LanePlan}. A block that not all lanes may come to has a mask of those that wait for it,
@@ -72,7 +72,7 @@ final class LaneBody {
     }
 
     private void declare() {
-        String mask = vectors.type(TypeKind.INT);
+        String mask = vectors.type(Primitive.INT);
         scalar.line(mask + " mask, taken, none{}, every = ~none;");
         plan.order().stream().filter(this::isMasked).forEach(block -> scalar.line(mask + " " + maskOf(block) + "{};"));
         plan.order().stream()
@@ -80,7 +80,7 @@ final class LaneBody {
                 .distinct()
                 .filter(strides::isVector)
                 .forEach(variable ->
-                        scalar.line(vectors.type(variable.kind()) + " " + LaneExpressions.name(variable) + "{};"));
+                        scalar.line(vectors.type(variable.type()) + " " + LaneExpressions.name(variable) + "{};"));
         plan.order().stream()
                 .flatMap(block -> block.statements().stream())
                 .filter(Allocate.class::isInstance)

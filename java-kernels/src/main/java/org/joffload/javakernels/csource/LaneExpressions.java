@@ -3,7 +3,6 @@ package org.joffload.javakernels.csource;
 import static java.util.stream.Collectors.joining;
 
 import java.lang.classfile.Opcode;
-import java.lang.classfile.TypeKind;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -15,10 +14,13 @@ import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Bytecode;
 import org.joffload.javakernels.ir.Operation.HostMaths;
 import org.joffload.javakernels.ir.Operation.Library;
+import org.joffload.javakernels.ir.Operation.NoWrap;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Operation.Special;
-import org.joffload.javakernels.ir.Strides;
+import org.joffload.javakernels.ir.Primitive;
+import org.joffload.javakernels.ir.Type;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.rows.Strides;
 
 /** Spells the values of several items at once, with the functions of {@code lanes.inc}. */
 final class LaneExpressions {
@@ -44,12 +46,12 @@ final class LaneExpressions {
         return List.of(operands).stream().map(Object::toString).collect(joining(", ", "lanes::" + function + "(", ")"));
     }
 
-    String type(TypeKind kind) {
-        return "lanes::Of<" + Expressions.type(kind) + ", " + width + ">";
+    String type(Type type) {
+        return "lanes::Of<" + Expressions.type(type) + ", " + width + ">";
     }
 
-    String splat(String scalar, TypeKind kind) {
-        return call("splat<" + width + ", " + Expressions.type(kind) + ">", scalar);
+    String splat(String scalar, Type type) {
+        return call("splat<" + width + ", " + Expressions.type(type) + ">", scalar);
     }
 
     String ramp(String first, int stride) {
@@ -60,7 +62,7 @@ final class LaneExpressions {
         OptionalInt stride = strides.of(value);
         if (stride.isPresent()) {
             String first = scalars.bare(value);
-            return stride.getAsInt() == 0 ? splat(first, value.kind()) : ramp(first, stride.getAsInt());
+            return stride.getAsInt() == 0 ? splat(first, value.type()) : ramp(first, stride.getAsInt());
         }
         if (!(value instanceof Apply apply)) {
             return name((Variable) value);
@@ -69,7 +71,7 @@ final class LaneExpressions {
             case Bytecode bytecode -> bytecode(bytecode.opcode(), apply);
             case Library function -> library(function, apply);
             case HostMaths function -> applied(function.name(), apply);
-            case Special.SUM -> applied("iadd", apply);
+            case NoWrap exact -> bytecode(exact.opcode(), apply);
             case Relation _, Special _ -> throw new IllegalStateException(apply.operation() + " is not a number");
         };
     }
@@ -86,7 +88,7 @@ final class LaneExpressions {
 
     private String compare(Relation relation, Expr left, Expr right) {
         String mask = call(relation.name().toLowerCase(Locale.ROOT), of(left), of(right));
-        return left.kind().slotSize() == 2 ? call("convert<int>", mask) : mask;
+        return left.type().isWide() ? call("convert<int>", mask) : mask;
     }
 
     private String bytecode(Opcode opcode, Apply apply) {
@@ -94,7 +96,7 @@ final class LaneExpressions {
         return switch (opcode) {
             case IAND, LAND, IOR, LOR, IXOR, LXOR, FADD, DADD, FSUB, DSUB, FMUL, DMUL, FDIV, DDIV ->
                 "(" + of(apply.operand(0)) + " " + Expressions.symbolOf(opcode) + " " + of(apply.operand(1)) + ")";
-            case I2F, I2D, I2L, L2I, F2D, D2F -> applied("convert<" + Expressions.type(apply.kind()) + ">", apply);
+            case I2F, I2D, I2L, L2I, F2D, D2F -> applied("convert<" + Expressions.type(apply.type()) + ">", apply);
             case F2I, D2I -> applied("f2i", apply);
             case I2B, I2S, I2C -> applied(name, apply);
             case LSHL, LSHR, LUSHR -> call("i" + name.substring(1), of(apply.operand(0)), asLong(apply.operand(1)));
@@ -105,32 +107,34 @@ final class LaneExpressions {
             case LDIV, LREM -> applied("each<j_" + name + "Any>", apply);
             case FREM, DREM, L2F, L2D, F2L, D2L, LCMP, FCMPL, FCMPG, DCMPL, DCMPG ->
                 applied("each<j_" + name + ">", apply);
-            default -> applied(familyOf(apply.kind()) + name.substring(1), apply);
+            default -> applied(familyOf(apply.type()) + name.substring(1), apply);
         };
     }
 
     private String asLong(Expr value) {
-        return strides.isUniform(value) ? splat(scalars.bare(value), TypeKind.LONG) : call("convert<jlong>", of(value));
+        return strides.isUniform(value)
+                ? splat(scalars.bare(value), Primitive.LONG)
+                : call("convert<jlong>", of(value));
     }
 
     private String library(Library function, Apply apply) {
-        TypeKind operand = apply.operand(0).kind();
+        Type operand = apply.operand(0).type();
         if (VECTOR_FUNCTIONS.contains(function.name())
-                || (function.name().equals("bitCount") && operand == TypeKind.INT)) {
+                || (function.name().equals("bitCount") && operand == Primitive.INT)) {
             return applied(familyOf(operand) + function.name(), apply);
         }
         if (function.name().contains("Bits")) {
-            return applied("reinterpret<" + Expressions.type(function.kind()) + ">", apply);
+            return applied("reinterpret<" + Expressions.type(function.result()) + ">", apply);
         }
         // The cast chooses among the C library's overloads.
         String parameters =
                 String.join(", ", Collections.nCopies(apply.operands().size(), Expressions.type(operand)));
-        String pointer = "(" + Expressions.type(function.kind()) + " (*)(" + parameters + "))";
+        String pointer = "(" + Expressions.type(function.result()) + " (*)(" + parameters + "))";
         return applied("each<" + pointer + Expressions.functionName(function) + ">", apply);
     }
 
-    private static String familyOf(TypeKind kind) {
-        return kind == TypeKind.INT || kind == TypeKind.LONG ? "i" : "f";
+    private static String familyOf(Type type) {
+        return type.isInteger() ? "i" : "f";
     }
 
     private String applied(String function, Apply apply) {

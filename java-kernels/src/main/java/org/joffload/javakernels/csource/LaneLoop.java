@@ -4,8 +4,8 @@ import static org.joffload.javakernels.csource.Expressions.name;
 
 import java.util.Optional;
 import org.joffload.javakernels.ir.Ids;
-import org.joffload.javakernels.ir.LanePlan;
-import org.joffload.javakernels.ir.Statement.InLanes;
+import org.joffload.javakernels.lanes.InLanes;
+import org.joffload.javakernels.lanes.LanePlan;
 
 /** Writes the loop that takes a row's items several at a time. */
 final class LaneLoop {

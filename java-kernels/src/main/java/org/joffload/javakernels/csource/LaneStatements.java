@@ -2,7 +2,6 @@ package org.joffload.javakernels.csource;
 
 import static org.joffload.javakernels.csource.LaneExpressions.call;
 
-import java.lang.classfile.TypeKind;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -10,8 +9,8 @@ import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Ids;
-import org.joffload.javakernels.ir.LanePlan;
 import org.joffload.javakernels.ir.Operation.Special;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Allocate;
 import org.joffload.javakernels.ir.Statement.Assign;
@@ -22,8 +21,9 @@ import org.joffload.javakernels.ir.Statement.Restore;
 import org.joffload.javakernels.ir.Statement.Save;
 import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Storage;
-import org.joffload.javakernels.ir.Strides;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.lanes.LanePlan;
+import org.joffload.javakernels.rows.Strides;
 
 /** Writes the statements of one block for the lanes that have come to it. What is not a vector is written as ever. */
 final class LaneStatements {
@@ -87,10 +87,10 @@ final class LaneStatements {
         String value = isOneElement(load.array(), load.index())
                 ? vectors.splat(
                         scalar.element(load.array(), load.index()),
-                        load.target().kind())
+                        load.target().type())
                 : accesses.load(accesses.elements(load.array(), load.index()), mask);
-        boolean isBoolean = load.array().element() == TypeKind.BOOLEAN;
-        assign(load.target(), isBoolean ? call("imin", value, vectors.splat("1", TypeKind.INT)) : value);
+        boolean isBoolean = load.array().element() == Primitive.BOOLEAN;
+        assign(load.target(), isBoolean ? call("imin", value, vectors.splat("1", Primitive.INT)) : value);
     }
 
     private void store(LaneAccesses.Elements to, Expr value) {
@@ -106,9 +106,9 @@ final class LaneStatements {
 
     private void atomic(Atomic atomic) {
         String results = LaneExpressions.name(atomic.target());
-        String type = Expressions.type(atomic.target().kind());
+        String type = Expressions.type(atomic.target().type());
         scalar.line("{");
-        scalar.line(vectors.type(atomic.target().kind()) + " results = " + results + ";");
+        scalar.line(vectors.type(atomic.target().type()) + " results = " + results + ";");
         scalar.line("for (juint left = " + bitsOf(mask) + "; left != 0; left &= left - 1) {");
         scalar.line("int lane = __builtin_ctz(left);");
         asInLane(atomic.reads());

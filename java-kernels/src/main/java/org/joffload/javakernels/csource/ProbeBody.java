@@ -5,15 +5,15 @@ import static org.joffload.javakernels.csource.LaneExpressions.call;
 import java.util.List;
 import java.util.Optional;
 import org.joffload.javakernels.ir.Block;
-import org.joffload.javakernels.ir.Bound;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
-import org.joffload.javakernels.ir.LanePlan;
-import org.joffload.javakernels.ir.Probe;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Check;
-import org.joffload.javakernels.ir.Strides;
+import org.joffload.javakernels.lanes.LanePlan;
+import org.joffload.javakernels.lanes.Probe;
+import org.joffload.javakernels.rows.Bound;
+import org.joffload.javakernels.rows.Strides;
 
 /** Writes a {@link Probe}. It lowers the C variable {@code alike} to the number of items that its answers hold for. */
 final class ProbeBody {

@@ -2,22 +2,19 @@ package org.joffload.javakernels.csource;
 
 import static java.util.stream.Collectors.joining;
 
-import java.lang.classfile.TypeKind;
 import java.util.List;
 import java.util.Set;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Place;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Routine;
-import org.joffload.javakernels.ir.Scalars;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Allocate;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Statement.Barrier;
 import org.joffload.javakernels.ir.Statement.Check;
-import org.joffload.javakernels.ir.Statement.Copy;
-import org.joffload.javakernels.ir.Statement.InLanes;
 import org.joffload.javakernels.ir.Statement.Line;
 import org.joffload.javakernels.ir.Statement.Load;
 import org.joffload.javakernels.ir.Statement.Restore;
@@ -25,6 +22,7 @@ import org.joffload.javakernels.ir.Statement.Save;
 import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.lanes.InLanes;
 import org.joffload.spi.Dialect;
 
 /** Writes one item's statements as C. */
@@ -64,13 +62,13 @@ final class Statements {
             case Assign(Variable target, Expr value) -> assign(target, "", values.bare(value), "");
             case Load(Variable target, Variable array, Expr index) ->
                 line(Expressions.name(target) + " = " + element(array, index)
-                        + (array.element() == TypeKind.BOOLEAN ? " != 0;" : ";"));
+                        + (array.element() == Primitive.BOOLEAN ? " != 0;" : ";"));
             case Store(Variable array, Expr index, Expr value) -> store(array, index, value);
             case Atomic atomic -> atomic(atomic);
             case Allocate(Storage storage) -> allocate(storage);
             case Check check -> line("if (" + values.bare(check.fails()) + ") { " + report(check) + "goto fault; }");
             case InLanes lanes -> new LaneLoop(this, routine.ids(), lanes, "lanes" + laneLoops++).write();
-            case Copy copy -> throw new IllegalStateException(copy + " is only written for the JVM");
+            case Statement.ForTarget other -> throw new IllegalStateException(other.mnemonic() + " is not for C");
             case Barrier _ -> line("J_BARRIER();");
             case Save(Variable variable, Expr item) ->
                 assign(variable, savedSuffix(item), Expressions.name(variable), "");
@@ -103,7 +101,7 @@ final class Statements {
     }
 
     private void store(Variable array, Expr index, Expr value) {
-        boolean isNarrow = Scalars.sizeOf(array.element()) < Integer.BYTES;
+        boolean isNarrow = array.element().bytes() < Integer.BYTES;
         String stored =
                 isNarrow ? "(" + Expressions.type(array.element()) + ")" + values.of(value) : values.bare(value);
         line(element(array, index) + " = " + stored + ";");
@@ -131,20 +129,20 @@ final class Statements {
         Variable array = atomic.array();
         String old = Expressions.name(atomic.target());
         String element = element(array, atomic.index());
-        TypeKind type = atomic.target().kind();
-        int bits = Byte.SIZE * Scalars.sizeOf(type);
+        Primitive type = atomic.target().primitive();
+        int bits = Byte.SIZE * type.bytes();
         if (array.space() == Storage.Space.LOCAL || (array.space() == Storage.Space.SHARED && flavour == Flavour.CPU)) {
             // No other thread can see it.
             line(old + " = " + element + ";");
             store(array, atomic.index(), atomic.updated());
-        } else if (type == TypeKind.INT || (type == TypeKind.LONG && NATIVE_ON_LONGS.contains(atomic.name()))) {
+        } else if (type == Primitive.INT || (type == Primitive.LONG && NATIVE_ON_LONGS.contains(atomic.name()))) {
             String operands = atomic.operands().stream().map(values::bare).collect(joining(", "));
             line(old + " = J_" + atomic.name() + bits + "(&" + element + ", " + operands + ");");
         } else {
             // NVIDIA's own addition of floats flushes subnormal numbers.
-            String raw = Expressions.type(bits == Integer.SIZE ? TypeKind.INT : TypeKind.LONG);
+            String raw = Expressions.type(bits == Integer.SIZE ? Primitive.INT : Primitive.LONG);
             line("for (" + raw + " expected = 0, seen; ; expected = seen) {");
-            line("    " + old + " = " + (type == TypeKind.LONG ? "expected" : "J_FROM_BITS" + bits + "(expected)")
+            line("    " + old + " = " + (type == Primitive.LONG ? "expected" : "J_FROM_BITS" + bits + "(expected)")
                     + ";");
             line("    seen = J_CompareAndExchange" + bits + "((" + flavour.qualifier(array.space()) + raw + "*)&"
                     + element + ", expected, " + values.bare(Operations.bitsOf(atomic.updated())) + ");");

@@ -5,8 +5,8 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
-import java.lang.classfile.TypeKind;
 import java.lang.foreign.MemorySegment;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Storage;
 
 /** Writes a kernel's constant tables. They hold bits, because C has no literal for NaN or infinity. */
@@ -20,7 +20,7 @@ final class Tables {
     }
 
     static String definitionOf(Storage table, String kernel, Flavour flavour) {
-        TypeKind bits = bitsFor(table.element());
+        Primitive bits = bitsFor(table.element());
         StringBuilder text = new StringBuilder(qualifiersIn(flavour));
         text.append(Expressions.type(bits) + " " + nameOf(table, kernel) + "[] = {");
         for (int index = 0; index < table.length(); index++) {
@@ -39,16 +39,16 @@ final class Tables {
         };
     }
 
-    private static TypeKind bitsFor(TypeKind element) {
+    private static Primitive bitsFor(Primitive element) {
         return switch (element) {
-            case BOOLEAN, BYTE -> TypeKind.BYTE;
-            case CHAR, SHORT -> TypeKind.SHORT;
-            case INT, FLOAT -> TypeKind.INT;
-            default -> TypeKind.LONG;
+            case BOOLEAN, BYTE -> Primitive.BYTE;
+            case CHAR, SHORT -> Primitive.SHORT;
+            case INT, FLOAT -> Primitive.INT;
+            default -> Primitive.LONG;
         };
     }
 
-    private static Number elementAt(MemorySegment content, TypeKind bits, int index) {
+    private static Number elementAt(MemorySegment content, Primitive bits, int index) {
         return switch (bits) {
             case BYTE -> content.getAtIndex(JAVA_BYTE, index);
             case SHORT -> content.getAtIndex(JAVA_SHORT, index);

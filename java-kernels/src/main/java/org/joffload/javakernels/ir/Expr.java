@@ -1,15 +1,20 @@
 package org.joffload.javakernels.ir;
 
 import java.lang.classfile.Opcode;
-import java.lang.classfile.TypeKind;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A value that takes no effect to compute, reads no memory and cannot fault. */
 public sealed interface Expr extends Operand permits Expr.Constant, Expr.Apply, Variable {
 
-    /** Returns {@code INT}, {@code LONG}, {@code FLOAT}, {@code DOUBLE}, or {@code REFERENCE} for an array. */
-    TypeKind kind();
+    /** Returns a {@link Type#loadable} type. */
+    Type type();
+
+    /** Returns the type of a value that is no array. */
+    default Primitive primitive() {
+        return (Primitive) type();
+    }
 
     /** Returns this expression and all that are inside it. */
     default Stream<Expr> parts() {
@@ -26,12 +31,12 @@ public sealed interface Expr extends Operand permits Expr.Constant, Expr.Apply, 
         public static final Constant ONE = new Constant(1);
 
         @Override
-        public TypeKind kind() {
+        public Type type() {
             return switch (value) {
-                case Long _ -> TypeKind.LONG;
-                case Float _ -> TypeKind.FLOAT;
-                case Double _ -> TypeKind.DOUBLE;
-                default -> TypeKind.INT;
+                case Long _ -> Primitive.LONG;
+                case Float _ -> Primitive.FLOAT;
+                case Double _ -> Primitive.DOUBLE;
+                default -> Primitive.INT;
             };
         }
     }
@@ -39,13 +44,22 @@ public sealed interface Expr extends Operand permits Expr.Constant, Expr.Apply, 
     /** An operation on other values. */
     record Apply(Operation operation, List<Expr> operands) implements Expr {
         @Override
-        public TypeKind kind() {
-            return operation == Operation.Special.SELECT ? operands.getLast().kind() : operation.kind();
+        public Type type() {
+            return switch (operation) {
+                case Operation.Special.SELECT -> operands.getLast().type();
+                case Operation.Special.LENGTH -> ((ArrayType) operand(0).type()).index();
+                default -> operation.result();
+            };
         }
 
         @Override
         public Stream<Expr> parts() {
             return Stream.concat(Stream.of(this), operands.stream().flatMap(Expr::parts));
+        }
+
+        /** Returns the same operation on other operands. */
+        public Apply withOperands(UnaryOperator<Expr> change) {
+            return new Apply(operation, operands.stream().map(change).toList());
         }
 
         public Expr operand(int index) {

@@ -1,7 +1,6 @@
 package org.joffload.javakernels.ir;
 
 import java.lang.classfile.Opcode;
-import java.lang.classfile.TypeKind;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Bytecode;
@@ -14,24 +13,22 @@ public final class Folding {
 
     /** Returns the operation itself if its value is not known. */
     public static Expr of(Apply apply) {
-        if (!apply.operands().stream().allMatch(operand -> operand instanceof Constant && isInteger(operand))) {
+        if (!apply.operands().stream()
+                .allMatch(
+                        operand -> operand instanceof Constant && operand.type().isInteger())) {
             return apply;
         }
         long first = ((Constant) apply.operands().getFirst()).value().longValue();
         long last = ((Constant) apply.operands().getLast()).value().longValue();
         Long value = switch (apply.operation()) {
             case Bytecode bytecode -> resultOf(bytecode.opcode(), first, last);
-            case Library function -> resultOf(function.name(), apply.operand(0).kind(), first, last);
+            case Library function -> resultOf(function.name(), apply.operand(0).primitive(), first, last);
             default -> null;
         };
         if (value == null) {
             return apply;
         }
-        return apply.kind() == TypeKind.INT ? new Constant(value.intValue()) : new Constant(value);
-    }
-
-    private static boolean isInteger(Expr value) {
-        return value.kind() == TypeKind.INT || value.kind() == TypeKind.LONG;
+        return apply.type() == Primitive.INT ? new Constant(value.intValue()) : new Constant(value);
     }
 
     /** An int result is the lower half. */
@@ -61,8 +58,8 @@ public final class Folding {
         };
     }
 
-    private static @Nullable Long resultOf(String function, TypeKind operands, long first, long last) {
-        boolean ofInts = operands == TypeKind.INT;
+    private static @Nullable Long resultOf(String function, Primitive operands, long first, long last) {
+        boolean ofInts = operands == Primitive.INT;
         return switch (function) {
             case "abs" -> first < 0 ? -first : first;
             case "min" -> Math.min(first, last);

@@ -1,6 +1,5 @@
 package org.joffload.javakernels.ir;
 
-import java.lang.classfile.TypeKind;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,7 @@ public final class Ids {
 
     Ids(Routine routine) {
         for (String question : List.of("globalSize", "blockSize", "block", "local", "global")) {
-            AXES.forEach(axis -> byMethod.put(question + axis, routine.variable(TypeKind.INT, question + axis)));
+            AXES.forEach(axis -> byMethod.put(question + axis, routine.variable(Primitive.INT, question + axis)));
         }
     }
 

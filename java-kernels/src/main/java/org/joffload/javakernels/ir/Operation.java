@@ -1,7 +1,6 @@
 package org.joffload.javakernels.ir;
 
 import java.lang.classfile.Opcode;
-import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.List;
@@ -9,21 +8,21 @@ import java.util.Set;
 
 /** What an {@link Expr.Apply} computes. */
 public sealed interface Operation {
-    /** Returns the kind of its result. */
-    TypeKind kind();
+    /** Returns the type of its result. */
+    Primitive result();
 
     default Expr.Apply of(Expr... operands) {
         return new Expr.Apply(this, List.of(operands));
     }
 
     /** An arithmetic, conversion or three-way comparison instruction. A divisor has been checked. */
-    record Bytecode(Opcode opcode, TypeKind kind) implements Operation {}
+    record Bytecode(Opcode opcode, Primitive result) implements Operation {}
 
     /** A static method of the JDK for which devices have a function of their own. */
     record Library(ClassDesc owner, String name, MethodTypeDesc type) implements Operation {
         @Override
-        public TypeKind kind() {
-            return TypeKind.from(type.returnType());
+        public Primitive result() {
+            return Primitive.of(type.returnType());
         }
 
         /** Returns whether rounding its double result to a float gives just what C's float function gives. */
@@ -33,12 +32,12 @@ public sealed interface Operation {
 
         /** Returns whether this is such a float function, which the JDK lacks. */
         public boolean hasOnlyDoubleForm() {
-            return kind() == TypeKind.FLOAT && isSameInFloats();
+            return result() == Primitive.FLOAT && isSameInFloats();
         }
     }
 
     /** One of the host's own functions, in {@code lane_maths.inc}. Its operands have the type of its result. */
-    record HostMaths(String name, TypeKind kind) implements Operation {}
+    record HostMaths(String name, Primitive result) implements Operation {}
 
     /** A comparison of two ints, which gives 1 or 0. */
     enum Relation implements Operation {
@@ -80,8 +79,32 @@ public sealed interface Operation {
         }
 
         @Override
-        public TypeKind kind() {
-            return TypeKind.INT;
+        public Primitive result() {
+            return Primitive.INT;
+        }
+    }
+
+    /** Arithmetic on two ints that is known not to overflow, so that C's signed operators may do it. */
+    enum NoWrap implements Operation {
+        SUM(Opcode.IADD),
+        DIFFERENCE(Opcode.ISUB),
+        PRODUCT(Opcode.IMUL),
+        QUOTIENT(Opcode.IDIV),
+        REMAINDER(Opcode.IREM);
+
+        private final Opcode opcode;
+
+        NoWrap(Opcode opcode) {
+            this.opcode = opcode;
+        }
+
+        public Opcode opcode() {
+            return opcode;
+        }
+
+        @Override
+        public Primitive result() {
+            return Primitive.INT;
         }
     }
 
@@ -93,14 +116,13 @@ public sealed interface Operation {
         OUTSIDE,
         /** The second operand if the first, a {@link Relation}, holds, and otherwise the third. */
         SELECT,
-        /** The sum of two ints that cannot overflow. */
-        SUM,
+
         /** The first operand, a valid index, widened so that a C compiler sees that it grows by one with the second. */
         ALONG_ROW;
 
         @Override
-        public TypeKind kind() {
-            return this == ALONG_ROW ? TypeKind.LONG : TypeKind.INT;
+        public Primitive result() {
+            return this == ALONG_ROW ? Primitive.LONG : Primitive.INT;
         }
     }
 }

@@ -8,7 +8,6 @@ import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
 
 import java.lang.classfile.Opcode;
-import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.Collections;
@@ -25,32 +24,32 @@ public final class Operations {
 
     private Operations() {}
 
-    public static Expr bytecode(Opcode opcode, TypeKind result, Expr... operands) {
-        return Folding.of(new Bytecode(opcode, result.asLoadable()).of(operands));
+    public static Expr bytecode(Opcode opcode, Primitive result, Expr... operands) {
+        return Folding.of(new Bytecode(opcode, result.loadable()).of(operands));
     }
 
     /** Returns an instruction by its name without the letter of its type, such as {@code ADD}. */
     public static Expr arithmetic(String name, Expr left, Expr right) {
-        return bytecode(Opcode.valueOf(left.kind().name().charAt(0) + name), left.kind(), left, right);
+        return bytecode(Opcode.valueOf(left.primitive().letter() + name), left.primitive(), left, right);
     }
 
     /** Returns a call of a method of {@link Math} whose operands and result have one type. */
     public static Expr math(String name, Expr... operands) {
-        ClassDesc type = operands[0].kind().upperBound();
+        ClassDesc type = operands[0].primitive().descriptor();
         return new Library(MATH, name, MethodTypeDesc.of(type, Collections.nCopies(operands.length, type)))
                 .of(operands);
     }
 
     /** Compares two ints or two longs. */
     public static Expr equal(Expr left, Expr right) {
-        return left.kind() == TypeKind.INT
+        return left.type() == Primitive.INT
                 ? Relation.EQ.of(left, right)
-                : Relation.EQ.of(bytecode(Opcode.LCMP, TypeKind.INT, left, right), Constant.ZERO);
+                : Relation.EQ.of(bytecode(Opcode.LCMP, Primitive.INT, left, right), Constant.ZERO);
     }
 
     /** Returns an int or a long with the value's bits. */
     public static Expr bitsOf(Expr value) {
-        return switch (value.kind()) {
+        return switch (value.primitive()) {
             case FLOAT -> new Library(CD_Float, "floatToRawIntBits", MethodTypeDesc.of(CD_int, CD_float)).of(value);
             case DOUBLE ->
                 new Library(CD_Double, "doubleToRawLongBits", MethodTypeDesc.of(CD_long, CD_double)).of(value);

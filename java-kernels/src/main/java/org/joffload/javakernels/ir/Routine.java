@@ -1,6 +1,5 @@
 package org.joffload.javakernels.ir;
 
-import java.lang.classfile.TypeKind;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +21,7 @@ public final class Routine {
      *
      * @param type its own type, or its elements'
      */
-    public record Parameter(Variable variable, TypeKind type) {}
+    public record Parameter(Variable variable, Primitive type) {}
 
     private final List<Variable> variables = new ArrayList<>();
     private final List<Parameter> parameters = new ArrayList<>();
@@ -103,8 +102,8 @@ public final class Routine {
 
     private static ParameterInfo describe(Parameter parameter) {
         Variable variable = parameter.variable();
-        Scalar type = Scalars.of(parameter.type());
-        String declaration = Scalars.javaName(parameter.type())
+        Scalar type = parameter.type().scalar();
+        String declaration = parameter.type()
                 + (variable.isArray() ? "[]" : "")
                 + variable.name().map(name -> " " + name).orElse("");
         return variable.isArray()
@@ -136,23 +135,23 @@ public final class Routine {
         return storages(space).stream().mapToLong(Storage::paddedBytes).sum();
     }
 
-    public Variable variable(TypeKind kind) {
-        return variable(kind, Optional.empty());
+    public Variable variable(Type type) {
+        return variable(type, Optional.empty());
     }
 
-    public Variable variable(TypeKind kind, String name) {
-        return variable(kind, Optional.of(name));
+    public Variable variable(Type type, String name) {
+        return variable(type, Optional.of(name));
     }
 
-    public Variable variable(TypeKind kind, Optional<String> name) {
-        Variable variable = new Variable(variables.size(), kind.asLoadable(), name);
+    public Variable variable(Type type, Optional<String> name) {
+        Variable variable = new Variable(variables.size(), type.loadable(), name);
         variables.add(variable);
         return variable;
     }
 
     public Storage storage(
-            Storage.Space space, TypeKind element, int length, Optional<String> name, MemorySegment content) {
-        Storage storage = new Storage(space, element, length, variable(TypeKind.REFERENCE, name), content);
+            Storage.Space space, Primitive element, int length, Optional<String> name, MemorySegment content) {
+        Storage storage = new Storage(space, element, length, variable(ArrayType.of(element), name), content);
         storage.variable().origins().add(storage);
         storages.add(storage);
         return storage;

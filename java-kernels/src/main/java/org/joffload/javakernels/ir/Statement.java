@@ -1,12 +1,21 @@
 package org.joffload.javakernels.ir;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.joffload.javakernels.ir.Operation.Special;
 
 /** One step of a {@link Block}. */
 public sealed interface Statement {
+    Set<Effect> effects();
+
+    default boolean has(Effect effect) {
+        return effects().contains(effect);
+    }
+
     /** Returns the variable that it assigns. */
     default Optional<Variable> written() {
         return Optional.empty();
@@ -17,15 +26,43 @@ public sealed interface Statement {
         return List.of();
     }
 
+    /** Returns it with other numbers as inputs. Its arrays stay. */
+    default Statement withInputs(UnaryOperator<Expr> change) {
+        return this;
+    }
+
     default Stream<Variable> reads() {
         return inputs().stream().flatMap(Expr::variables);
     }
 
+    /** A statement that touches one element. It does not check its index. */
+    sealed interface Access extends Statement {
+        Variable array();
+
+        Expr index();
+    }
+
+    /** A statement that one target's passes make for its own writer. It lives with that target. */
+    non-sealed interface ForTarget extends Statement {
+        /** Returns its name in the IR's text. */
+        String mnemonic();
+    }
+
     /** What follows comes from this line. Every block that was read from bytecode starts with one. */
-    record Line(Place place) implements Statement {}
+    record Line(Place place) implements Statement {
+        @Override
+        public Set<Effect> effects() {
+            return Set.of();
+        }
+    }
 
     /** Sets a variable. */
     record Assign(Variable target, Expr value) implements Statement {
+        @Override
+        public Set<Effect> effects() {
+            return Set.of();
+        }
+
         @Override
         public Optional<Variable> written() {
             return Optional.of(target);
@@ -35,10 +72,20 @@ public sealed interface Statement {
         public List<Expr> inputs() {
             return List.of(value);
         }
+
+        @Override
+        public Statement withInputs(UnaryOperator<Expr> change) {
+            return new Assign(target, change.apply(value));
+        }
     }
 
-    /** Reads an element. Like the other accesses, it does not check its index. */
-    record Load(Variable target, Variable array, Expr index) implements Statement {
+    /** Reads an element. */
+    record Load(Variable target, Variable array, Expr index) implements Access {
+        @Override
+        public Set<Effect> effects() {
+            return Set.of(Effect.READS);
+        }
+
         @Override
         public Optional<Variable> written() {
             return Optional.of(target);
@@ -48,13 +95,28 @@ public sealed interface Statement {
         public List<Expr> inputs() {
             return List.of(array, index);
         }
+
+        @Override
+        public Statement withInputs(UnaryOperator<Expr> change) {
+            return new Load(target, array, change.apply(index));
+        }
     }
 
     /** Writes an element. */
-    record Store(Variable array, Expr index, Expr value) implements Statement {
+    record Store(Variable array, Expr index, Expr value) implements Access {
+        @Override
+        public Set<Effect> effects() {
+            return Set.of(Effect.WRITES);
+        }
+
         @Override
         public List<Expr> inputs() {
             return List.of(array, index, value);
+        }
+
+        @Override
+        public Statement withInputs(UnaryOperator<Expr> change) {
+            return new Store(array, change.apply(index), change.apply(value));
         }
     }
 
@@ -65,7 +127,25 @@ public sealed interface Statement {
      * @param updated the new element, in terms of the target and the operands
      */
     record Atomic(Variable target, Variable array, Expr index, String name, List<Expr> operands, Expr updated)
-            implements Statement {
+            implements Access {
+        /** Works out the new element from the method's name. */
+        public static Atomic of(Variable target, Variable array, Expr index, String name, List<Expr> operands) {
+            Expr value = operands.getLast();
+            Expr updated = switch (name) {
+                case "Min", "Max" -> Operations.math(name.toLowerCase(Locale.ROOT), target, value);
+                case "Exchange" -> value;
+                case "CompareAndExchange" ->
+                    Special.SELECT.of(Operations.equal(target, operands.getFirst()), value, target);
+                default -> Operations.arithmetic(name.toUpperCase(Locale.ROOT), target, value);
+            };
+            return new Atomic(target, array, index, name, operands, updated);
+        }
+
+        @Override
+        public Set<Effect> effects() {
+            return Set.of(Effect.READS, Effect.WRITES, Effect.VARIES);
+        }
+
         @Override
         public Optional<Variable> written() {
             return Optional.of(target);
@@ -75,10 +155,25 @@ public sealed interface Statement {
         public List<Expr> inputs() {
             return Stream.concat(Stream.of(array, index), operands.stream()).toList();
         }
+
+        @Override
+        public Statement withInputs(UnaryOperator<Expr> change) {
+            return of(
+                    target,
+                    array,
+                    change.apply(index),
+                    name,
+                    operands.stream().map(change).toList());
+        }
     }
 
     /** Points a local array's variable at its storage, and zeroes that. */
     record Allocate(Storage storage) implements Statement {
+        @Override
+        public Set<Effect> effects() {
+            return Set.of(Effect.WRITES, Effect.VARIES);
+        }
+
         @Override
         public Optional<Variable> written() {
             return Optional.of(storage.variable());
@@ -93,52 +188,50 @@ public sealed interface Statement {
      */
     record Check(Expr fails, int site, List<Expr> values) implements Statement {
         @Override
+        public Set<Effect> effects() {
+            return Set.of(Effect.FAULTS);
+        }
+
+        @Override
         public List<Expr> inputs() {
             return Stream.concat(Stream.of(fails), values.stream()).toList();
         }
+
+        @Override
+        public Statement withInputs(UnaryOperator<Expr> change) {
+            return new Check(
+                    change.apply(fails), site, values.stream().map(change).toList());
+        }
     }
 
-    /** Waits for the block's other items. It has a {@link Block} to itself. */
-    record Barrier(Place place) implements Statement {}
+    /** Waits for the block's other items. It starts a {@link Block}. */
+    record Barrier(Place place) implements Statement {
+        @Override
+        public Set<Effect> effects() {
+            return Set.of(Effect.SYNCHRONISES);
+        }
+    }
 
     /** On a CPU: keeps the current item's value of a variable for a later loop over the items. */
     record Save(Variable variable, Expr item) implements Statement {
+        @Override
+        public Set<Effect> effects() {
+            return Set.of(Effect.WRITES);
+        }
+
         @Override
         public List<Expr> inputs() {
             return List.of(variable, item);
         }
     }
 
-    /**
-     * On a CPU: runs a row's items several at a time, from the current one on. It leaves {@code localX} at the first
-     * that is still to run, or beyond the row.
-     *
-     * @param quick for {@code quickWidth} items that its probe finds alike
-     * @param widestWidths at which of that width and twice it {@code quick} gains by registers of 512 bits
-     * @param general for up to {@link #GENERAL_WIDTH} items
-     * @param results the variables that are the same for all items, and that later code reads
-     */
-    record InLanes(
-            Row row,
-            LanePlan quick,
-            int quickWidth,
-            Set<Integer> widestWidths,
-            Optional<LanePlan> general,
-            List<Variable> results)
-            implements Statement {
-        public static final int GENERAL_WIDTH = 8;
-    }
-
-    /** On the JVM: copies consecutive elements of an argument to the start of a heap array, or back. */
-    record Copy(Variable argument, Expr index, Expr count, Variable stage, boolean isBack) implements Statement {
-        @Override
-        public List<Expr> inputs() {
-            return List.of(argument, index, count, stage);
-        }
-    }
-
     /** Undoes a {@link Save}. */
     record Restore(Variable variable, Expr item) implements Statement {
+        @Override
+        public Set<Effect> effects() {
+            return Set.of(Effect.READS);
+        }
+
         @Override
         public Optional<Variable> written() {
             return Optional.of(variable);

@@ -1,6 +1,5 @@
 package org.joffload.javakernels.ir;
 
-import java.lang.classfile.TypeKind;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 
@@ -27,7 +26,7 @@ public final class Storage {
     }
 
     private final Space space;
-    private final TypeKind element;
+    private final Primitive element;
     private final int length;
     private final Variable variable;
     private final MemorySegment content;
@@ -35,7 +34,7 @@ public final class Storage {
     private boolean written;
 
     /** An argument's length is not known, and only a table has content. */
-    Storage(Space space, TypeKind element, int length, Variable variable, MemorySegment content) {
+    Storage(Space space, Primitive element, int length, Variable variable, MemorySegment content) {
         this.space = space;
         this.element = element;
         this.length = length;
@@ -47,7 +46,7 @@ public final class Storage {
         return space;
     }
 
-    public TypeKind element() {
+    public Primitive element() {
         return element;
     }
 
@@ -57,7 +56,7 @@ public final class Storage {
 
     /** Returns its size, rounded up so that the next array is aligned. */
     public long paddedBytes() {
-        return Math.ceilDiv(Math.max(1L, length) * Scalars.sizeOf(element), Long.BYTES) * Long.BYTES;
+        return Math.ceilDiv(Math.max(1L, length) * element.bytes(), Long.BYTES) * Long.BYTES;
     }
 
     /** Returns the variable that refers to it first. Except for a local array, that is set before the kernel starts. */

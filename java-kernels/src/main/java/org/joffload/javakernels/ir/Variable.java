@@ -1,6 +1,5 @@
 package org.joffload.javakernels.ir;
 
-import java.lang.classfile.TypeKind;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.SequencedSet;
@@ -8,13 +7,13 @@ import java.util.SequencedSet;
 /** A parameter, local or temporary. It may be assigned many times. */
 public final class Variable implements Expr {
     private final int number;
-    private final TypeKind kind;
+    private final Type type;
     private final Optional<String> name;
     private final SequencedSet<Storage> origins = new LinkedHashSet<>();
 
-    Variable(int number, TypeKind kind, Optional<String> name) {
+    Variable(int number, Type type, Optional<String> name) {
         this.number = number;
-        this.kind = kind;
+        this.type = type;
         this.name = name;
     }
 
@@ -24,8 +23,8 @@ public final class Variable implements Expr {
     }
 
     @Override
-    public TypeKind kind() {
-        return kind;
+    public Type type() {
+        return type;
     }
 
     /** Returns its name in the source, if the class file has that. */
@@ -34,7 +33,7 @@ public final class Variable implements Expr {
     }
 
     public boolean isArray() {
-        return kind == TypeKind.REFERENCE;
+        return type instanceof ArrayType;
     }
 
     /** Returns the arrays that it may refer to. They have one space and one type of element. */
@@ -46,7 +45,7 @@ public final class Variable implements Expr {
         return origins.getFirst().space();
     }
 
-    public TypeKind element() {
-        return origins.getFirst().element();
+    public Primitive element() {
+        return ((ArrayType) type).element();
     }
 }

@@ -29,8 +29,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Ids;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Routine;
-import org.joffload.javakernels.ir.Scalars;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.jvm.support.Inputs;
@@ -77,9 +77,9 @@ final class EntryMethod {
                 fieldOf(table), Values.typeOf(table.variable()), ClassFile.ACC_STATIC | ClassFile.ACC_FINAL));
         type.withMethodBody(ConstantDescs.CLASS_INIT_NAME, ConstantDescs.MTD_void, ClassFile.ACC_STATIC, code -> {
             for (Storage table : tables) {
-                TypeKind element = Values.heapElement(table.element());
+                Primitive element = Values.heapElement(table.element());
                 code.loadConstant(table.length())
-                        .newarray(element)
+                        .newarray(element.kind())
                         .dup()
                         .putstatic(ownerOf(routine), fieldOf(table), Values.typeOf(table.variable()))
                         .loadConstant(fieldOf(table))
@@ -100,7 +100,7 @@ final class EntryMethod {
                 .invokestatic(INPUTS, "words", MethodTypeDesc.of(WORDS, SEGMENT))
                 .astore(words);
         Label proceed = code.newLabel();
-        argument(faultRecord, TypeKind.LONG);
+        argument(faultRecord, Primitive.LONG);
         code.invokestatic(Values.FAULT, "isReported", MethodTypeDesc.of(CD_boolean, CD_long));
         code.ifeq(proceed).return_().labelBinding(proceed);
         unpack();
@@ -113,8 +113,8 @@ final class EntryMethod {
                 .write(routine.entry(), Optional.empty(), shown);
         Label handler = code.newBoundLabel();
         code.exceptionCatch(start, handler, handler, Values.FAULT);
-        argument(faultRecord, TypeKind.LONG);
-        argument(faultRecord - 1, TypeKind.INT);
+        argument(faultRecord, Primitive.LONG);
+        argument(faultRecord - 1, Primitive.INT);
         IntStream.range(0, Ids.AXES.size()).forEach(axis -> values.push(ids.global(axis)));
         code.invokevirtual(Values.FAULT, "report", MethodTypeDesc.of(CD_void, CD_long, CD_int, CD_int, CD_int, CD_int));
         code.return_();
@@ -136,17 +136,17 @@ final class EntryMethod {
         }
         for (int axis = 0; axis < Ids.AXES.size(); axis++) {
             values.bind(ids.block(axis), code.parameterSlot(1 + axis));
-            argument(hidden + axis, TypeKind.INT);
+            argument(hidden + axis, Primitive.INT);
             values.popInto(ids.globalSize(axis));
-            argument(hidden + Ids.AXES.size() + axis, TypeKind.INT);
+            argument(hidden + Ids.AXES.size() + axis, Primitive.INT);
             values.popInto(ids.blockSize(axis));
             code.iconst_0();
             values.popInto(ids.global(axis));
         }
     }
 
-    private void argument(int index, TypeKind type) {
-        code.aload(words).loadConstant(offsets[index]).loadConstant(Scalars.sizeOf(type));
+    private void argument(int index, Primitive type) {
+        code.aload(words).loadConstant(offsets[index]).loadConstant(type.bytes());
         code.invokestatic(INPUTS, "bits", MethodTypeDesc.of(CD_long, WORDS, CD_int, CD_int));
         switch (type) {
             case LONG -> {}
@@ -178,7 +178,7 @@ final class EntryMethod {
             if (variable.isArray()) {
                 code.anewarray(Values.typeOf(variable));
             } else {
-                code.newarray(variable.kind());
+                code.newarray(variable.type().kind());
             }
             int slot = code.allocateLocal(TypeKind.REFERENCE);
             code.astore(slot);

@@ -25,14 +25,13 @@ import org.joffload.javakernels.ir.Frame;
 import org.joffload.javakernels.ir.Operation.Special;
 import org.joffload.javakernels.ir.Order;
 import org.joffload.javakernels.ir.Place;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Allocate;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Statement.Barrier;
 import org.joffload.javakernels.ir.Statement.Check;
-import org.joffload.javakernels.ir.Statement.Copy;
-import org.joffload.javakernels.ir.Statement.InLanes;
 import org.joffload.javakernels.ir.Statement.Line;
 import org.joffload.javakernels.ir.Statement.Load;
 import org.joffload.javakernels.ir.Statement.Restore;
@@ -40,6 +39,7 @@ import org.joffload.javakernels.ir.Statement.Save;
 import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.staging.Copy;
 import org.joffload.spi.FaultSite;
 
 /** Writes the blocks of one frame as bytecode. A helper that has no barrier is called, as in the user's code. */
@@ -86,7 +86,7 @@ final class MethodBody {
                 call(requireNonNull(targets.get(block)));
             } else {
                 result.ifPresent(values::push);
-                code.return_(result.map(Variable::kind).orElse(TypeKind.VOID));
+                code.return_(result.map(value -> value.type().kind()).orElse(TypeKind.VOID));
             }
             List<Block> next = successors(block);
             if (!next.isEmpty()
@@ -195,14 +195,15 @@ final class MethodBody {
             case Save(Variable variable, Expr item) -> {
                 pushSaved(variable, item);
                 values.push(variable);
-                code.arrayStore(variable.kind());
+                code.arrayStore(variable.type().kind());
             }
             case Restore(Variable variable, Expr item) -> {
                 pushSaved(variable, item);
-                code.arrayLoad(variable.kind());
+                code.arrayLoad(variable.type().kind());
                 values.popInto(variable);
             }
-            case Line _, Barrier _, InLanes _ -> throw new IllegalStateException(statement + " has no code");
+            case Line _, Barrier _, Statement.ForTarget _ ->
+                throw new IllegalStateException(statement + " has no code");
         }
     }
 
@@ -214,9 +215,9 @@ final class MethodBody {
     private void load(Variable target, Variable array, Expr index) {
         Stream.of(array, index).forEach(values::push);
         if (Values.isNative(array)) {
-            invoke("get", array, MethodTypeDesc.of(array.element().upperBound(), CD_int));
+            invoke("get", array, MethodTypeDesc.of(array.element().descriptor(), CD_int));
         } else {
-            code.arrayLoad(array.element());
+            code.arrayLoad(array.element().kind());
         }
         values.popInto(target);
     }
@@ -224,18 +225,21 @@ final class MethodBody {
     private void store(Variable array, Expr index, Expr value) {
         Stream.of(array, index, value).forEach(values::push);
         if (Values.isNative(array)) {
-            invoke("set", array, MethodTypeDesc.of(CD_void, CD_int, value.kind().upperBound()));
+            invoke(
+                    "set",
+                    array,
+                    MethodTypeDesc.of(CD_void, CD_int, value.primitive().descriptor()));
         } else {
-            code.arrayStore(array.element());
+            code.arrayStore(array.element().kind());
         }
     }
 
     private void copy(Copy copy) {
-        TypeKind element = copy.stage().element();
+        Primitive element = copy.stage().element();
         Stream.of(copy.argument(), copy.stage(), copy.index(), copy.count()).forEach(values::push);
         code.getstatic(
                 EntryMethod.LAYOUT,
-                "JAVA_" + element.name() + (element == TypeKind.BYTE ? "" : "_UNALIGNED"),
+                "JAVA_" + element.name() + (element == Primitive.BYTE ? "" : "_UNALIGNED"),
                 EntryMethod.LAYOUT.nested("Of" + Values.capitalised(element)));
         code.invokevirtual(
                 Values.NATIVE_ARRAY,
@@ -251,7 +255,7 @@ final class MethodBody {
             store(atomic.array(), atomic.index(), atomic.updated());
             return;
         }
-        ClassDesc type = atomic.target().kind().upperBound();
+        ClassDesc type = atomic.target().primitive().descriptor();
         Stream.of(atomic.array(), atomic.index(), atomic.target(), atomic.updated())
                 .forEach(values::push);
         invoke("replace", atomic.array(), MethodTypeDesc.of(CD_boolean, CD_int, type, type));
@@ -282,7 +286,7 @@ final class MethodBody {
         for (int index = 0; index < FaultSite.MAX_VALUES; index++) {
             Expr value = index < check.values().size() ? check.values().get(index) : Constant.ZERO;
             values.push(value);
-            code.conversion(value.kind(), TypeKind.LONG);
+            code.conversion(value.type().kind(), TypeKind.LONG);
         }
         code.invokestatic(Values.FAULT, "at", MethodTypeDesc.of(Values.FAULT, CD_int, CD_long, CD_long))
                 .athrow();

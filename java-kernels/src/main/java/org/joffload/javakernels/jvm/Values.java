@@ -20,9 +20,10 @@ import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Bytecode;
 import org.joffload.javakernels.ir.Operation.Library;
+import org.joffload.javakernels.ir.Operation.NoWrap;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Operation.Special;
-import org.joffload.javakernels.ir.Scalars;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.jvm.support.Fault;
@@ -42,11 +43,11 @@ final class Values {
 
     static ClassDesc typeOf(Variable variable) {
         if (!variable.isArray()) {
-            return variable.kind().upperBound();
+            return variable.primitive().descriptor();
         }
         return isNative(variable)
                 ? NATIVE_ARRAY
-                : heapElement(variable.element()).upperBound().arrayType();
+                : heapElement(variable.element()).descriptor().arrayType();
     }
 
     static boolean isNative(Variable array) {
@@ -54,12 +55,12 @@ final class Values {
     }
 
     /** Booleans cannot be copied in bulk, and bytecode treats their arrays as it does those of bytes. */
-    static TypeKind heapElement(TypeKind element) {
-        return element == TypeKind.BOOLEAN ? TypeKind.BYTE : element;
+    static Primitive heapElement(Primitive element) {
+        return element == Primitive.BOOLEAN ? Primitive.BYTE : element;
     }
 
-    static String capitalised(TypeKind type) {
-        return type.name().charAt(0) + Scalars.javaName(type).substring(1);
+    static String capitalised(Primitive type) {
+        return type.name().charAt(0) + type.toString().substring(1);
     }
 
     void bind(Variable variable, int slot) {
@@ -67,15 +68,17 @@ final class Values {
     }
 
     int slotOf(Variable variable) {
-        return slots.computeIfAbsent(variable, _ -> code.allocateLocal(variable.kind()));
+        return slots.computeIfAbsent(
+                variable, _ -> code.allocateLocal(variable.type().kind()));
     }
 
     void popInto(Variable variable) {
-        code.storeLocal(variable.kind(), slotOf(variable));
+        code.storeLocal(variable.type().kind(), slotOf(variable));
     }
 
     void allocate(Storage storage) {
-        code.loadConstant(storage.length()).newarray(heapElement(storage.element()));
+        code.loadConstant(storage.length())
+                .newarray(heapElement(storage.element()).kind());
         popInto(storage.variable());
     }
 
@@ -84,7 +87,7 @@ final class Values {
         if (variable.isArray()) {
             code.aconst_null();
         } else {
-            code.iconst_0().conversion(TypeKind.INT, variable.kind());
+            code.iconst_0().conversion(TypeKind.INT, variable.type().kind());
         }
         popInto(variable);
     }
@@ -92,7 +95,7 @@ final class Values {
     void push(Expr value) {
         switch (value) {
             case Constant constant -> code.loadConstant((ConstantDesc) constant.value());
-            case Variable variable -> code.loadLocal(variable.kind(), slotOf(variable));
+            case Variable variable -> code.loadLocal(variable.type().kind(), slotOf(variable));
             case Apply(Special special, List<Expr> operands) when special == Special.SELECT -> select(operands);
             case Apply apply -> {
                 apply.operands().forEach(this::push);
@@ -126,7 +129,7 @@ final class Values {
 
     private void operate(Apply apply) {
         switch (apply.operation()) {
-            case Bytecode(Opcode opcode, TypeKind _) ->
+            case Bytecode(Opcode opcode, Primitive _) ->
                 code.with(
                         opcode.kind() == Opcode.Kind.CONVERT
                                 ? ConvertInstruction.of(opcode)
@@ -137,7 +140,7 @@ final class Values {
                         .invokestatic(function.owner(), function.name(), MethodTypeDesc.of(CD_double, CD_double))
                         .d2f();
             case Library function -> code.invokestatic(function.owner(), function.name(), function.type());
-            case Special.SUM -> code.iadd();
+            case NoWrap exact -> code.with(OperatorInstruction.of(exact.opcode()));
             case Special.LENGTH -> length((Variable) apply.operand(0));
             default -> throw new IllegalStateException(apply.operation() + " is only written for a C compiler");
         }

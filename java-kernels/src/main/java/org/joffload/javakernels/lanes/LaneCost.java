@@ -7,7 +7,6 @@ import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
-import org.joffload.javakernels.ir.LanePlan;
 import org.joffload.javakernels.ir.Operation;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Atomic;
@@ -16,7 +15,7 @@ import org.joffload.javakernels.ir.Statement.Load;
 import org.joffload.javakernels.ir.Statement.Restore;
 import org.joffload.javakernels.ir.Statement.Save;
 import org.joffload.javakernels.ir.Statement.Store;
-import org.joffload.javakernels.ir.Strides;
+import org.joffload.javakernels.rows.Strides;
 
 /** Guesses the instructions that eight items take, in lanes and one after the other. */
 final class LaneCost {
@@ -123,7 +122,7 @@ final class LaneCost {
             add(each, each);
             return;
         }
-        boolean isWide = apply.operand(0).kind().slotSize() == 2;
+        boolean isWide = apply.operand(0).type().isWide();
         onVectors += weight;
         inUnevenLoops += idling > 1 ? weight : 0;
         onArithmetic += weight * each;

@@ -13,15 +13,13 @@ import java.util.Set;
 import org.joffload.javakernels.analysis.Liveness;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Graph;
-import org.joffload.javakernels.ir.LanePlan;
-import org.joffload.javakernels.ir.Probe;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Allocate;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Load;
 import org.joffload.javakernels.ir.Storage;
-import org.joffload.javakernels.ir.Strides;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.rows.Strides;
 
 /**
  * Works out a {@link LanePlan}. Where lanes may wait depends on which branches part them, and that on which values

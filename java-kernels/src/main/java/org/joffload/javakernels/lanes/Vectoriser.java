@@ -8,16 +8,14 @@ import java.util.Optional;
 import java.util.Set;
 import org.joffload.javakernels.analysis.Liveness;
 import org.joffload.javakernels.ir.Block;
-import org.joffload.javakernels.ir.LanePlan;
 import org.joffload.javakernels.ir.Routine;
-import org.joffload.javakernels.ir.Row;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Atomic;
-import org.joffload.javakernels.ir.Statement.InLanes;
 import org.joffload.javakernels.ir.Statement.Restore;
 import org.joffload.javakernels.ir.Statement.Save;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.rows.Row;
 
 /** Decides whether a stretch runs several items at once, and how. */
 public final class Vectoriser {

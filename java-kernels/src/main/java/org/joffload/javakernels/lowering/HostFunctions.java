@@ -1,7 +1,6 @@
 package org.joffload.javakernels.lowering;
 
 import java.lang.classfile.Opcode;
-import java.lang.classfile.TypeKind;
 import java.util.List;
 import java.util.Set;
 import org.joffload.javakernels.ir.Block;
@@ -10,6 +9,7 @@ import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.HostMaths;
 import org.joffload.javakernels.ir.Operation.Library;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Assign;
@@ -53,18 +53,18 @@ public final class HostFunctions {
             if (IN_FLOATS.contains(nameOf(call))
                     && call.operand(0) instanceof Apply widened
                     && widened.is(Opcode.F2D)) {
-                return new Apply(new HostMaths(nameOf(call), TypeKind.FLOAT), operandsOf(widened));
+                return new Apply(new HostMaths(nameOf(call), Primitive.FLOAT), operandsOf(widened));
             }
             if (ROUGH.contains(nameOf(call))) {
                 return apply.operation()
-                        .of(new Apply(new HostMaths("rough" + nameOf(call), TypeKind.DOUBLE), operandsOf(call)));
+                        .of(new Apply(new HostMaths("rough" + nameOf(call), Primitive.DOUBLE), operandsOf(call)));
             }
         }
         if (isSquare(apply)) {
-            return new HostMaths("square", TypeKind.DOUBLE).of(lowered(apply.operand(0)));
+            return new HostMaths("square", Primitive.DOUBLE).of(lowered(apply.operand(0)));
         }
         return new Apply(
-                IN_DOUBLES.contains(nameOf(apply)) ? new HostMaths(nameOf(apply), TypeKind.DOUBLE) : apply.operation(),
+                IN_DOUBLES.contains(nameOf(apply)) ? new HostMaths(nameOf(apply), Primitive.DOUBLE) : apply.operation(),
                 operandsOf(apply));
     }
 

@@ -14,6 +14,7 @@ import org.joffload.javakernels.analysis.Barriers;
 import org.joffload.javakernels.analysis.Liveness;
 import org.joffload.javakernels.analysis.Variance;
 import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Effect;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Graph;
@@ -21,7 +22,6 @@ import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Line;
 import org.joffload.javakernels.ir.Statement.Restore;
-import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Variable;
 
 /**
@@ -124,7 +124,7 @@ public final class ItemLoops {
     private boolean isSameForAll(Block block) {
         return block.condition().isEmpty()
                 && !block.frame().isPlainCall()
-                && block.statements().stream().noneMatch(Store.class::isInstance)
+                && block.statements().stream().noneMatch(statement -> statement.has(Effect.WRITES))
                 && Stream.concat(block.reads(), block.written()).noneMatch(variance::varies);
     }
 }

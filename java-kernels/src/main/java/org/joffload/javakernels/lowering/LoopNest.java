@@ -1,6 +1,5 @@
 package org.joffload.javakernels.lowering;
 
-import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -10,13 +9,14 @@ import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Ids;
+import org.joffload.javakernels.ir.Operation.NoWrap;
 import org.joffload.javakernels.ir.Operation.Relation;
-import org.joffload.javakernels.ir.Operation.Special;
 import org.joffload.javakernels.ir.Operations;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Routine;
-import org.joffload.javakernels.ir.Row;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.rows.Row;
 
 /** Builds the loops over a block's items. The innermost runs along a row, where a compiler can vectorise it. */
 final class LoopNest {
@@ -31,11 +31,11 @@ final class LoopNest {
         this.routine = routine;
         ids = routine.ids();
         for (String axis : Ids.AXES) {
-            firsts.add(routine.variable(TypeKind.INT, "first" + axis));
-            counts.add(routine.variable(TypeKind.INT, "count" + axis));
+            firsts.add(routine.variable(Primitive.INT, "first" + axis));
+            counts.add(routine.variable(Primitive.INT, "count" + axis));
         }
-        rowStart = routine.variable(TypeKind.INT, "rowStart");
-        item = routine.variable(TypeKind.INT, "itemInBlock");
+        rowStart = routine.variable(Primitive.INT, "rowStart");
+        item = routine.variable(Primitive.INT, "itemInBlock");
     }
 
     /** Returns the current item's number in its block. */
@@ -65,7 +65,7 @@ final class LoopNest {
                         1,
                         nextRow -> {
                             Block endOfRow =
-                                    routine.block(new Assign(rowStart, Special.SUM.of(rowStart, counts.getFirst())));
+                                    routine.block(new Assign(rowStart, NoWrap.SUM.of(rowStart, counts.getFirst())));
                             endOfRow.jump(nextRow);
                             return row.apply(endOfRow);
                         },
@@ -91,7 +91,7 @@ final class LoopNest {
         return together.apply(again, alone).map(several -> {
             Variable local = ids.local(0);
             Block start = routine.block(new Assign(local, Constant.ZERO));
-            Block step = routine.block(new Assign(local, Special.SUM.of(local, Constant.ONE)));
+            Block step = routine.block(new Assign(local, NoWrap.SUM.of(local, Constant.ONE)));
             start.jump(again);
             again.endLike(nextItem(several, after), next -> next);
             alone.jump(body.apply(step));
@@ -104,8 +104,8 @@ final class LoopNest {
     Block nextItem(Block next, Block afterRow) {
         Block test = routine.block();
         Block place = routine.block(
-                new Assign(ids.global(0), Special.SUM.of(firsts.getFirst(), ids.local(0))),
-                new Assign(item, Special.SUM.of(rowStart, ids.local(0))));
+                new Assign(ids.global(0), NoWrap.SUM.of(firsts.getFirst(), ids.local(0))),
+                new Assign(item, NoWrap.SUM.of(rowStart, ids.local(0))));
         test.branch(Relation.LT.of(ids.local(0), counts.getFirst()), place, afterRow);
         place.jump(next);
         return test;
@@ -116,7 +116,7 @@ final class LoopNest {
         return along(
                 0,
                 nextItem -> {
-                    Block head = routine.block(new Assign(item, Special.SUM.of(rowStart, ids.local(0))));
+                    Block head = routine.block(new Assign(item, NoWrap.SUM.of(rowStart, ids.local(0))));
                     head.jump(body.apply(nextItem));
                     return head;
                 },
@@ -127,8 +127,8 @@ final class LoopNest {
     private Block along(int axis, UnaryOperator<Block> body, Block after) {
         Variable local = ids.local(axis);
         Block start = routine.block(new Assign(local, Constant.ZERO));
-        Block head = routine.block(new Assign(ids.global(axis), Special.SUM.of(firsts.get(axis), local)));
-        Block step = routine.block(new Assign(local, Special.SUM.of(local, Constant.ONE)));
+        Block head = routine.block(new Assign(ids.global(axis), NoWrap.SUM.of(firsts.get(axis), local)));
+        Block step = routine.block(new Assign(local, NoWrap.SUM.of(local, Constant.ONE)));
         start.jump(head);
         head.jump(body.apply(step));
         step.branch(Relation.GE.of(local, counts.get(axis)), after, head);

@@ -1,7 +1,6 @@
 package org.joffload.javakernels.lowering;
 
 import java.lang.classfile.Opcode;
-import java.lang.classfile.TypeKind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,7 +99,6 @@ final class Recipes {
     }
 
     private static boolean isCheap(Expr value) {
-        return value.parts().noneMatch(part -> part.kind() == TypeKind.FLOAT || part.kind() == TypeKind.DOUBLE)
-                && !Operations.dividesByVariable(value);
+        return value.parts().noneMatch(part -> part.type().isFloating()) && !Operations.dividesByVariable(value);
     }
 }

@@ -1,6 +1,5 @@
 package org.joffload.javakernels.lowering;
 
-import java.lang.classfile.TypeKind;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
@@ -9,6 +8,7 @@ import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Operations;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Barrier;
@@ -31,10 +31,11 @@ public final class SingleBarrier {
     private SingleBarrier() {}
 
     public static void lower(Routine routine) {
-        Variable resume = routine.variable(TypeKind.INT, "resume");
-        Variable turn = routine.variable(TypeKind.INT, "turn");
-        Variable stopped = routine.variable(TypeKind.INT, "stopped");
-        Variable flags = routine.storage(Storage.Space.SHARED, TypeKind.INT, 2, Optional.of("stop"), MemorySegment.NULL)
+        Variable resume = routine.variable(Primitive.INT, "resume");
+        Variable turn = routine.variable(Primitive.INT, "turn");
+        Variable stopped = routine.variable(Primitive.INT, "stopped");
+        Variable flags = routine.storage(
+                        Storage.Space.SHARED, Primitive.INT, 2, Optional.of("stop"), MemorySegment.NULL)
                 .variable();
         Block meet = routine.block(
                 new Barrier(routine.start()),

@@ -16,7 +16,6 @@ import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Operation.Special;
 import org.joffload.javakernels.ir.Routine;
-import org.joffload.javakernels.ir.Row;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Check;
@@ -26,6 +25,7 @@ import org.joffload.javakernels.ir.Statement.Save;
 import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.lanes.Vectoriser;
+import org.joffload.javakernels.rows.Row;
 import org.joffload.javakernels.staging.StagedRow;
 
 /** The code that each item runs between two points of the skeleton; see {@link ItemLoops}. */
@@ -94,7 +94,7 @@ final class Stretch {
         if (!context.variance().varies(variable)) {
             if (written.contains(variable)) {
                 // Each item changes it in the same way, from the same start.
-                Variable initial = routine.variable(variable.kind());
+                Variable initial = routine.variable(variable.type());
                 initial.origins().addAll(variable.origins());
                 beforeLoops.add(new Assign(initial, variable));
                 beforeItem.add(new Assign(variable, initial));

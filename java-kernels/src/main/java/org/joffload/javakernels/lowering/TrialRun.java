@@ -1,6 +1,5 @@
 package org.joffload.javakernels.lowering;
 
-import java.lang.classfile.TypeKind;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +11,7 @@ import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Graph;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Operations;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Assign;
@@ -39,7 +39,7 @@ final class TrialRun {
         this.routine = routine;
         this.end = end;
         graph = new Graph(start, end);
-        wouldFail = routine.variable(TypeKind.INT, "wouldFail");
+        wouldFail = routine.variable(Primitive.INT, "wouldFail");
     }
 
     /** Changes the blocks from start to end. Returns nothing if there is no check, or one that cannot be foreseen. */

@@ -1,6 +1,5 @@
 package org.joffload.javakernels.staging;
 
-import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,14 +9,15 @@ import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Operation.Bytecode;
 import org.joffload.javakernels.ir.Operations;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Load;
 import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Storage;
-import org.joffload.javakernels.ir.Strides;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.rows.Strides;
 
 /** One way through an item's code, as far as it has been followed. Each value on it has a variable of its own. */
 final class Path {
@@ -62,7 +62,7 @@ final class Path {
         }
         Expr[] operands = apply.operands().stream().map(this::valueOf).toArray(Expr[]::new);
         return apply.operation() instanceof Bytecode bytecode
-                ? Operations.bytecode(bytecode.opcode(), bytecode.kind(), operands)
+                ? Operations.bytecode(bytecode.opcode(), bytecode.result(), operands)
                 : apply.operation().of(operands);
     }
 
@@ -108,12 +108,12 @@ final class Path {
 
     private boolean canCopy(Variable array, Expr index) {
         return array.space() == Storage.Space.GLOBAL
-                && array.element() != TypeKind.BOOLEAN
+                && array.element() != Primitive.BOOLEAN
                 && strides.of(index).equals(OptionalInt.of(1));
     }
 
     private Variable rename(Variable variable, OptionalInt stride) {
-        Variable own = routine.variable(variable.kind());
+        Variable own = routine.variable(variable.type());
         strides.assign(own, stride);
         current.put(variable, own);
         return own;

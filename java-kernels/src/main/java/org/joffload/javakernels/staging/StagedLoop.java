@@ -1,6 +1,5 @@
 package org.joffload.javakernels.staging;
 
-import java.lang.classfile.TypeKind;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,12 +15,12 @@ import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Frame;
+import org.joffload.javakernels.ir.Operation.NoWrap;
 import org.joffload.javakernels.ir.Operation.Relation;
-import org.joffload.javakernels.ir.Operation.Special;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Assign;
-import org.joffload.javakernels.ir.Statement.Copy;
 import org.joffload.javakernels.ir.Statement.Load;
 import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Storage;
@@ -61,7 +60,7 @@ final class StagedLoop {
         this.path = path;
         this.routine = routine;
         this.count = count;
-        counter = routine.variable(TypeKind.INT);
+        counter = routine.variable(Primitive.INT);
         copiesIn = routine.block();
         copiesBack = routine.block();
         Frame kernel = routine.start().frame();
@@ -73,7 +72,7 @@ final class StagedLoop {
     static Block of(Routine routine, Path path, List<Variable> consecutive, Variable count, Block after) {
         StagedLoop loop = new StagedLoop(routine, path, count);
         List<Statement> steps = new ArrayList<>();
-        consecutive.forEach(place -> steps.add(new Assign(place, Special.SUM.of(place, loop.counter))));
+        consecutive.forEach(place -> steps.add(new Assign(place, NoWrap.SUM.of(place, loop.counter))));
         steps.addAll(path.steps());
         List<Statement> needed = needed(steps);
         needed.stream()
@@ -128,7 +127,7 @@ final class StagedLoop {
             case Load(Variable target, Variable array, Expr index) -> {
                 Stage stage = stageWith(array, index).orElseThrow();
                 body.add(new Load(
-                        own(target), stage.heap, Special.SUM.of(counter, new Constant(offsetIn(stage, index)))));
+                        own(target), stage.heap, NoWrap.SUM.of(counter, new Constant(offsetIn(stage, index)))));
             }
             case Store(Variable array, Expr index, Expr value) -> {
                 Variable heap = stageWith(array, index)
@@ -148,13 +147,13 @@ final class StagedLoop {
 
     private Block close(Block after) {
         for (Stage stage : loaded) {
-            Expr length = Special.SUM.of(count, new Constant(stage.beyond));
+            Expr length = NoWrap.SUM.of(count, new Constant(stage.beyond));
             copiesIn.add(new Copy(stage.argument, stage.index, length, stage.heap, false));
         }
         Block start = new Block(body.frame());
         Block test = new Block(body.frame());
         start.add(new Assign(counter, Constant.ZERO));
-        body.add(new Assign(counter, Special.SUM.of(counter, Constant.ONE)));
+        body.add(new Assign(counter, NoWrap.SUM.of(counter, Constant.ONE)));
         copiesIn.jump(start);
         start.jump(test);
         test.branch(Relation.LT.of(counter, count), body, copiesBack);
@@ -170,7 +169,7 @@ final class StagedLoop {
     }
 
     private Variable own(Variable variable) {
-        return inLoop.computeIfAbsent(variable, _ -> routine.variable(variable.kind()));
+        return inLoop.computeIfAbsent(variable, _ -> routine.variable(variable.type()));
     }
 
     private Expr inLoop(Expr value) {

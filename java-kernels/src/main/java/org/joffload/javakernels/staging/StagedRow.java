@@ -2,7 +2,6 @@ package org.joffload.javakernels.staging;
 
 import static java.lang.constant.ConstantDescs.CD_int;
 
-import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.LinkedHashMap;
@@ -11,16 +10,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.joffload.javakernels.ir.Block;
-import org.joffload.javakernels.ir.Bound;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Library;
+import org.joffload.javakernels.ir.Operation.NoWrap;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Operation.Special;
 import org.joffload.javakernels.ir.Operations;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Routine;
-import org.joffload.javakernels.ir.Row;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Check;
@@ -28,9 +27,11 @@ import org.joffload.javakernels.ir.Statement.Line;
 import org.joffload.javakernels.ir.Statement.Load;
 import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Storage;
-import org.joffload.javakernels.ir.Strides;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.jvm.support.Stages;
+import org.joffload.javakernels.rows.Bound;
+import org.joffload.javakernels.rows.Row;
+import org.joffload.javakernels.rows.Strides;
 
 /**
  * Runs pieces of a row on the JVM as plain loops over heap arrays. The JIT compiler vectorises those, and no loop over
@@ -64,7 +65,7 @@ public final class StagedRow {
         this.routine = routine;
         this.exit = exit;
         this.alone = alone;
-        alike = routine.variable(TypeKind.INT);
+        alike = routine.variable(Primitive.INT);
         accesses = routine.storages(Storage.Space.STAGE).size();
     }
 
@@ -83,7 +84,7 @@ public final class StagedRow {
         if (!staged.follow(entry, new Path(routine, staged.strides), first)) {
             return Optional.empty();
         }
-        Block advance = routine.block(new Assign(local, Special.SUM.of(local, staged.alike)));
+        Block advance = routine.block(new Assign(local, NoWrap.SUM.of(local, staged.alike)));
         advance.jump(again);
         staged.ends.forEach((end, path) -> {
             if (path.hasStores()) {

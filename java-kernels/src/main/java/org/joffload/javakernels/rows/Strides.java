@@ -1,4 +1,4 @@
-package org.joffload.javakernels.ir;
+package org.joffload.javakernels.rows;
 
 import java.lang.classfile.Opcode;
 import java.util.HashMap;
@@ -6,9 +6,11 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
+import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
-import org.joffload.javakernels.ir.Operation.Special;
+import org.joffload.javakernels.ir.Operation.NoWrap;
+import org.joffload.javakernels.ir.Variable;
 
 /**
  * By how much each value grows from one lane to the next, wrapping as ints do. A value that has such a stride is kept
@@ -71,7 +73,7 @@ public final class Strides {
         if (isUniform) {
             return UNIFORM;
         }
-        if (apply.is(Opcode.IADD) || apply.operation() == Special.SUM) {
+        if (apply.is(Opcode.IADD) || apply.operation() == NoWrap.SUM) {
             return ifSmall(first + last);
         }
         if (apply.is(Opcode.ISUB) || apply.is(Opcode.INEG)) {

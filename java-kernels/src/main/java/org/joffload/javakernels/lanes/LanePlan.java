@@ -1,10 +1,13 @@
-package org.joffload.javakernels.ir;
+package org.joffload.javakernels.lanes;
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.rows.Strides;
 
 /**
  * How several neighbouring items run one stretch together, each in a lane of a CPU's vectors.

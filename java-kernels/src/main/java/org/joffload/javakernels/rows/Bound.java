@@ -1,10 +1,12 @@
-package org.joffload.javakernels.ir;
+package org.joffload.javakernels.rows;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Relation;
+import org.joffload.javakernels.ir.Operations;
 
 /**
  * A place along a row where the answer of a comparison may change: where a value passes between one int and the next.

@@ -1,6 +1,8 @@
-package org.joffload.javakernels.ir;
+package org.joffload.javakernels.rows;
 
 import java.util.List;
+import org.joffload.javakernels.ir.Ids;
+import org.joffload.javakernels.ir.Variable;
 
 /**
  * The variables of a CPU's loop over a row of a block.

@@ -1,12 +1,18 @@
-package org.joffload.javakernels.ir;
+package org.joffload.javakernels.lanes;
 
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
+import org.joffload.javakernels.ir.Graph;
 import org.joffload.javakernels.ir.Operation.Special;
+import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Check;
+import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.rows.Strides;
 
 /**
  * The part of a stretch that follows from the item's place and the arguments alone. It is run ahead for one item, and
