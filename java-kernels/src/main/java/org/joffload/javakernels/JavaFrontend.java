@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 import java.lang.classfile.MethodModel;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.joffload.ImageException;
-import org.joffload.javakernels.analysis.ArrayFlow;
-import org.joffload.javakernels.analysis.Barriers;
-import org.joffload.javakernels.analysis.DeviceNeeds;
 import org.joffload.javakernels.bytecode.Classes;
 import org.joffload.javakernels.bytecode.InputRecord;
 import org.joffload.javakernels.bytecode.KernelReader;
@@ -20,19 +20,13 @@ import org.joffload.javakernels.ir.Output;
 import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Refusal;
 import org.joffload.javakernels.ir.Routine;
-import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.jvm.ClassArchive;
-import org.joffload.javakernels.jvm.Debugger;
-import org.joffload.javakernels.lowering.HostFunctions;
-import org.joffload.javakernels.lowering.ItemLoops;
-import org.joffload.javakernels.lowering.ItemLoops.Runner;
-import org.joffload.javakernels.lowering.SingleBarrier;
+import org.joffload.javakernels.passes.Pipelines;
 import org.joffload.spi.Dialect;
 import org.joffload.spi.Frontend;
 import org.joffload.spi.ImageContent;
 import org.joffload.spi.ImageFormat;
 import org.joffload.spi.KernelInfo;
-import org.joffload.spi.LaunchFormulas;
 import org.joffload.spi.ParameterInfo;
 import org.joffload.spi.TranslatedKernel;
 import org.joffload.spi.Translation;
@@ -40,8 +34,8 @@ import org.joffload.spi.Translation;
 /**
  * Translates the kernels of a Java class.
  *
- * <p>Each is read from bytecode into a {@link Routine}, checked, lowered for the kind of device, and written as C or as
- * bytecode again.
+ * <p>Each is read from bytecode into a {@link Routine} and checked, goes through the passes that {@link Pipelines} lists
+ * for the kind of device, and is written as C or as bytecode again.
  */
 public final class JavaFrontend implements Frontend {
     private static final int TRACE_DEPTH = 5;
@@ -59,10 +53,16 @@ public final class JavaFrontend implements Frontend {
         Output output = onJvm ? new ClassArchive() : new SourceFile(dialect);
         try (Classes classes = Classes.of(image)) {
             List<KernelInfo> kernels = new ArrayList<>();
+            Map<Integer, ReadKernel> read = new HashMap<>();
             for (MethodModel method : classes.main().methods()) {
                 if (KernelReader.looksLikeKernel(method)) {
-                    kernels.add(translate(
-                            new KernelReader(classes, method, checksIndexes), method, dialect, output, kernels.size()));
+                    KernelReader reader = new KernelReader(classes, method, checksIndexes);
+                    kernels.add(orRefused(method, kernels.size(), () -> {
+                        ReadKernel kernel = new ReadKernel(reader, dialect);
+                        KernelInfo written = kernel.writeGeneral(output, List.of());
+                        read.put(kernels.size(), kernel);
+                        return written;
+                    }));
                 }
             }
             if (kernels.isEmpty()) {
@@ -70,10 +70,14 @@ public final class JavaFrontend implements Frontend {
                         image.name() + " has no kernel: a static void method whose first parameter is a WorkItem");
             }
             // A refusal may come from a class that is missing today.
-            boolean isWhole = kernels.stream()
-                    .allMatch(kernel ->
-                            kernel.translated().orElseThrow().refusal().isEmpty());
-            return output.finish(classes.mainName(), kernels, isWhole ? classes.inputs() : Optional.empty());
+            boolean isWhole = read.size() == kernels.size();
+            Translation translation =
+                    output.finish(classes.mainName(), kernels, isWhole ? classes.inputs() : Optional.empty());
+            return translation instanceof Translation.ToSource source
+                            && dialect.extensions().contains(Dialect.Extension.VARIANTS)
+                    ? new Translation.ToSource(
+                            source.source(), kernels, source.inputs(), Optional.of(new Variants(source, read, dialect)))
+                    : translation;
         } catch (ImageException e) {
             throw e;
         } catch (RuntimeException | LinkageError e) {
@@ -87,37 +91,9 @@ public final class JavaFrontend implements Frontend {
         return InputRecord.isCurrent(image, inputs);
     }
 
-    private static KernelInfo translate(
-            KernelReader reader, MethodModel method, Dialect dialect, Output output, int number) {
-        String name = method.methodName().stringValue();
+    private static KernelInfo orRefused(MethodModel method, int number, Supplier<KernelInfo> translation) {
         try {
-            Routine routine = reader.read();
-            ArrayFlow.trace(routine);
-            Barriers.checkReachedByAll(routine);
-            boolean hasBarrier = Barriers.anyIn(routine);
-            if (hasBarrier && !dialect.blockPerThread() && !routine.faults().isEmpty()) {
-                SingleBarrier.lower(routine);
-            }
-            DeviceNeeds.check(routine, dialect);
-            if (dialect.language().equals(ImageFormat.JVM_CLASSES)) {
-                ItemLoops.lower(routine, Debugger.mayAttach() ? Runner.DEBUGGED_JVM : Runner.JVM);
-            } else if (dialect.blockPerThread()) {
-                HostFunctions.lower(routine);
-                ItemLoops.lower(routine, Runner.NATIVE);
-            }
-            TranslatedKernel translated = new TranslatedKernel(
-                    Optional.empty(),
-                    dialect.abi(),
-                    hasBarrier,
-                    dialect.blockPerThread(),
-                    DeviceNeeds.maxBlockThreads(routine),
-                    (int) routine.bytesIn(Storage.Space.SHARED),
-                    routine.faults(),
-                    LaunchFormulas.NONE,
-                    List.of(),
-                    reader.constantsCheck());
-            return new KernelInfo(
-                    name, output.add(routine, number), routine.signature(), Optional.empty(), Optional.of(translated));
+            return translation.get();
         } catch (Refusal refusal) {
             return refused(method, number, String.valueOf(refusal.getMessage()));
         } catch (ImageException e) {

@@ -24,7 +24,7 @@ public final class DeviceNeeds {
 
     private static final long MAX_LOCAL_BYTES = 64 << 10;
     private static final long MAX_SHARED_BYTES = 1 << 20;
-    private static final int MAX_BLOCK_THREADS = 1024;
+    public static final int MAX_BLOCK_THREADS = 1024;
 
     private final Set<Dialect.Feature> lacks;
 

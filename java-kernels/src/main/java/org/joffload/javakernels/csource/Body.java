@@ -1,7 +1,6 @@
 package org.joffload.javakernels.csource;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,23 +8,21 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Effect;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
-import org.joffload.javakernels.ir.Ids;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.spi.Dialect;
-import org.joffload.spi.KernelAbi;
 
 /** Writes a kernel's blocks as C. They keep their jumps, which is how a compiler holds them anyway. */
 final class Body {
     private final Routine routine;
-    private final KernelAbi abi;
+
     private final Statements code;
     private final List<Block> blocks;
     private final Map<Block, Integer> numbers = new HashMap<>();
@@ -34,12 +31,9 @@ final class Body {
     /** The local arrays in {@code perItem} have a row for each item of the block. */
     Body(Routine routine, Dialect dialect, Set<Storage> perItem) {
         this.routine = routine;
-        abi = dialect.abi();
+
         code = new Statements(routine, dialect, perItem);
-        blocks = Stream.of(routine.blocks(), List.of(routine.afterFault(), routine.exit()))
-                .flatMap(List::stream)
-                .distinct()
-                .toList();
+        blocks = routine.blocks();
         blocks.forEach(block -> numbers.put(block, numbers.size()));
     }
 
@@ -55,15 +49,9 @@ final class Body {
             end(block);
             pieces.add(code.take());
         }
-        if (!routine.faults().isEmpty()) {
+        if (routine.has(Effect.FAULTS)) {
             code.label("fault");
-            String item = IntStream.range(0, Ids.AXES.size())
-                    .mapToObj(axis -> Expressions.name(routine.ids().global(axis)))
-                    .collect(joining(", "));
-            String flag = abi == KernelAbi.V1 ? "faultRecord" : "faultFlag";
-            code.line("j_report(faultRecord, " + flag + ", launchNumber, faultSite, " + item
-                    + ", faultValue0, faultValue1);");
-            code.line(jumpTo(routine.afterFault()));
+            code.writeRecord("faultSite", "faultValue0, faultValue1");
         }
         StringBuilder all = new StringBuilder();
         for (int index = 0; index < blocks.size(); index++) {

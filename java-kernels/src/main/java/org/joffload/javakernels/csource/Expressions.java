@@ -188,8 +188,6 @@ final class Expressions {
             case LENGTH -> length((Variable) first);
             case OUTSIDE -> "(juint)" + of(first) + " >= (juint)" + of(apply.operand(1));
             case SELECT -> of(first) + " ? " + of(apply.operand(1)) + " : " + of(apply.operand(2));
-
-            case ALONG_ROW -> "(jlong)" + call("j_isub", apply) + " + " + of(apply.operand(1));
         };
     }
 }

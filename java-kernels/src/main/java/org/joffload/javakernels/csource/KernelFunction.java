@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
-import org.joffload.javakernels.analysis.Barriers;
 import org.joffload.javakernels.analysis.DeviceNeeds;
+import org.joffload.javakernels.ir.Effect;
 import org.joffload.javakernels.ir.Ids;
+import org.joffload.javakernels.ir.Promises;
 import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.spi.Dialect;
@@ -64,7 +66,7 @@ final class KernelFunction {
         text.append(
                 flavour == Flavour.CPU
                         ? "static __device__ __attribute__((noinline)) void block_" + symbol
-                        : "J_KERNEL void " + symbol);
+                        : "J_KERNEL void " + blockAttribute() + symbol);
         text.append(declared).append(" {\n");
         declare();
         findItem();
@@ -77,12 +79,34 @@ final class KernelFunction {
         }
     }
 
+    private String blockAttribute() {
+        return routine.promises()
+                .block()
+                .map(block -> flavour == Flavour.OPENCL
+                        ? "__attribute__((reqd_work_group_size(" + block.x() + ", " + block.y() + ", " + block.z()
+                                + "))) "
+                        : "__launch_bounds__(" + block.volume() + ") ")
+                .orElse("");
+    }
+
+    /** A compiler takes it to mean that no other thread writes there either, and so moves accesses across barriers. */
+    private String restriction(Variable array) {
+        boolean itemsCommunicate = routine.statements()
+                .anyMatch(statement -> statement.has(Effect.SYNCHRONISES) || statement instanceof Atomic);
+        if (!routine.promises().disjoint()
+                || (itemsCommunicate && array.origins().getFirst().isWritten())) {
+            return "";
+        }
+        return flavour == Flavour.OPENCL ? " restrict" : " __restrict__";
+    }
+
     private List<Parameter> parameters() {
         List<Parameter> parameters = new ArrayList<>();
         for (Routine.Parameter parameter : routine.parameters()) {
             Variable variable = parameter.variable();
             parameters.add(new Parameter(
-                    variable.isArray() ? typeOf(variable) : Expressions.type(parameter.type()), name(variable)));
+                    variable.isArray() ? typeOf(variable) + restriction(variable) : Expressions.type(parameter.type()),
+                    name(variable)));
         }
         abi.hidden(routine.signature()).forEach(hidden -> parameters.add(parameterFor(hidden)));
         return parameters;
@@ -116,8 +140,16 @@ final class KernelFunction {
     }
 
     private void addOffsets() {
-        routine.storages(Storage.Space.GLOBAL)
-                .forEach(array -> line(name(array.variable()) + " += " + name(array.variable()) + "_offset;"));
+        for (Storage array : routine.storages(Storage.Space.GLOBAL)) {
+            String name = name(array.variable());
+            if (!routine.promises().noOffsets()) {
+                line(name + " += " + name + "_offset;");
+            }
+            if (routine.promises().aligned()) {
+                line(name + " = (" + typeOf(array.variable()) + ")__builtin_assume_aligned(" + name + ", "
+                        + Promises.ALIGNMENT + ");");
+            }
+        }
     }
 
     /** Everything is declared first, because C++ lets no jump pass an initialiser. */
@@ -134,7 +166,7 @@ final class KernelFunction {
         body.written().filter(variable -> !ids.ofItem().contains(variable)).forEach(variable -> declare(variable, ""));
         saved.forEach(
                 variable -> declare(variable, "_saved[" + DeviceNeeds.maxBlockThreads(routine) + "]" + alignment()));
-        if (!routine.faults().isEmpty()) {
+        if (routine.has(Effect.FAULTS)) {
             line("int faultSite = 0;");
             line("jlong faultValue0 = 0, faultValue1 = 0;");
         }
@@ -153,7 +185,7 @@ final class KernelFunction {
             if (flavour == Flavour.CUDA) {
                 // Only this kind can be larger than 48 KB.
                 if (offset == 0) {
-                    line("extern __shared__ jlong sharedMemory[];");
+                    line("extern __shared__ __attribute__((aligned(16))) jlong sharedMemory[];");
                 }
                 pointAt(shared, "(sharedMemory + " + offset / Long.BYTES + ")");
                 offset += shared.paddedBytes();
@@ -189,37 +221,18 @@ final class KernelFunction {
             if (flavour == Flavour.CPU) {
                 line("int " + name(ids.local(axis)) + ", " + name(ids.global(axis)) + ";");
             } else {
-                line("int " + name(ids.local(axis)) + " = (int)" + flavour.indexInBlock(axis) + ";");
+                Optional<Integer> size = routine.promises().blockSize(axis);
+                if (size.isPresent()) {
+                    line(name(ids.blockSize(axis)) + " = " + size.get() + ";");
+                }
+                String local = size.equals(Optional.of(1)) ? "0" : "(int)" + flavour.indexInBlock(axis);
+                line("int " + name(ids.local(axis)) + " = " + local + ";");
                 line("int " + name(ids.global(axis)) + " = j_iadd(j_imul(" + name(ids.block(axis)) + ", "
                         + name(ids.blockSize(axis)) + "), " + name(ids.local(axis)) + ");");
             }
         }
-        if (flavour == Flavour.CPU) {
-            if (!routine.faults().isEmpty()) {
-                line("if (__atomic_load_n(faultRecord, __ATOMIC_RELAXED) != 0) return;");
-            }
-            return;
-        }
-        zeroShared();
-        // With a barrier, the grid is whole blocks.
-        if (!Barriers.anyIn(routine)) {
-            for (int axis = 0; axis < Ids.AXES.size(); axis++) {
-                line("if ((juint)" + name(ids.global(axis)) + " >= (juint)" + name(ids.globalSize(axis)) + ") return;");
-            }
-        }
-    }
-
-    private void zeroShared() {
-        List<Storage> arrays = routine.storages(Storage.Space.SHARED);
-        String items = IntStream.range(0, Ids.AXES.size())
-                .mapToObj(axis -> name(ids.blockSize(axis)))
-                .collect(joining(" * "));
-        for (Storage shared : arrays) {
-            line("for (int at = " + Expressions.itemInBlock(ids) + "; at < " + shared.length() + "; at += " + items
-                    + ") " + name(shared.variable()) + "[at] = 0;");
-        }
-        if (!arrays.isEmpty()) {
-            line("J_BARRIER();");
+        if (flavour == Flavour.CPU && routine.has(Effect.FAULTS)) {
+            line("if (__atomic_load_n(faultRecord, __ATOMIC_RELAXED) != 0) return;");
         }
     }
 

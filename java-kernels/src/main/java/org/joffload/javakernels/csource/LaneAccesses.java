@@ -8,8 +8,8 @@ import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.lanes.Guards;
 import org.joffload.javakernels.lanes.LanePlan;
-import org.joffload.javakernels.lanes.Probe;
 import org.joffload.javakernels.rows.Strides;
 
 /**
@@ -38,7 +38,7 @@ final class LaneAccesses {
     private final Expressions scalars;
     private final LaneExpressions vectors;
     private final Strides strides;
-    private final Probe probe;
+    private final Guards guards;
     private final String place;
     private final int width;
 
@@ -46,7 +46,7 @@ final class LaneAccesses {
         this.scalars = scalars;
         this.vectors = vectors;
         strides = plan.strides();
-        probe = plan.probe();
+        guards = plan.guards();
         this.place = Expressions.name(place);
         this.width = width;
     }
@@ -61,7 +61,7 @@ final class LaneAccesses {
                     stride,
                     scalars.bare(index),
                     vectors.of(index),
-                    stride.equals(OptionalInt.of(1)) && probe.knows(index),
+                    stride.equals(OptionalInt.of(1)) && guards.knows(index),
                     stride.isEmpty() && !strides.isFromMemory(index),
                     array.space() == Storage.Space.SHARED);
         }
@@ -77,7 +77,7 @@ final class LaneAccesses {
                 true);
     }
 
-    /** Returns where the items keep a variable between stretches. */
+    /** Returns where the items keep a variable between regions. */
     Elements saved(Variable variable, Expr item) {
         String name = Expressions.name(variable) + "_saved";
         String length = "(int)(sizeof " + name + " / sizeof *" + name + ")";

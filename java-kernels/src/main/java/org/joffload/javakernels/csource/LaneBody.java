@@ -22,6 +22,7 @@ import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Line;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.lanes.InLanes;
 import org.joffload.javakernels.lanes.LanePlan;
 import org.joffload.javakernels.rows.Strides;
 
@@ -49,7 +50,14 @@ final class LaneBody {
      * @param prefix starts its labels
      * @param allLanes the mask of the lanes that have items, unless all do
      */
-    LaneBody(Statements scalar, Ids ids, LanePlan plan, int width, String prefix, Optional<String> allLanes) {
+    LaneBody(
+            Statements scalar,
+            Ids ids,
+            LanePlan plan,
+            int width,
+            String prefix,
+            Optional<String> allLanes,
+            InLanes.Proved proved) {
         this.scalar = scalar;
         this.plan = plan;
         this.prefix = prefix;
@@ -57,7 +65,7 @@ final class LaneBody {
         strides = plan.strides();
         vectors = new LaneExpressions(scalar.values(), strides, width);
         LaneAccesses accesses = new LaneAccesses(scalar.values(), vectors, plan, ids.local(0), width);
-        context = new LaneStatements.Context(scalar, vectors, accesses, plan, ids, width);
+        context = new LaneStatements.Context(scalar, vectors, accesses, plan, ids, width, proved);
         plan.order().forEach(block -> numbers.put(block, numbers.size()));
     }
 

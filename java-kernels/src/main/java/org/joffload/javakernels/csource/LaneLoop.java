@@ -37,10 +37,11 @@ final class LaneLoop {
     }
 
     private void quick(LanePlan plan, int width) {
-        scalar.line("while (" + left + " >= " + width + ") {");
+        String isProved = needsProof() ? scalar.values().bare(lanes.proved().flag()) + " && " : "";
+        scalar.line("while (" + isProved + left + " >= " + width + ") {");
         scalar.line("int alike = " + left + ";");
         findItem();
-        new ProbeBody(scalar, plan, prefix + "_probe").write();
+        new GuardBody(scalar, plan, prefix + "_guards").write();
         scalar.line("if (alike < " + width + ") break;");
         scalar.line("int endOfAlike = " + local + " + alike;");
         if (lanes.widestWidths().contains(2 * width)) {
@@ -59,7 +60,8 @@ final class LaneLoop {
             scalar.line(LaneLibrary.USE_WIDEST);
         }
         findItem();
-        new LaneBody(scalar, ids, plan, width, prefix + label, Optional.empty()).write(lanes.results());
+        InLanes.Proved proved = needsProof() ? lanes.proved().assumed() : lanes.proved();
+        new LaneBody(scalar, ids, plan, width, prefix + label, Optional.empty(), proved).write(lanes.results());
         scalar.line("}");
     }
 
@@ -69,8 +71,14 @@ final class LaneLoop {
         findItem();
         scalar.line("auto present = lanes::lt(lanes::ramp<" + width + ">(0, 1), lanes::splat<" + width + ">(" + left
                 + "));");
-        new LaneBody(scalar, ids, plan, width, prefix + "_general", Optional.of("present")).write(lanes.results());
+        new LaneBody(scalar, ids, plan, width, prefix + "_general", Optional.of("present"), lanes.proved())
+                .write(lanes.results());
         scalar.line(local + " += " + width + ";");
+    }
+
+    /** In short code even a test of the flag counts, and the general plan can take a block that lacks it. */
+    private boolean needsProof() {
+        return lanes.general().isPresent();
     }
 
     private void findItem() {

@@ -22,6 +22,7 @@ import org.joffload.javakernels.ir.Statement.Save;
 import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.lanes.InLanes;
 import org.joffload.javakernels.lanes.LanePlan;
 import org.joffload.javakernels.rows.Strides;
 
@@ -29,7 +30,13 @@ import org.joffload.javakernels.rows.Strides;
 final class LaneStatements {
     /** What the blocks of a plan have in common. */
     record Context(
-            Statements scalar, LaneExpressions vectors, LaneAccesses accesses, LanePlan plan, Ids ids, int width) {}
+            Statements scalar,
+            LaneExpressions vectors,
+            LaneAccesses accesses,
+            LanePlan plan,
+            Ids ids,
+            int width,
+            InLanes.Proved proved) {}
 
     private final Context context;
     private final Statements scalar;
@@ -67,7 +74,7 @@ final class LaneStatements {
                 assign(variable, accesses.load(accesses.saved(variable, item), mask));
             case Allocate(Storage storage) -> allocate(storage);
             case Atomic atomic -> atomic(atomic);
-            case Check check when context.plan().probe().settles(block, check) -> {}
+            case Check check when context.proved().sites().contains(check.site()) -> checkUnlessProved(check);
             case Check check -> check(check);
             default -> scalar.write(statement);
         }
@@ -135,6 +142,14 @@ final class LaneStatements {
             inner.append(" auto " + name + " = " + name + "_lane;");
         });
         scalar.line(inner.toString());
+    }
+
+    private void checkUnlessProved(Check check) {
+        if (context.proved().flag() instanceof Variable flag) {
+            scalar.line("if (__builtin_expect(!" + Expressions.name(flag) + ", 0)) {");
+            check(check);
+            scalar.line("}");
+        }
     }
 
     private void check(Check check) {

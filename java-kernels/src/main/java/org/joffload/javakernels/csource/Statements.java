@@ -4,7 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.joffload.javakernels.gpu.Report;
 import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Ids;
 import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Place;
 import org.joffload.javakernels.ir.Primitive;
@@ -24,6 +27,7 @@ import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.lanes.InLanes;
 import org.joffload.spi.Dialect;
+import org.joffload.spi.KernelAbi;
 
 /** Writes one item's statements as C. */
 final class Statements {
@@ -31,6 +35,7 @@ final class Statements {
 
     private final Routine routine;
     private final Flavour flavour;
+    private final KernelAbi abi;
     private final Expressions values;
     private final Set<Storage> perItem;
     private final StringBuilder text = new StringBuilder();
@@ -42,6 +47,7 @@ final class Statements {
         this.routine = routine;
         this.perItem = perItem;
         flavour = Flavour.of(dialect);
+        abi = dialect.abi();
         values = new Expressions(dialect);
     }
 
@@ -67,6 +73,10 @@ final class Statements {
             case Atomic atomic -> atomic(atomic);
             case Allocate(Storage storage) -> allocate(storage);
             case Check check -> line("if (" + values.bare(check.fails()) + ") { " + report(check) + "goto fault; }");
+            case Report report ->
+                writeRecord(
+                        values.bare(report.site()),
+                        report.values().stream().map(values::bare).collect(joining(", ")));
             case InLanes lanes -> new LaneLoop(this, routine.ids(), lanes, "lanes" + laneLoops++).write();
             case Statement.ForTarget other -> throw new IllegalStateException(other.mnemonic() + " is not for C");
             case Barrier _ -> line("J_BARRIER();");
@@ -113,6 +123,15 @@ final class Statements {
         line(name + " = " + name + "_storage" + row + ";");
         line(Expressions.length(storage.variable()) + " = " + storage.length() + ";");
         line("for (int at = 0; at < " + storage.length() + "; at++) " + name + "[at] = 0;");
+    }
+
+    /** Writes the fault record for the current item. */
+    void writeRecord(String site, String shown) {
+        String item = IntStream.range(0, Ids.AXES.size())
+                .mapToObj(axis -> Expressions.name(routine.ids().global(axis)))
+                .collect(joining(", "));
+        String flag = abi == KernelAbi.V1 ? "faultRecord" : "faultFlag";
+        line("j_report(faultRecord, " + flag + ", launchNumber, " + site + ", " + item + ", " + shown + ");");
     }
 
     /** Returns the assignments that say how a check has failed. */

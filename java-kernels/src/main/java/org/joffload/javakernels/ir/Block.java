@@ -10,7 +10,9 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Statement.Barrier;
+import org.joffload.javakernels.ir.Statement.Check;
 import org.joffload.javakernels.ir.Statement.Line;
 
 /** Statements that run in order, and then a jump. One with no successor is the exit, or ends in a certain fault. */
@@ -73,6 +75,29 @@ public final class Block {
 
     public boolean isBarrier() {
         return !statements.isEmpty() && statements.getFirst() instanceof Barrier;
+    }
+
+    public boolean has(Effect effect) {
+        return statements.stream().anyMatch(statement -> statement.has(effect));
+    }
+
+    /** Returns whether it ends in a {@code throw}. */
+    public boolean alwaysFaults() {
+        return successors.isEmpty()
+                && !statements.isEmpty()
+                && statements.getLast() instanceof Check check
+                && check.fails() instanceof Constant;
+    }
+
+    /** Moves the statements from an index on, and the jump, to a new block that follows this one. Returns that. */
+    public Block splitAt(int index) {
+        Block rest = new Block(frame);
+        List<Statement> moved = statements.subList(index, statements.size());
+        rest.statements.addAll(moved);
+        moved.clear();
+        rest.endLike(this, next -> next);
+        jump(rest);
+        return rest;
     }
 
     /** Returns the variables that its statements and its condition read. */

@@ -67,7 +67,8 @@ public sealed interface Expr extends Operand permits Expr.Constant, Expr.Apply, 
         }
 
         public boolean is(Opcode opcode) {
-            return operation instanceof Operation.Bytecode bytecode && bytecode.opcode() == opcode;
+            return (operation instanceof Operation.Bytecode bytecode && bytecode.opcode() == opcode)
+                    || (operation instanceof Operation.NoWrap exact && exact.opcode() == opcode);
         }
     }
 }

@@ -1,5 +1,6 @@
 package org.joffload.javakernels.ir;
 
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,10 @@ public final class Ids {
 
     public Variable globalSize(int axis) {
         return of("globalSize", axis);
+    }
+
+    public Collection<Variable> all() {
+        return byMethod.values();
     }
 
     /** Returns those that differ between the items of a block. */

@@ -115,14 +115,11 @@ public sealed interface Operation {
         /** Whether an index lies outside a length. */
         OUTSIDE,
         /** The second operand if the first, a {@link Relation}, holds, and otherwise the third. */
-        SELECT,
-
-        /** The first operand, a valid index, widened so that a C compiler sees that it grows by one with the second. */
-        ALONG_ROW;
+        SELECT;
 
         @Override
         public Primitive result() {
-            return this == ALONG_ROW ? Primitive.LONG : Primitive.INT;
+            return Primitive.INT;
         }
     }
 }

@@ -10,10 +10,9 @@ public interface Output {
     /**
      * Adds a kernel, and returns its symbol.
      *
-     * @param number differs from that of every other kernel
-     * @throws Refusal if the language cannot hold it
+     *  @throws Refusal if the language cannot hold it
      */
-    String add(Routine routine, int number);
+    String add(Routine routine);
 
     Translation finish(String className, List<KernelInfo> kernels, Optional<String> inputs);
 }

@@ -31,14 +31,31 @@ public final class Routine {
     private final Block exit;
     private final Ids ids;
     private Block entry;
-    private Block afterFault;
+    private Promises promises = Promises.NONE;
 
     public Routine(Place start) {
         this.start = start;
         entry = new Block(start.frame());
         exit = new Block(start.frame());
-        afterFault = exit;
         ids = new Ids(this);
+    }
+
+    private Routine(Routine original) {
+        variables.addAll(original.variables);
+        parameters.addAll(original.parameters);
+        storages.addAll(original.storages);
+        faults.addAll(original.faults);
+        start = original.start;
+        ids = original.ids;
+        promises = original.promises;
+        Code code = original.code().copy();
+        entry = code.entry();
+        exit = code.exit();
+    }
+
+    /** Returns a kernel that passes can change, and leave this one as it is. */
+    public Routine copy() {
+        return new Routine(this);
     }
 
     /** Returns the kernel's first line. */
@@ -59,13 +76,37 @@ public final class Routine {
         return exit;
     }
 
-    /** Returns where an item goes once it has reported a failed check. */
-    public Block afterFault() {
-        return afterFault;
+    public Code code() {
+        return new Code(entry, exit);
     }
 
-    public void afterFaultGoTo(Block block) {
-        afterFault = block;
+    public boolean has(Effect effect) {
+        return blocks().stream().anyMatch(block -> block.has(effect));
+    }
+
+    public Promises promises() {
+        return promises;
+    }
+
+    public void promise(Promises kept) {
+        promises = kept;
+    }
+
+    /** Returns a new call from the kernel's first line, for code that the JVM should compile as a method of its own. */
+    public Frame newHelper(String purpose) {
+        Frame kernel = start.frame();
+        return new Frame(kernel.className(), kernel.method() + "$" + purpose, kernel.file(), false, Optional.of(start));
+    }
+
+    /** Returns the variables that have a value before the first block. */
+    public List<Variable> givenVariables() {
+        Stream<Variable> arrays = storages.stream()
+                .filter(storage -> storage.space() != Storage.Space.LOCAL)
+                .map(Storage::variable);
+        return Stream.of(ids.all().stream(), parameters.stream().map(Parameter::variable), arrays)
+                .flatMap(some -> some)
+                .distinct()
+                .toList();
     }
 
     public List<Block> blocks() {

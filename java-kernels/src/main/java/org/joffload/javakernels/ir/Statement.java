@@ -46,6 +46,11 @@ public sealed interface Statement {
     non-sealed interface ForTarget extends Statement {
         /** Returns its name in the IR's text. */
         String mnemonic();
+
+        /** Returns the code that it holds. */
+        default List<Code> parts() {
+            return List.of();
+        }
     }
 
     /** What follows comes from this line. Every block that was read from bytecode starts with one. */

@@ -1,7 +1,9 @@
 package org.joffload.javakernels.ir;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Optional;
+import java.util.stream.LongStream;
 
 /** The memory of one array. */
 public final class Storage {
@@ -66,6 +68,18 @@ public final class Storage {
 
     public MemorySegment content() {
         return content;
+    }
+
+    /** Returns the elements of a table of integers. */
+    public LongStream integers() {
+        return LongStream.range(0, length).map(index -> switch (element) {
+            case BOOLEAN, BYTE -> content.getAtIndex(ValueLayout.JAVA_BYTE, index);
+            case SHORT -> content.getAtIndex(ValueLayout.JAVA_SHORT, index);
+            case CHAR -> content.getAtIndex(ValueLayout.JAVA_CHAR, index);
+            case INT -> content.getAtIndex(ValueLayout.JAVA_INT, index);
+            case LONG -> content.getAtIndex(ValueLayout.JAVA_LONG, index);
+            case FLOAT, DOUBLE -> throw new IllegalStateException("a table of " + element + " has no integers");
+        });
     }
 
     /** Returns the line that makes it, if the user's code does. */

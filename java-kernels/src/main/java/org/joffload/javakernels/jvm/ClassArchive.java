@@ -29,9 +29,11 @@ public final class ClassArchive implements Output {
     private static final List<Class<?>> SUPPORT = List.of(NativeArray.class, Inputs.class, Fault.class, Stages.class);
 
     private final Map<String, byte[]> files = new LinkedHashMap<>();
+    private int added;
 
     @Override
-    public String add(Routine routine, int number) {
+    public String add(Routine routine) {
+        int number = added++;
         new KernelClasses(routine).write().forEach((name, bytes) -> files.put(number + "/" + name, bytes));
         Frame kernel = routine.start().frame();
         return number + "/" + kernel.className() + "." + kernel.method();

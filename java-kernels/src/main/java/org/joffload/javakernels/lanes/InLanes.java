@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.joffload.javakernels.ir.Effect;
+import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.rows.Row;
@@ -25,9 +27,28 @@ public record InLanes(
         int quickWidth,
         Set<Integer> widestWidths,
         Optional<LanePlan> general,
-        List<Variable> results)
+        List<Variable> results,
+        Proved proved)
         implements Statement.ForTarget {
     public static final int GENERAL_WIDTH = 8;
+
+    /**
+     * The checks that cannot fail in a block for which a flag is set.
+     *
+     * @param flag a variable, or 1
+     */
+    public record Proved(Set<Integer> sites, Expr flag) {
+        static final Proved NOTHING = new Proved(Set.of(), Constant.ONE);
+
+        /** Returns the same for code that runs only if the flag is set. */
+        public Proved assumed() {
+            return new Proved(sites, Constant.ONE);
+        }
+    }
+
+    public InLanes with(Proved found) {
+        return new InLanes(row, quick, quickWidth, widestWidths, general, results, found);
+    }
 
     @Override
     public Set<Effect> effects() {

@@ -14,7 +14,7 @@ import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Graph;
 
 /**
- * Puts a stretch's blocks in the order in which lanes go through them. Each loop's blocks lie together, and end with a
+ * Puts a region's blocks in the order in which lanes go through them. Each loop's blocks lie together, and end with a
  * new block that has the only jump back, so all lanes finish a round before any starts the next. A {@code throw} comes
  * right after its branch, so no lane waits for one.
  */

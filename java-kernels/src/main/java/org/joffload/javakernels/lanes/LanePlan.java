@@ -10,7 +10,7 @@ import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.rows.Strides;
 
 /**
- * How several neighbouring items run one stretch together, each in a lane of a CPU's vectors.
+ * How several neighbouring items run one region together, each in a lane of a CPU's vectors.
  *
  * <p>The blocks have an order. Where lanes part at a branch, each waits at its own next block, and the earliest block
  * that has lanes waiting runs next, for those lanes alone. So lanes meet again as soon as they can.
@@ -18,13 +18,13 @@ import org.joffload.javakernels.rows.Strides;
  * @param order the blocks, from the entry to the exit
  * @param waiting for each block, the later ones at which other lanes may be waiting while it runs, in order
  * @param held for each block, the variables that those other lanes may still read
- * @param probe what is settled before the items start
+ * @param guards the branches that are taken before the items start
  */
 public record LanePlan(
         List<Block> order,
         Map<Block, List<Block>> waiting,
         Map<Block, Set<Variable>> held,
-        Probe probe,
+        Guards guards,
         Strides strides) {
 
     public List<Block> waitingDuring(Block block) {
@@ -39,6 +39,6 @@ public record LanePlan(
     public boolean partsLanes(Block block) {
         return block.condition().isPresent()
                 && !strides.isUniform(block.condition().get())
-                && !probe.follows(block);
+                && !guards.follows(block);
     }
 }

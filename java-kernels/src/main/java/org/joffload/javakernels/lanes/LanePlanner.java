@@ -32,11 +32,11 @@ final class LanePlanner {
     private final Map<Block, Integer> numbers = new HashMap<>();
     private final Map<Block, BitSet> waiting = new HashMap<>();
     private final Map<Block, Set<Variable>> held = new HashMap<>();
-    private final Probe probe;
+    private final Guards guards;
     private final Strides strides = new Strides();
     private boolean changed = true;
 
-    private LanePlanner(LaneOrder order, Liveness liveness, List<Variable> consecutive, boolean isProbed) {
+    private LanePlanner(LaneOrder order, Liveness liveness, List<Variable> consecutive, boolean splitsAtGuards) {
         this.order = order.blocks();
         this.liveness = liveness;
         for (Block block : this.order) {
@@ -45,15 +45,15 @@ final class LanePlanner {
             held.put(block, new HashSet<>());
         }
         Set<Block> leftOut = this.order.stream()
-                .filter(block -> !isProbed || !order.loopsAround(block).isEmpty())
+                .filter(block -> !splitsAtGuards || !order.loopsAround(block).isEmpty())
                 .collect(toSet());
-        probe = new Probe(new Graph(this.order.getFirst(), this.order.getLast()), strides, leftOut);
+        guards = new Guards(new Graph(this.order.getFirst(), this.order.getLast()), strides, leftOut);
         consecutive.forEach(variable -> strides.assign(variable, OptionalInt.of(1)));
     }
 
     /** The {@code consecutive} variables grow by one from lane to lane. */
-    static LanePlan plan(LaneOrder order, Liveness liveness, List<Variable> consecutive, boolean isProbed) {
-        LanePlanner planner = new LanePlanner(order, liveness, consecutive, isProbed);
+    static LanePlan plan(LaneOrder order, Liveness liveness, List<Variable> consecutive, boolean splitsAtGuards) {
+        LanePlanner planner = new LanePlanner(order, liveness, consecutive, splitsAtGuards);
         while (planner.changed) {
             planner.changed = false;
             order.blocks().forEach(planner::visit);
@@ -61,7 +61,7 @@ final class LanePlanner {
         Map<Block, List<Block>> waiting = new HashMap<>();
         planner.waiting.forEach((block, others) ->
                 waiting.put(block, others.stream().mapToObj(order.blocks()::get).toList()));
-        return new LanePlan(order.blocks(), waiting, planner.held, planner.probe, planner.strides);
+        return new LanePlan(order.blocks(), waiting, planner.held, planner.guards, planner.strides);
     }
 
     private void visit(Block block) {
@@ -77,10 +77,10 @@ final class LanePlanner {
                 }
             });
         }
-        changed |= probe.narrow(block);
+        changed |= guards.narrow(block);
         // It is passed over if no lane has come.
         goOn(others, List.of());
-        if (block.condition().filter(test -> !strides.isUniform(test)).isPresent() && !probe.follows(block)) {
+        if (block.condition().filter(test -> !strides.isUniform(test)).isPresent() && !guards.follows(block)) {
             goOn(others, block.successors());
         } else {
             block.successors().forEach(next -> goOn(others, List.of(next)));

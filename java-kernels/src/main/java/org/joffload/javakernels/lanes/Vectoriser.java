@@ -17,7 +17,7 @@ import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.rows.Row;
 
-/** Decides whether a stretch runs several items at once, and how. */
+/** Decides whether a region runs several items at once, and how. */
 public final class Vectoriser {
     // Beyond these, a compiler takes too long over the code.
     private static final int MAX_STATEMENTS = 3000;
@@ -65,7 +65,8 @@ public final class Vectoriser {
                 : Optional.empty();
         // A second register's worth of items keeps the processor busy while the first waits for a result.
         int width = InLanes.GENERAL_WIDTH * (cost.size() <= 2 * budget && !cost.isMostlyWide() ? 2 : 1);
-        return Optional.of(new InLanes(row, quick, width, widestWidths(cost, width, budget), general, results));
+        return Optional.of(new InLanes(
+                row, quick, width, widestWidths(cost, width, budget), general, results, InLanes.Proved.NOTHING));
     }
 
     /**

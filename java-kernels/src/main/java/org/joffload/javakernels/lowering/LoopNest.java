@@ -2,8 +2,6 @@ package org.joffload.javakernels.lowering;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
@@ -16,6 +14,7 @@ import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.ranges.Scope;
 import org.joffload.javakernels.rows.Row;
 
 /** Builds the loops over a block's items. The innermost runs along a row, where a compiler can vectorise it. */
@@ -78,26 +77,22 @@ final class LoopNest {
         return new Row(counts.getFirst(), firsts.getFirst(), rowStart, item);
     }
 
-    /**
-     * Runs a row several items at a time where it can.
-     *
-     * @param together is given where to go after some items, and where to go if the current one has to run alone
-     * @param body is given where to go after an item, and returns the item's code
-     */
-    Optional<Block> alongRowInGroups(
-            BiFunction<Block, Block, Optional<Block>> together, UnaryOperator<Block> body, Block after) {
+    Scope scope() {
+        return new Scope.BlockOfItems(firsts, counts);
+    }
+
+    /** Runs a row several items at a time where it can. The body is as for {@link #alongRow}. */
+    Block alongRowInGroups(Region.Groups groups, UnaryOperator<Block> body, Block after) {
+        Variable local = ids.local(0);
+        Block start = routine.block(new Assign(local, Constant.ZERO));
         Block again = routine.block();
         Block alone = routine.block();
-        return together.apply(again, alone).map(several -> {
-            Variable local = ids.local(0);
-            Block start = routine.block(new Assign(local, Constant.ZERO));
-            Block step = routine.block(new Assign(local, NoWrap.SUM.of(local, Constant.ONE)));
-            start.jump(again);
-            again.endLike(nextItem(several, after), next -> next);
-            alone.jump(body.apply(step));
-            step.jump(again);
-            return start;
-        });
+        Block step = routine.block(new Assign(local, NoWrap.SUM.of(local, Constant.ONE)));
+        start.jump(again);
+        again.endLike(nextItem(groups.between(again, alone, after), after), next -> next);
+        alone.jump(body.apply(step));
+        step.jump(again);
+        return start;
     }
 
     /** Returns a block that sets the current item's place, unless the row has ended. */

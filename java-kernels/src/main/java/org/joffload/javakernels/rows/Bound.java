@@ -15,7 +15,7 @@ import org.joffload.javakernels.ir.Operations;
  * @param below the lower of the two ints
  */
 public record Bound(Expr value, int stride, Expr below) {
-    /** Takes a comparison with a uniform value, or the test of an index that the current item passes. */
+    /** Takes a comparison with a uniform value. */
     public static List<Bound> of(Expr condition, Strides strides) {
         if (strides.isUniform(condition)) {
             return List.of();
@@ -26,9 +26,7 @@ public record Bound(Expr value, int stride, Expr below) {
         Expr limit = test.operand(isLeft ? 1 : 0);
         Expr belowLimit = Operations.arithmetic("SUB", limit, Constant.ONE);
         int stride = strides.of(value).getAsInt();
-        if (!(test.operation() instanceof Relation relation)) {
-            return List.of(new Bound(value, stride, stride > 0 ? belowLimit : new Constant(-1)));
-        }
+        Relation relation = (Relation) test.operation();
         List<Bound> bounds = new ArrayList<>();
         if (relation == Relation.EQ || relation == Relation.NE) {
             bounds.add(new Bound(value, stride, belowLimit));

@@ -9,7 +9,6 @@ import java.util.Set;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
-import org.joffload.javakernels.ir.Operation.NoWrap;
 import org.joffload.javakernels.ir.Variable;
 
 /**
@@ -73,7 +72,7 @@ public final class Strides {
         if (isUniform) {
             return UNIFORM;
         }
-        if (apply.is(Opcode.IADD) || apply.operation() == NoWrap.SUM) {
+        if (apply.is(Opcode.IADD)) {
             return ifSmall(first + last);
         }
         if (apply.is(Opcode.ISUB) || apply.is(Opcode.INEG)) {

@@ -17,28 +17,31 @@ import org.joffload.javakernels.ir.Statement.Load;
 import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.ranges.Offsets;
 import org.joffload.javakernels.rows.Strides;
 
 /** One way through an item's code, as far as it has been followed. Each value on it has a variable of its own. */
 final class Path {
     private final Routine routine;
     private final Strides strides;
+    private final Offsets offsets;
     private final Map<Variable, Expr> current = new HashMap<>();
     private final Map<Expr, Variable> computed = new HashMap<>();
-    private final Map<Variable, Sum> sums = new HashMap<>();
+
     // What differs between the items.
     private final List<Statement> steps = new ArrayList<>();
 
-    Path(Routine routine, Strides strides) {
+    Path(Routine routine, Strides strides, Offsets offsets) {
         this.routine = routine;
+        this.offsets = offsets;
         this.strides = strides;
     }
 
     Path fork() {
-        Path other = new Path(routine, strides);
+        Path other = new Path(routine, strides, offsets);
         other.current.putAll(current);
         other.computed.putAll(computed);
-        other.sums.putAll(sums);
+
         other.steps.addAll(steps);
         return other;
     }
@@ -47,8 +50,8 @@ final class Path {
         return steps;
     }
 
-    Sum sumOf(Expr index) {
-        return Sum.of(index, sums);
+    Offsets offsets() {
+        return offsets;
     }
 
     boolean hasStores() {
@@ -76,7 +79,7 @@ final class Path {
         Assign own = new Assign(rename(assign.target(), strides.of(value)), value);
         computed.put(value, own.target());
         if (!strides.isVector(value)) {
-            sums.put(own.target(), Sum.of(value, sums));
+            offsets.note(own);
             ahead.add(own);
         }
         if (!strides.isUniform(value)) {

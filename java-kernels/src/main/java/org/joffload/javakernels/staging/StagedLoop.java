@@ -14,7 +14,6 @@ import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
-import org.joffload.javakernels.ir.Frame;
 import org.joffload.javakernels.ir.Operation.NoWrap;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Primitive;
@@ -34,14 +33,13 @@ final class StagedLoop {
         private final Variable argument;
         private final Variable heap;
         private final Expr index;
-        private final Sum start;
+
         private int beyond;
 
-        Stage(Variable argument, Variable heap, Expr index, Sum start) {
+        Stage(Variable argument, Variable heap, Expr index) {
             this.argument = argument;
             this.heap = heap;
             this.index = index;
-            this.start = start;
         }
     }
 
@@ -63,9 +61,7 @@ final class StagedLoop {
         counter = routine.variable(Primitive.INT);
         copiesIn = routine.block();
         copiesBack = routine.block();
-        Frame kernel = routine.start().frame();
-        body = new Block(new Frame(
-                kernel.className(), kernel.method() + "$row", kernel.file(), false, Optional.of(routine.start())));
+        body = new Block(routine.newHelper("row"));
     }
 
     /** Returns the first block. The {@code consecutive} variables have the first item's values. */
@@ -77,7 +73,7 @@ final class StagedLoop {
         List<Statement> needed = needed(steps);
         needed.stream()
                 .flatMap(step -> step instanceof Load load ? Stream.of(load) : Stream.empty())
-                .sorted(Comparator.comparingInt(load -> path.sumOf(load.index()).constant()))
+                .sorted(Comparator.comparingInt(load -> path.offsets().constantOf(load.index())))
                 .forEach(loop::makeRoomFor);
         needed.forEach(loop::add);
         return loop.close(after);
@@ -101,10 +97,10 @@ final class StagedLoop {
         return needed.reversed();
     }
 
-    /** Neighbouring elements share one copy. Those between two that have been checked lie inside the array too. */
+    /** Neighbouring elements share one copy. Those between two that are in range lie inside the array too. */
     private void makeRoomFor(Load load) {
         Stage stage = stageWith(load.array(), load.index()).orElseGet(() -> {
-            loaded.add(new Stage(load.array(), newHeapArray(load.array()), load.index(), path.sumOf(load.index())));
+            loaded.add(new Stage(load.array(), newHeapArray(load.array()), load.index()));
             return loaded.getLast();
         });
         stage.beyond = offsetIn(stage, load.index());
@@ -113,13 +109,13 @@ final class StagedLoop {
     private Optional<Stage> stageWith(Variable argument, Expr index) {
         return loaded.stream()
                 .filter(stage -> stage.argument.equals(argument)
-                        && stage.start.terms().equals(path.sumOf(index).terms())
+                        && path.offsets().differByConstant(stage.index, index)
                         && Integer.compareUnsigned(offsetIn(stage, index), Stages.MAX_BEYOND) <= 0)
                 .findFirst();
     }
 
     private int offsetIn(Stage stage, Expr index) {
-        return path.sumOf(index).constant() - stage.start.constant();
+        return path.offsets().constantOf(index) - path.offsets().constantOf(stage.index);
     }
 
     private void add(Statement step) {

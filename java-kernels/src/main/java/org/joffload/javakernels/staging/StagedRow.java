@@ -29,6 +29,7 @@ import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.jvm.support.Stages;
+import org.joffload.javakernels.ranges.Offsets;
 import org.joffload.javakernels.rows.Bound;
 import org.joffload.javakernels.rows.Row;
 import org.joffload.javakernels.rows.Strides;
@@ -39,7 +40,7 @@ import org.joffload.javakernels.rows.Strides;
  *
  * <p>That takes code whose branches and indexes follow from the item's place, the arguments and elements that all items
  * read. Each way through it is written out, with loops of constant length unrolled. A piece starts by finding the way
- * of its first item, and how many items take that way and pass its checks.
+ * of its first item, and how many items take that way . The checks that differ between items must have been removed.
  */
 public final class StagedRow {
     private static final int FEWEST_ITEMS = 16;
@@ -81,7 +82,7 @@ public final class StagedRow {
         List<Variable> consecutive = row.consecutive(routine.ids());
         consecutive.forEach(place -> staged.strides.assign(place, OptionalInt.of(1)));
         Block first = routine.block();
-        if (!staged.follow(entry, new Path(routine, staged.strides), first)) {
+        if (!staged.follow(entry, new Path(routine, staged.strides, new Offsets(routine)), first)) {
             return Optional.empty();
         }
         Block advance = routine.block(new Assign(local, NoWrap.SUM.of(local, staged.alike)));
@@ -116,7 +117,7 @@ public final class StagedRow {
             for (Statement statement : block.statements()) {
                 if (statement instanceof Check check) {
                     Expr fails = path.valueOf(check.fails());
-                    if (!isBounded(fails)) {
+                    if (!strides.isUniform(fails)) {
                         return false;
                     }
                     ahead = pass(fails, ahead);
@@ -175,7 +176,7 @@ public final class StagedRow {
         } else {
             ahead.branch(fails, alone, passed);
         }
-        stopAtBounds(fails, passed);
+        tests++;
         return passed;
     }
 

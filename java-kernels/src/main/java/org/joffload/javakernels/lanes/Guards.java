@@ -7,7 +7,7 @@ import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Graph;
-import org.joffload.javakernels.ir.Operation.Special;
+import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Check;
@@ -15,13 +15,10 @@ import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.rows.Strides;
 
 /**
- * The part of a stretch that follows from the item's place and the arguments alone. It is run ahead for one item, and
- * tells how many items from there on pass its checks and take its branches alike. Those then run without the checks,
- * and with no masks for the branches.
- *
- * <p>It reads no array, so that not even a race can make a settled check wrong.
+ * The branches of a region that follow from the item's place and the arguments alone, such as {@code if (i < n)}. They
+ * are run ahead for one item, which tells how many items from there on take them alike. Those need no masks for them.
  */
-public final class Probe {
+public final class Guards {
     private final Graph graph;
     private final Strides strides;
     private final Set<Block> skipped = new HashSet<>();
@@ -29,7 +26,7 @@ public final class Probe {
     private final Set<Variable> unknown = new HashSet<>();
 
     /** It starts by covering all blocks but the given ones, and {@link #narrow} cuts it down. */
-    public Probe(Graph graph, Strides strides, Set<Block> leftOut) {
+    public Guards(Graph graph, Strides strides, Set<Block> leftOut) {
         this.graph = graph;
         this.strides = strides;
         skipped.addAll(leftOut);
@@ -66,12 +63,9 @@ public final class Probe {
                 && test.operands().stream().anyMatch(strides::isUniform);
     }
 
-    public boolean settles(Block block, Check check) {
-        return covers(block)
-                && (knows(check.fails())
-                        || (check.fails() instanceof Apply test
-                                && test.operation() == Special.OUTSIDE
-                                && test.operands().stream().allMatch(this::knows)));
+    /** Returns whether a check is of a divisor that it may divide by. */
+    public boolean needs(Check check) {
+        return check.fails() instanceof Apply test && test.operation() instanceof Relation && knows(test);
     }
 
     /** Returns the first block that it covers and that all items come to from this one, which may be that block. */

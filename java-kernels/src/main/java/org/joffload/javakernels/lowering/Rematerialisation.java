@@ -1,15 +1,12 @@
 package org.joffload.javakernels.lowering;
 
-import java.lang.classfile.Opcode;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.joffload.javakernels.analysis.Variance;
+import org.joffload.javakernels.analysis.Uniformity;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
-import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Ids;
 import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Routine;
@@ -23,19 +20,19 @@ import org.joffload.javakernels.ir.Variable;
  * <p>A variable that is assigned once, from others that are, cannot be read after those have changed: its assignment
  * would run again first.
  */
-final class Recipes {
+final class Rematerialisation {
     private static final int MAX_STEPS = 16;
 
-    private record Recipe(Expr value, int steps) {}
+    private record Definition(Expr value, int steps) {}
 
     private final Ids ids;
-    private final Variance variance;
+    private final Uniformity uniformity;
     private final Map<Variable, Integer> assignments = new HashMap<>();
-    private final Map<Variable, Recipe> recipes = new HashMap<>();
+    private final Map<Variable, Definition> definitions = new HashMap<>();
 
     /** Where helpers stay methods of their own, what they compute from is out of their callers' reach. */
-    Recipes(Routine routine, Variance variance, boolean helpersAreInlined) {
-        this.variance = variance;
+    Rematerialisation(Routine routine, Uniformity uniformity, boolean helpersAreInlined) {
+        this.uniformity = uniformity;
         ids = routine.ids();
         routine.blocks().stream().flatMap(Block::written).forEach(target -> assignments.merge(target, 1, Integer::sum));
         routine.blocks().stream()
@@ -46,45 +43,22 @@ final class Recipes {
                         int steps =
                                 1 + value.variables().mapToInt(this::stepsFor).sum();
                         if (steps <= MAX_STEPS) {
-                            recipes.put(target, new Recipe(value, steps));
+                            definitions.put(target, new Definition(value, steps));
                         }
                     }
                 });
     }
 
     Optional<Expr> of(Variable variable) {
-        return Optional.ofNullable(recipes.get(variable)).map(Recipe::value);
+        return Optional.ofNullable(definitions.get(variable)).map(Definition::value);
     }
 
     /** Returns the variable and all that computing it again reads, which must last as long as it does. */
-    Stream<Variable> withIngredients(Variable variable) {
-        Stream<Variable> ingredients = variance.varies(variable)
-                ? of(variable).stream().flatMap(Expr::variables).flatMap(this::withIngredients)
+    Stream<Variable> withOperands(Variable variable) {
+        Stream<Variable> operands = uniformity.varies(variable)
+                ? of(variable).stream().flatMap(Expr::variables).flatMap(this::withOperands)
                 : Stream.empty();
-        return Stream.concat(Stream.of(variable), ingredients);
-    }
-
-    /** Returns by how much a value grows from one item of a row to the next, if that is plain. */
-    Optional<Integer> strideOf(Expr value) {
-        if (value.equals(ids.local(0)) || value.equals(ids.global(0))) {
-            return Optional.of(1);
-        }
-        if (!variance.varies(value) || ids.ofItem().contains(value)) {
-            return Optional.of(0);
-        }
-        if (!(value instanceof Apply apply)) {
-            return of((Variable) value).flatMap(this::strideOf);
-        }
-        List<Integer> strides = apply.operands().stream()
-                .flatMap(operand -> strideOf(operand).stream())
-                .toList();
-        if (strides.size() < apply.operands().size()) {
-            return Optional.empty();
-        }
-        if (apply.is(Opcode.IADD) || apply.is(Opcode.ISUB)) {
-            return Optional.of(strides.getFirst() + (apply.is(Opcode.IADD) ? strides.getLast() : -strides.getLast()));
-        }
-        return strides.stream().allMatch(stride -> stride == 0) ? Optional.of(0) : Optional.empty();
+        return Stream.concat(Stream.of(variable), operands);
     }
 
     private boolean isFixed(Variable variable) {
@@ -92,10 +66,10 @@ final class Recipes {
     }
 
     private int stepsFor(Variable operand) {
-        if (ids.ofItem().contains(operand) || (isFixed(operand) && !variance.varies(operand))) {
+        if (ids.ofItem().contains(operand) || (isFixed(operand) && !uniformity.varies(operand))) {
             return 0;
         }
-        return recipes.containsKey(operand) ? recipes.get(operand).steps() : MAX_STEPS;
+        return definitions.containsKey(operand) ? definitions.get(operand).steps() : MAX_STEPS;
     }
 
     private static boolean isCheap(Expr value) {

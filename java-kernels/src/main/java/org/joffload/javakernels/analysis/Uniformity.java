@@ -19,7 +19,7 @@ import org.joffload.javakernels.ir.Variable;
  * Which values, and which paths, can differ between the items of a block. A value varies if it comes from an item's
  * place, an atomic or a local array, or if it is assigned on a path that only some items take.
  */
-public final class Variance {
+public final class Uniformity {
     private final Graph graph;
     private final Set<Block> trustedBranches;
     private final boolean trustsWrittenArrays;
@@ -28,7 +28,7 @@ public final class Variance {
     // Each block that only some items reach, with a branch that makes it so.
     private final Map<Block, Block> divergent = new HashMap<>();
 
-    private Variance(Routine routine, Graph graph, Set<Block> trustedBranches, boolean trustsWrittenArrays) {
+    private Uniformity(Routine routine, Graph graph, Set<Block> trustedBranches, boolean trustsWrittenArrays) {
         this.graph = graph;
         this.trustedBranches = trustedBranches;
         this.trustsWrittenArrays = trustsWrittenArrays;
@@ -40,13 +40,13 @@ public final class Variance {
     }
 
     /** Takes it that items which read the same element get the same value, as they do unless they race. */
-    static Variance withoutRaces(Routine routine, Graph graph) {
-        return new Variance(routine, graph, Set.of(), true);
+    static Uniformity withoutRaces(Routine routine, Graph graph) {
+        return new Uniformity(routine, graph, Set.of(), true);
     }
 
     /** Lets each item keep what it has read from an array that the kernel writes. All items take the given branches alike. */
-    public static Variance evenWithRaces(Routine routine, Graph graph, Set<Block> trustedBranches) {
-        return new Variance(routine, graph, trustedBranches, false);
+    public static Uniformity evenWithRaces(Routine routine, Graph graph, Set<Block> trustedBranches) {
+        return new Uniformity(routine, graph, trustedBranches, false);
     }
 
     public boolean varies(Expr value) {

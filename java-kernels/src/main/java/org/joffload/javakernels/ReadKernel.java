@@ -1,0 +1,119 @@
+package org.joffload.javakernels;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.joffload.javakernels.analysis.ArrayFlow;
+import org.joffload.javakernels.analysis.Barriers;
+import org.joffload.javakernels.analysis.DeviceNeeds;
+import org.joffload.javakernels.bytecode.KernelReader;
+import org.joffload.javakernels.gpu.Assumptions;
+import org.joffload.javakernels.ir.Effect;
+import org.joffload.javakernels.ir.Output;
+import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Storage;
+import org.joffload.javakernels.jvm.Debugger;
+import org.joffload.javakernels.passes.Pass;
+import org.joffload.javakernels.passes.Pipelines;
+import org.joffload.javakernels.ranges.Condition;
+import org.joffload.javakernels.ranges.FormulaWriter;
+import org.joffload.javakernels.ranges.Ranges;
+import org.joffload.javakernels.ranges.Scope;
+import org.joffload.spi.Dialect;
+import org.joffload.spi.ImageFormat;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.LaunchFormulas;
+import org.joffload.spi.TranslatedKernel;
+import org.joffload.spi.Variant;
+
+/** A kernel that has been read and analysed for one dialect. It writes each of its forms from a copy. */
+final class ReadKernel {
+    private static final Variant GENERAL = new Variant(Optional.empty(), Set.of());
+
+    private final Routine routine;
+    private final Dialect dialect;
+    private final Runnable checkConstants;
+    private final Optional<Assumptions> assumptions;
+    private final LaunchFormulas formulas;
+
+    /** @throws Refusal if no device could run it */
+    ReadKernel(KernelReader reader, Dialect dialect) {
+        this.dialect = dialect;
+        routine = reader.read();
+        checkConstants = reader.constantsCheck();
+        ArrayFlow.trace(routine);
+        Barriers.checkReachedByAll(routine);
+
+        Ranges ranges = Ranges.of(routine, routine.code(), new Scope.Launch());
+        // A CPU tests its conditions itself, for each block.
+        assumptions = dialect.blockPerThread()
+                ? Optional.empty()
+                : Optional.of(new Assumptions(routine, ranges.proofs(), dialect));
+        formulas = formulasFrom(ranges);
+    }
+
+    /** Writes the form that serves every launch. */
+    KernelInfo writeGeneral(Output output, List<TranslatedKernel.BuiltVariant> variants) {
+        return write(output, GENERAL, formulas, variants);
+    }
+
+    KernelInfo writeVariant(Output output, Variant variant) {
+        return write(output, variant, LaunchFormulas.NONE, List.of());
+    }
+
+    List<Variant> usualVariants() {
+        return assumptions.map(Assumptions::usualVariants).orElse(List.of());
+    }
+
+    private LaunchFormulas formulasFrom(Ranges ranges) {
+        FormulaWriter writer = new FormulaWriter(routine);
+        Map<Integer, Integer> overwritten = new HashMap<>();
+        for (int index = 0; index < routine.parameters().size(); index++) {
+            for (Storage argument : routine.parameters().get(index).variable().origins()) {
+                Condition isOverwritten = ranges.overwrites(argument);
+                if (!isOverwritten.isFalse()) {
+                    overwritten.put(index, writer.stepFor(isOverwritten));
+                }
+            }
+        }
+        List<Integer> steps = assumptions
+                .filter(_ -> dialect.extensions().contains(Dialect.Extension.VARIANTS))
+                .map(all -> all.writeTo(writer))
+                .orElse(List.of());
+        return new LaunchFormulas(writer.steps(), steps, overwritten);
+    }
+
+    private KernelInfo write(
+            Output output, Variant variant, LaunchFormulas asked, List<TranslatedKernel.BuiltVariant> variants) {
+        Routine lowered = routine.copy();
+        passesFor(variant).forEach(pass -> pass.run(lowered));
+        TranslatedKernel translated = new TranslatedKernel(
+                Optional.empty(),
+                dialect.abi(),
+                routine.has(Effect.SYNCHRONISES),
+                dialect.blockPerThread(),
+                DeviceNeeds.maxBlockThreads(lowered),
+                (int) lowered.bytesIn(Storage.Space.SHARED),
+                lowered.has(Effect.FAULTS) ? lowered.faults() : List.of(),
+                asked,
+                variants,
+                checkConstants);
+        return new KernelInfo(
+                routine.start().frame().method(),
+                output.add(lowered),
+                routine.signature(),
+                Optional.empty(),
+                Optional.of(translated));
+    }
+
+    private List<Pass> passesFor(Variant variant) {
+        if (assumptions.isPresent()) {
+            return Pipelines.forGpu(dialect, copy -> assumptions.get().apply(variant, copy));
+        }
+        return dialect.language().equals(ImageFormat.JVM_CLASSES)
+                ? Pipelines.forJvm(dialect, Debugger.mayAttach())
+                : Pipelines.forCpu(dialect);
+    }
+}

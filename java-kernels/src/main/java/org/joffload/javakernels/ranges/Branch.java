@@ -1,0 +1,112 @@
+package org.joffload.javakernels.ranges;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.joffload.javakernels.ir.Operation.Relation;
+
+/** A comparison of integers that chooses a way, and what follows from each answer. */
+final class Branch {
+    /**
+     * Says that each round of a loop must pass this test for another to start.
+     *
+     * @param staysIf the answer that stays in the loop
+     */
+    record LoopTest(Atom round, boolean staysIf) {}
+
+    private final IntegerComparison comparison;
+    private final Knowledge known;
+    private final Optional<LoopTest> loopTest;
+    private final Premise hasNotWrapped;
+
+    Branch(IntegerComparison comparison, Knowledge known, Optional<LoopTest> loopTest) {
+        this.comparison = comparison;
+        this.known = known;
+        this.loopTest = loopTest;
+        IntegerComparison stays = answered(loopTest.map(LoopTest::staysIf).orElse(true));
+        if (loopTest.isPresent()
+                && stays.relation() == Relation.NE
+                && !comparison.withinType().isEmpty()) {
+            List<Premise> sides = stays.margins().stream()
+                    .map(margin -> isOnSide(margin, true))
+                    .toList();
+            hasNotWrapped =
+                    Premise.of(prover -> prover.prove(sides.getFirst()).orElse(() -> prover.prove(sides.getLast())));
+        } else {
+            hasNotWrapped = inEachRound(comparison.withinType(), stays.margins());
+        }
+    }
+
+    /** Returns when it gives that answer, given some more facts. */
+    Condition goes(boolean answer, Prover prover, List<Knowledge.Fact> given) {
+        return answered(answer).proveWith(prover, known.with(given)).andThen(() -> prover.prove(hasNotWrapped));
+    }
+
+    List<Knowledge.Fact> factsIf(boolean answer, Atoms atoms) {
+        IntegerComparison holds = answered(answer);
+        boolean stays = loopTest.filter(test -> test.staysIf() == answer).isPresent();
+        List<Knowledge.Fact> facts = new ArrayList<>();
+        if (loopTest.isPresent() && !stays) {
+            // For the loop that goes on from where this one has stopped.
+            comparison.withinType().forEach(goal -> facts.add(new Knowledge.Fact(goal, hasNotWrapped)));
+        }
+        for (Polynomial margin : holds.margins()) {
+            if (holds.relation() != Relation.NE) {
+                facts.add(new Knowledge.Fact(tightened(margin, atoms), hasNotWrapped));
+            } else if (!known.isWild(margin)) {
+                facts.add(new Knowledge.Fact(margin, isOnSide(margin, stays)));
+            }
+        }
+        return facts;
+    }
+
+    private IntegerComparison answered(boolean answer) {
+        return answer ? comparison : comparison.negated();
+    }
+
+    /** Of two values that differ, one that is not the lesser is the greater. */
+    private Premise isOnSide(Polynomial margin, boolean stays) {
+        List<Polynomial> goals = new ArrayList<>(List.of(margin.plus(1)));
+        goals.addAll(comparison.withinType());
+        return stays ? inEachRound(goals, List.of(margin)) : Premise.of(goals, known);
+    }
+
+    /** Proves a goal about a loop's counters for the first round, and then for the one after any that has stayed. */
+    private Premise inEachRound(List<Polynomial> goals, List<Polynomial> marginsOfStaying) {
+        if (loopTest.isEmpty() || goals.isEmpty()) {
+            return Premise.of(goals, known);
+        }
+        Atom round = loopTest.get().round();
+        Knowledge stayed = known.with(Stream.concat(goals.stream(), marginsOfStaying.stream())
+                .map(value -> new Knowledge.Fact(value, Premise.NONE))
+                .toList());
+        return Premise.of(prover -> {
+            Condition all = Condition.of(true);
+            for (Polynomial goal : goals) {
+                if (goal.has(round) && goal.varyingAtoms().last().equals(round)) {
+                    all = all.andThen(() -> prover.prove(goal.without(round), known))
+                            .andThen(() -> prover.prove(
+                                    goal.with(round, Polynomial.of(round).plus(1)), stayed));
+                } else {
+                    all = all.andThen(() -> prover.prove(goal, known));
+                }
+            }
+            return all;
+        });
+    }
+
+    /** Divides by what the varying terms have in common, since {@code 4a + 8b <= n} says {@code a + 2b <= n / 4}. */
+    private static Polynomial tightened(Polynomial fact, Atoms atoms) {
+        Polynomial fixed = fact.filter(Monomial::isFixed);
+        Polynomial varying = fact.minus(fixed);
+        BigInteger common =
+                varying.terms().values().stream().map(BigInteger::valueOf).reduce(BigInteger.ZERO, BigInteger::gcd);
+        if (varying.terms().size() < 2 || common.equals(BigInteger.ONE)) {
+            return fact;
+        }
+        Polynomial divisor = Polynomial.of(common.longValueExact());
+        return varying.over(divisor).orElseThrow().plus(atoms.floor(fixed, divisor));
+    }
+}

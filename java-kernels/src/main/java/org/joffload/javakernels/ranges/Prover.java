@@ -1,0 +1,291 @@
+package org.joffload.javakernels.ranges;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Finds a {@link Condition} under which a value is never negative.
+ *
+ * <p>It takes the varying atoms out one by one, the latest first, as Fourier-Motzkin elimination does: a multiple of a
+ * fact is subtracted, which can only lower the value. What is left is fixed, and its sign is the condition. Each fact
+ * that fits gives an alternative. The search is bounded by a count of steps, so the same code always gets the same
+ * answer, and giving up only keeps a check.
+ */
+final class Prover {
+    private static final int STEPS_FOR_CLAIM = 1500;
+    private static final int STEPS_IN_ALL = 40_000;
+    private static final int MAX_DEPTH = 60;
+    private static final int MAX_CONDITION_SIZE = 40;
+    // How often one search may use a fact that brings in a later atom than it takes out.
+    private static final int MAX_DETOURS = 2;
+    private static final long HUGE = 1 << 29;
+
+    /** Says when a fixed lower bound is good enough. It asks no more of a greater one. */
+    private interface Goal extends Function<Polynomial, Condition> {}
+
+    /** What a search may use, and the detours that it has taken. */
+    private record Trail(Knowledge known, List<Knowledge.Fact> detours) {}
+
+    private static final Goal NOT_NEGATIVE = bound -> isFarFetched(bound) ? Condition.of(false) : NonNegative.of(bound);
+
+    private final Atoms atoms;
+    private Map<Premise, Condition> premises = new HashMap<>();
+    private int stepsInAll = STEPS_IN_ALL;
+    private int steps;
+    private int depth;
+
+    Prover(Atoms atoms) {
+        this.atoms = atoms;
+    }
+
+    /** Runs a proof with a fresh allowance of steps. */
+    Condition attempt(Supplier<Condition> proof) {
+        int allowed = Math.min(STEPS_FOR_CLAIM, stepsInAll);
+        steps = allowed;
+        Condition found = unlessTooLarge(proof);
+        stepsInAll -= allowed - steps;
+        return found;
+    }
+
+    Condition prove(Polynomial value, Knowledge known) {
+        return lowerBound(value, new Trail(known, List.of()), NOT_NEGATIVE);
+    }
+
+    Condition proveAll(List<Polynomial> values, Knowledge known) {
+        Condition all = Condition.of(true);
+        for (Polynomial value : values) {
+            all = all.andThen(() -> prove(value, known));
+        }
+        return all;
+    }
+
+    Condition prove(Premise premise) {
+        Condition known = premises.get(premise);
+        if (known != null) {
+            return known;
+        }
+        Condition found = premise.isInductive() ? proveByInduction(premise) : premise.proveWith(this);
+        if (steps > 0) {
+            premises.put(premise, found);
+        }
+        return found;
+    }
+
+    /** Adds the launches in which a test of fixed values keeps every item away, unless those would be the only ones. */
+    Condition orUnreached(Condition condition, List<Knowledge.Entry> entries) {
+        Condition either = condition;
+        for (Knowledge.Entry entry : entries) {
+            if (!condition.isFalse()
+                    && entry instanceof Knowledge.Fact fact
+                    && fact.value().isFixed()) {
+                either = either.orElse(
+                        () -> NonNegative.of(fact.value().negated().plus(-1)).andThen(() -> prove(fact.premise())));
+            }
+        }
+        return either;
+    }
+
+    private static Condition unlessTooLarge(Supplier<Condition> proof) {
+        try {
+            return proof.get();
+        } catch (ArithmeticException _) {
+            return Condition.of(false);
+        }
+    }
+
+    /** What is proved on the way rests on the hypothesis, and so is forgotten. */
+    private Condition proveByInduction(Premise premise) {
+        Map<Premise, Condition> sure = premises;
+        premises = new HashMap<>(sure);
+        premises.put(premise, Condition.of(true));
+        try {
+            return premise.proveWith(this);
+        } finally {
+            premises = sure;
+        }
+    }
+
+    private Condition lowerBound(Polynomial value, Trail trail, Goal goal) {
+        SortedSet<Atom> varying = value.varyingAtoms();
+        if (varying.isEmpty()) {
+            return goal.apply(value);
+        }
+        Interval range = value.range();
+        if (goal.equals(NOT_NEGATIVE) && (range.min() >= 0 || range.max() < 0)) {
+            return Condition.of(range.min() >= 0);
+        }
+        if (steps == 0 || depth == MAX_DEPTH) {
+            return Condition.of(false);
+        }
+        steps--;
+        depth++;
+        try {
+            return eliminate(varying.last(), value, trail, goal);
+        } finally {
+            depth--;
+        }
+    }
+
+    private Condition eliminate(Atom atom, Polynomial value, Trail trail, Goal goal) {
+        List<Supplier<Condition>> ways = new ArrayList<>();
+        List<Supplier<Condition>> detours = new ArrayList<>();
+        for (Knowledge.Entry entry : trail.known().about(atom)) {
+            switch (entry) {
+                case Knowledge.Choice choice -> ways.add(() -> inEachCase(choice, value, trail, goal));
+                case Knowledge.Fact fact
+                when fact.value().varyingAtoms().last().equals(atom) ->
+                    ways.add(() -> byFact(fact, atom, value, trail, goal));
+                case Knowledge.Fact fact -> {
+                    if (trail.detours().size() < MAX_DETOURS && !trail.detours().contains(fact)) {
+                        List<Knowledge.Fact> taken = new ArrayList<>(trail.detours());
+                        taken.add(fact);
+                        detours.add(() -> byFact(fact, atom, value, new Trail(trail.known(), taken), goal));
+                    }
+                }
+            }
+        }
+        for (Polynomial bound : boundsOfRange(atom, trail.known())) {
+            ways.add(() -> subtract(bound, atom, value, trail, goal));
+        }
+        if (atom.origin() instanceof Atom.Merged merged) {
+            ways.add(() -> byHighestBit(merged, atom, value, trail, goal));
+        }
+        ways.addAll(detours);
+
+        Condition found = Condition.of(false);
+        for (Supplier<Condition> way : ways) {
+            Condition wider = found.orElse(() -> unlessTooLarge(way));
+            found = wider.size() <= MAX_CONDITION_SIZE ? wider : found;
+        }
+        return found;
+    }
+
+    /** Leaves out those that a fact betters. */
+    private static List<Polynomial> boundsOfRange(Atom atom, Knowledge known) {
+        List<Polynomial> bounds = new ArrayList<>();
+        if (atom.range().min() != Long.MIN_VALUE) {
+            bounds.add(Polynomial.of(atom).plus(-atom.range().min()));
+        }
+        if (atom.range().max() != Long.MAX_VALUE) {
+            bounds.add(Polynomial.of(atom).negated().plus(atom.range().max()));
+        }
+        for (Knowledge.Entry entry : known.about(atom)) {
+            if (entry instanceof Knowledge.Fact fact && fact.premise().equals(Premise.NONE)) {
+                bounds.removeIf(bound -> isFixedAndNatural(bound.minus(fact.value())));
+            }
+        }
+        return bounds;
+    }
+
+    private static boolean isFixedAndNatural(Polynomial value) {
+        return value.isFixed() && value.range().min() >= 0;
+    }
+
+    private Condition byFact(Knowledge.Fact fact, Atom atom, Polynomial value, Trail trail, Goal goal) {
+        Polynomial stride = fact.value().coefficientOf(atom);
+        Polynomial rest = fact.value().without(atom);
+        if (stride.has(atom)) {
+            return Condition.of(false);
+        }
+        boolean canRound = stride.isFixed() && !(stride.isConstant() && Math.abs(stride.constant()) == 1);
+        Condition found =
+                canRound && rest.isFixed() ? Condition.of(false) : subtract(fact.value(), atom, value, trail, goal);
+        if (canRound && !takesOutAllItsAtoms(fact.value(), atom, value)) {
+            found = found.orElse(() -> byRounding(stride, rest, atom, value, trail, goal));
+        }
+        return found.andThen(() -> prove(fact.premise()));
+    }
+
+    /** Then rounding would lose what the atoms have to do with each other. */
+    private static boolean takesOutAllItsAtoms(Polynomial fact, Atom atom, Polynomial value) {
+        SortedSet<Atom> own = fact.varyingAtoms();
+        return own.size() > 1
+                && value.coefficientOf(atom)
+                        .over(fact.coefficientOf(atom))
+                        .filter(times -> Collections.disjoint(
+                                own, value.minus(times.times(fact)).varyingAtoms()))
+                        .isPresent();
+    }
+
+    /** Subtracts the multiple of a value that is not negative which cancels the atom. */
+    private Condition subtract(Polynomial nonNegative, Atom atom, Polynomial value, Trail trail, Goal goal) {
+        Optional<Polynomial> times = value.coefficientOf(atom).over(nonNegative.coefficientOf(atom));
+        if (times.isEmpty() || times.get().looksNegative()) {
+            return Condition.of(false);
+        }
+        return lowerBound(times.get(), trail, NOT_NEGATIVE)
+                .andThen(() -> lowerBound(value.minus(times.get().times(nonNegative)), trail, goal));
+    }
+
+    /** From {@code stride * atom + rest >= 0} and the greatest rest, a whole number follows as a bound of the atom. */
+    private Condition byRounding(
+            Polynomial stride, Polynomial rest, Atom atom, Polynomial value, Trail trail, Goal goal) {
+        int sign = stride.looksNegative() ? -1 : 1;
+        if (value.coefficientOf(atom).times(sign).looksNegative()) {
+            return Condition.of(false);
+        }
+        Polynomial divisor = stride.times(sign);
+        return NonNegative.of(divisor.plus(-1))
+                .andThen(() -> upperBound(rest, trail, greatest -> {
+                    Polynomial bound = Polynomial.of(atom).times(sign).plus(atoms.floor(greatest, divisor));
+                    return subtract(bound, atom, value, trail, goal);
+                }));
+    }
+
+    private Condition byHighestBit(Atom.Merged merged, Atom atom, Polynomial value, Trail trail, Goal goal) {
+        if (value.coefficientOf(atom).negated().looksNegative()) {
+            return Condition.of(false);
+        }
+        return upperBound(
+                        merged.left(),
+                        trail,
+                        left -> upperBound(
+                                merged.right(),
+                                trail,
+                                right -> subtract(
+                                        atoms.fill(left, right).minus(Polynomial.of(atom)), atom, value, trail, goal)))
+                .andThen(() -> prove(merged.operandsAreNatural()));
+    }
+
+    private Condition upperBound(Polynomial value, Trail trail, Function<Polynomial, Condition> goal) {
+        return lowerBound(value.negated(), trail, bound -> goal.apply(bound.negated()));
+    }
+
+    private Condition inEachCase(Knowledge.Choice choice, Polynomial value, Trail trail, Goal goal) {
+        Condition all = Condition.of(true);
+        for (Knowledge.Case each : choice.cases()) {
+            Trail inCase = new Trail(trail.known().with(each.entries()), trail.detours());
+            all = all.andThen(() -> orUnreached(
+                    lowerBound(value.with(choice.atom(), each.value()), inCase, goal)
+                            .andThen(() -> prove(each.hasNotWrapped())),
+                    each.entries()));
+        }
+        return all;
+    }
+
+    /**
+     * Returns whether it would take an array of half a billion elements, or sizes of at most 1. Asking for that would
+     * spoil the conditions that this one is tested with.
+     */
+    private static boolean isFarFetched(Polynomial bound) {
+        if (bound.range().min() >= 0) {
+            return false;
+        }
+        double withSizesOfTwo = 0;
+        for (Map.Entry<Monomial, Long> term : bound.terms().entrySet()) {
+            if (term.getValue() <= -HUGE) {
+                return true;
+            }
+            withSizesOfTwo += Math.scalb((double) term.getValue(), term.getKey().degree());
+        }
+        return withSizesOfTwo < 0
+                && bound.minus(Polynomial.of(bound.constant())).looksNegative();
+    }
+}

@@ -1,0 +1,84 @@
+package org.joffload.javakernels.ranges;
+
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.joffload.javakernels.ir.Code;
+import org.joffload.javakernels.ir.Effect;
+import org.joffload.javakernels.ir.Expr.Apply;
+import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Statement;
+import org.joffload.javakernels.ir.Storage;
+
+/**
+ * The range analysis. It finds the conditions under which checks cannot fail and indexes cannot overflow.
+ *
+ * <p>An {@link Execution} gives each integer a {@link Polynomial} in the item's place, the loops' rounds and what is
+ * fixed in the {@link Scope}, and gathers facts from the branches on the way. The {@link Prover} then takes the varying
+ * parts out. So for {@code a[y * w + x]} under {@code x < w && y < h}, it finds {@code w * h <= a.length}.
+ *
+ * <p>Nothing is assumed of what an array holds, unless it is a constant table, so not even a race makes a proof wrong.
+ */
+public final class Ranges {
+    private final Routine routine;
+    private final Code code;
+    private final Optional<Execution> execution;
+
+    private Ranges(Routine routine, Code code, Optional<Execution> execution) {
+        this.routine = routine;
+        this.code = code;
+        this.execution = execution;
+    }
+
+    public static Ranges of(Routine routine, Code code, Scope scope) {
+        try {
+            return new Ranges(routine, code, Execution.of(routine, code, scope));
+        } catch (ArithmeticException _) {
+            return new Ranges(routine, code, Optional.empty());
+        }
+    }
+
+    public Proofs proofs() {
+        return execution.map(this::proofsOf).orElse(Proofs.NONE);
+    }
+
+    /** Returns when a launch that does not fault writes every element of an argument, and reads none. */
+    public Condition overwrites(Storage argument) {
+        boolean isRead = code.statements()
+                .anyMatch(statement -> statement instanceof Statement.Access access
+                        && access.has(Effect.READS)
+                        && access.array().origins().contains(argument));
+        return execution
+                .filter(_ -> !isRead)
+                .map(found -> Coverage.of(found, routine.ids(), argument))
+                .orElse(Condition.of(false));
+    }
+
+    private Proofs proofsOf(Execution found) {
+        Prover prover = new Prover(found.atoms());
+        SortedMap<Integer, Condition> checks = new TreeMap<>();
+        for (Execution.Checked checked : found.checks()) {
+            checks.merge(checked.check().site(), prover.attempt(() -> prover.prove(checked.passes())), Condition::and);
+        }
+        checks.values().removeIf(Condition::isFalse);
+
+        Set<Apply> wanted = IndexArithmetic.in(code, found.loops());
+        Map<Apply, Condition> operations = new IdentityHashMap<>();
+        for (Evaluator.Overflow overflow : found.overflows()) {
+            if (wanted.contains(overflow.operation())) {
+                Condition fits = prover.attempt(() -> prover.proveAll(overflow.goals(), overflow.known()));
+                operations.merge(overflow.operation(), fits, Condition::and);
+            }
+        }
+        operations.values().removeIf(Condition::isFalse);
+        // In the order of the code, since that of the map changes from run to run.
+        Condition noOverflow = Condition.allOf(found.overflows().stream()
+                .map(overflow -> operations.getOrDefault(overflow.operation(), Condition.of(true)))
+                .distinct()
+                .toList());
+        return new Proofs(checks, operations, noOverflow);
+    }
+}

@@ -1,0 +1,94 @@
+package org.joffload.javakernels.ranges;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.joffload.javakernels.analysis.DeviceNeeds;
+import org.joffload.javakernels.ir.Ids;
+import org.joffload.javakernels.ir.Operation.Special;
+import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Storage;
+import org.joffload.javakernels.ir.Variable;
+
+/** The values of the variables when a {@link Scope} starts. */
+final class Start {
+    private static final Interval NATURAL = new Interval(0, Integer.MAX_VALUE);
+    private static final Interval INDEX = new Interval(0, Integer.MAX_VALUE - 1);
+    private static final Interval IN_BLOCK = new Interval(0, DeviceNeeds.MAX_BLOCK_THREADS - 1);
+    private static final Interval BLOCK_SIZE = new Interval(1, DeviceNeeds.MAX_BLOCK_THREADS);
+
+    private final Atoms atoms;
+    private final Map<Variable, Polynomial> values = new HashMap<>();
+    private Knowledge known = new Knowledge();
+
+    Start(Routine routine, Scope scope, Atoms atoms) {
+        this.atoms = atoms;
+        for (Routine.Parameter parameter : routine.parameters()) {
+            if (parameter.variable().type().isInteger()) {
+                give(parameter.variable(), Interval.of(parameter.type()));
+            }
+        }
+        for (int axis = 0; axis < Ids.AXES.size(); axis++) {
+            place(routine.ids(), axis, scope);
+        }
+    }
+
+    Knowledge known() {
+        return known;
+    }
+
+    Polynomial valueOf(Variable variable) {
+        Polynomial value = values.get(variable);
+        if (value != null) {
+            return value;
+        }
+        if (!variable.isArray()) {
+            return atoms.fixed(new Atom.Given(variable), Interval.of(variable.primitive()));
+        }
+        Storage storage = variable.origins().getFirst();
+        return variable.origins().size() == 1 && storage.space() != Storage.Space.GLOBAL
+                ? Polynomial.of(storage.length())
+                : atoms.fixed(new Atom.Given(Special.LENGTH.of(variable)), NATURAL);
+    }
+
+    private void place(Ids ids, int axis, Scope scope) {
+        give(ids.globalSize(axis), new Interval(1, Integer.MAX_VALUE));
+        give(ids.blockSize(axis), BLOCK_SIZE);
+        switch (scope) {
+            case Scope.Launch _ -> {
+                Polynomial lastItem = valueOf(ids.globalSize(axis)).plus(-1);
+                vary(ids.block(axis), INDEX);
+                Polynomial first = valueOf(ids.block(axis)).times(valueOf(ids.blockSize(axis)));
+                placeInBlock(ids, axis, first, ids.blockSize(axis));
+                known = known.with(lastItem.minus(first), Premise.NONE)
+                        .with(lastItem.minus(valueOf(ids.global(axis))), Premise.NONE);
+            }
+            case Scope.BlockOfItems(List<Variable> firsts, List<Variable> counts) -> {
+                give(ids.block(axis), INDEX);
+                give(firsts.get(axis), INDEX);
+                give(counts.get(axis), BLOCK_SIZE);
+                placeInBlock(ids, axis, valueOf(firsts.get(axis)), counts.get(axis));
+            }
+            case Scope.Item _ -> {
+                give(ids.block(axis), INDEX);
+                give(ids.local(axis), IN_BLOCK);
+                give(ids.global(axis), INDEX);
+            }
+        }
+    }
+
+    private void placeInBlock(Ids ids, int axis, Polynomial first, Variable count) {
+        vary(ids.local(axis), IN_BLOCK);
+        Polynomial local = valueOf(ids.local(axis));
+        values.put(ids.global(axis), first.plus(local));
+        known = known.with(valueOf(count).plus(-1).minus(local), Premise.NONE);
+    }
+
+    private void give(Variable variable, Interval range) {
+        values.put(variable, atoms.fixed(new Atom.Given(variable), range));
+    }
+
+    private void vary(Variable variable, Interval range) {
+        values.put(variable, Polynomial.of(atoms.fresh(range, Atom.Varying.BOUNDED)));
+    }
+}
