@@ -1,5 +1,6 @@
 package org.joffload.benchmarks;
 
+import java.util.List;
 import java.util.Locale;
 
 /** How the tables write their lines and figures. */
@@ -8,7 +9,17 @@ public final class Markdown {
 
     /** Returns a line of a table. */
     public static String line(String... cells) {
+        return line(List.of(cells));
+    }
+
+    /** Returns a line of a table. */
+    public static String line(List<String> cells) {
         return "| " + String.join(" | ", cells) + " |\n";
+    }
+
+    /** Returns the first two lines of a table. */
+    public static String heading(List<String> titles) {
+        return line(titles) + "|---".repeat(titles.size()) + "|\n";
     }
 
     /** Returns a time in the unit that suits it. */

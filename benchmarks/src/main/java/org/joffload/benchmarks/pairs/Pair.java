@@ -18,7 +18,15 @@ public final class Pair {
             new Pair("reduction", Workloads::reduction),
             new Pair("matrixProduct", Workloads::matrixProduct),
             new Pair("softmax", Workloads::softmax),
-            new Pair("histogram", Workloads::histogram));
+            new Pair("histogram", Workloads::histogram),
+            new Pair("gather", Workloads::gather),
+            new Pair("scan", Workloads::scan),
+            new Pair("transpose", Workloads::transpose),
+            new Pair("convolution", Workloads::convolution),
+            new Pair("quantisedProduct", Workloads::quantisedProduct),
+            new Pair("sparse", Workloads::sparse),
+            new Pair("binarySearch", Workloads::binarySearch),
+            new Pair("kMeans", Workloads::kMeans));
 
     private final String name;
     private final Function<Size, Work> work;

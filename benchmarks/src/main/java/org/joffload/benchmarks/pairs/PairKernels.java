@@ -7,6 +7,11 @@ final class PairKernels {
     static final int BLOCK = 256;
     static final int TILE = 16;
     static final int BINS = 256;
+    static final int PATCH = 32;
+    static final int PATCH_ROWS = 8;
+    static final int RADIUS = 2;
+    static final int GROUP = 32;
+    static final int DIMENSIONS = 4;
     static final float SOFTENING = 0.01f;
 
     private PairKernels() {}
@@ -155,6 +160,145 @@ final class PairKernels {
         }
         item.barrier();
         item.atomicAdd(bins, item.localX(), blockBins[item.localX()]);
+    }
+
+    static void gather(WorkItem item, int[] indexes, float[] table, float[] out) {
+        int i = item.globalX();
+        out[i] = table[indexes[i]];
+    }
+
+    /** Gives the running sums within each block, and each block's total. */
+    static void scan(WorkItem item, int[] values, int[] sums, int[] totals) {
+        int[] partial = item.sharedInts(BLOCK);
+        int i = item.globalX();
+        int local = item.localX();
+        int sum = i < values.length ? values[i] : 0;
+        partial[local] = sum;
+        item.barrier();
+        for (int distance = 1; distance < BLOCK; distance *= 2) {
+            if (local >= distance) {
+                sum += partial[local - distance];
+            }
+            item.barrier();
+            partial[local] = sum;
+            item.barrier();
+        }
+        if (i < sums.length) {
+            sums[i] = sum;
+        }
+        if (local == BLOCK - 1) {
+            totals[item.blockX()] = sum;
+        }
+    }
+
+    /** A block moves a square patch, whose rows are padded so that a column lies in many banks. */
+    static void transpose(WorkItem item, int width, int height, float[] in, float[] out) {
+        float[] patch = item.sharedFloats(PATCH * (PATCH + 1));
+        int x = item.localX();
+        int y = item.localY();
+        int left = item.blockX() * PATCH;
+        int top = item.blockY() * PATCH;
+        for (int j = 0; j < PATCH; j += PATCH_ROWS) {
+            if (left + x < width && top + y + j < height) {
+                patch[(y + j) * (PATCH + 1) + x] = in[(top + y + j) * width + left + x];
+            }
+        }
+        item.barrier();
+        for (int j = 0; j < PATCH; j += PATCH_ROWS) {
+            if (top + x < height && left + y + j < width) {
+                out[(left + y + j) * height + top + x] = patch[x * (PATCH + 1) + y + j];
+            }
+        }
+    }
+
+    /** The picture's edge is repeated beyond it. */
+    static void convolution(WorkItem item, int width, int height, float[] weights, float[] in, float[] out) {
+        int x = item.globalX();
+        int y = item.globalY();
+        if (x >= width || y >= height) {
+            return;
+        }
+        float sum = 0;
+        for (int dy = -RADIUS; dy <= RADIUS; dy++) {
+            int row = Math.min(Math.max(y + dy, 0), height - 1);
+            for (int dx = -RADIUS; dx <= RADIUS; dx++) {
+                int column = Math.min(Math.max(x + dx, 0), width - 1);
+                sum += weights[(dy + RADIUS) * (2 * RADIUS + 1) + dx + RADIUS] * in[row * width + column];
+            }
+        }
+        out[y * width + x] = sum;
+    }
+
+    /** A matrix of bytes, with a half-precision scale for each group of them, times a vector. Each block takes a row. */
+    static void quantisedProduct(
+            WorkItem item, int columns, byte[] weights, short[] scales, float[] vector, float[] product) {
+        float[] partial = item.sharedFloats(BLOCK);
+        int local = item.localX();
+        int rowStart = item.blockX() * columns;
+        float sum = 0;
+        for (int j = 4 * local; j < columns; j += 4 * BLOCK) {
+            int at = rowStart + j;
+            float dot = weights[at] * vector[j]
+                    + weights[at + 1] * vector[j + 1]
+                    + weights[at + 2] * vector[j + 2]
+                    + weights[at + 3] * vector[j + 3];
+            sum += Float.float16ToFloat(scales[at / GROUP]) * dot;
+        }
+        partial[local] = sum;
+        item.barrier();
+        addUp(partial, local, item);
+        if (local == 0) {
+            product[item.blockX()] = partial[0];
+        }
+    }
+
+    /** A matrix in compressed sparse rows, times a vector. Each item takes a row. */
+    static void sparse(WorkItem item, int[] rowStarts, int[] columns, float[] values, float[] vector, float[] product) {
+        int row = item.globalX();
+        float sum = 0;
+        for (int k = rowStarts[row]; k < rowStarts[row + 1]; k++) {
+            sum += values[k] * vector[columns[k]];
+        }
+        product[row] = sum;
+    }
+
+    /** Finds the first element that is not below each key. */
+    static void binarySearch(WorkItem item, int[] sorted, int[] keys, int[] places) {
+        int i = item.globalX();
+        int key = keys[i];
+        int low = 0;
+        int high = sorted.length;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (sorted[middle] < key) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        places[i] = low;
+    }
+
+    /** A round of k-means: each point adds itself to the cluster with the nearest centre. */
+    static void kMeans(WorkItem item, int clusters, float[] points, float[] centres, float[] sums, int[] sizes) {
+        int i = item.globalX();
+        int nearest = 0;
+        float least = Float.POSITIVE_INFINITY;
+        for (int cluster = 0; cluster < clusters; cluster++) {
+            float distance = 0;
+            for (int d = 0; d < DIMENSIONS; d++) {
+                float difference = points[i * DIMENSIONS + d] - centres[cluster * DIMENSIONS + d];
+                distance += difference * difference;
+            }
+            if (distance < least) {
+                least = distance;
+                nearest = cluster;
+            }
+        }
+        for (int d = 0; d < DIMENSIONS; d++) {
+            item.atomicAdd(sums, nearest * DIMENSIONS + d, points[i * DIMENSIONS + d]);
+        }
+        item.atomicAdd(sizes, nearest, 1);
     }
 
     /** Leaves the sum of a block's values in the first. */

@@ -1,7 +1,6 @@
 package org.joffload.benchmarks.pairs;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -15,8 +14,8 @@ import org.joffload.OffloadRuntime;
 import org.joffload.Program;
 import org.joffload.benchmarks.Simulation;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** Checks and times each pair on the selected device. It ends with 1 if one fails or gives a wrong result. */
 @Command(name = "pairs", description = "Times Java kernels beside hand-written CUDA, with the device's events.")
@@ -24,8 +23,18 @@ public final class PairsCommand implements Callable<Integer> {
     private static final int SAMPLES = 9;
     private static final Duration SAMPLE = Duration.ofMillis(20);
 
-    @Parameters(paramLabel = "KERNEL", description = "Runs only these pairs.")
-    private List<String> names = new ArrayList<>();
+    @Mixin
+    private PairChoice choice = new PairChoice();
+
+    @Option(
+            names = "--forms",
+            split = ",",
+            paramLabel = "FORM",
+            description = "Of ${COMPLETION-CANDIDATES}; all by default. The others are compared with the first.")
+    private List<Form> forms = List.of(Form.values());
+
+    @Option(names = "--size", description = "One of ${COMPLETION-CANDIDATES}; ${DEFAULT-VALUE} by default.")
+    private Size size = Size.FULL;
 
     @Option(names = "--brief", description = "Only checks the results, at a small size.")
     private boolean brief;
@@ -37,13 +46,6 @@ public final class PairsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<String> known = Pair.ALL.stream().map(Pair::name).toList();
-        for (String name : names) {
-            if (!known.contains(name)) {
-                System.err.println("pairs: there is no pair " + name + "; there are " + String.join(", ", known));
-                return 2;
-            }
-        }
         try (OffloadRuntime runtime = Offload.open()) {
             return run(runtime.device());
         } catch (OffloadException e) {
@@ -56,28 +58,26 @@ public final class PairsCommand implements Callable<Integer> {
         DeviceInfo info = device.info();
         System.out.println("Device   " + info.id() + " (" + info.name() + ")");
         Map<Form, Program> programs = new EnumMap<>(Form.class);
-        for (Form form : Form.values()) {
+        for (Form form : forms) {
             programs.put(form, device.load(form.image()));
         }
-        PairTable table = new PairTable();
-        for (Pair pair : Pair.ALL) {
-            if (names.isEmpty() || names.contains(pair.name())) {
-                measure(pair, device, programs, table);
-            }
+        PairTable table = PairTable.ofTimes(forms);
+        for (Pair pair : choice.pairs()) {
+            measure(pair, device, programs, table);
         }
         if (Simulation.isSimulated(info.name())) {
             System.out.println("No times are given, because a simulator's are those of a CPU.");
         } else if (brief) {
             System.out.println("No times are given, because those of a brief run say nothing about speed.");
         } else {
-            System.out.print(table.text());
+            System.out.print("\n" + table.text());
         }
         return table.anyFailed() ? 1 : 0;
     }
 
     private void measure(Pair pair, Device device, Map<Form, Program> programs, PairTable table) {
         EventTimer timer = new EventTimer(device.queue(), brief ? 1 : SAMPLES, brief ? Duration.ZERO : SAMPLE);
-        try (Trial trial = pair.prepare(device, brief ? Size.SMALL : Size.FULL)) {
+        try (Trial trial = pair.prepare(device, brief ? Size.SMALL : size)) {
             Map<Form, Launch> launches = new EnumMap<>(Form.class);
             programs.forEach((form, program) -> launches.put(form, trial.runAndCheck(form, program)));
             System.err.println(pair + ": each form matches plain Java");

@@ -53,7 +53,8 @@ public final class Trial implements AutoCloseable {
         return launch;
     }
 
-    String extent() {
+    /** Returns the size of the work, in words. */
+    public String extent() {
         return work.extent();
     }
 
@@ -70,6 +71,7 @@ public final class Trial implements AutoCloseable {
         return switch (argument) {
             case float[] floats -> device.upload(floats);
             case int[] ints -> device.upload(ints);
+            case short[] shorts -> device.upload(shorts);
             case byte[] bytes -> device.upload(bytes);
             default -> argument;
         };

@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.joffload.DeviceBuffer;
 import org.joffload.Grid;
@@ -14,10 +13,10 @@ import org.joffload.Grid;
  * One launch of a pair's kernel, and what it must leave behind.
  *
  * @param extent the size, in words
- * @param count the first argument of a hand-written kernel, where Java gets by with the grid or an array's length
+ * @param counts the first arguments of a hand-written kernel, where Java gets by with the grid or an array's length
  * @param arguments numbers, arrays that are only read, and {@link Output}s
  */
-record Work(String extent, Grid grid, OptionalInt count, List<Object> arguments) {
+record Work(String extent, Grid grid, List<Integer> counts, List<Object> arguments) {
     /** An array that the kernel writes. */
     sealed interface Output {
         /** Returns the array as it is before the launch. */
@@ -74,18 +73,18 @@ record Work(String extent, Grid grid, OptionalInt count, List<Object> arguments)
     }
 
     static Work of(String extent, Grid grid, Object... arguments) {
-        return new Work(extent, grid, OptionalInt.empty(), List.of(arguments));
+        return new Work(extent, grid, List.of(), List.of(arguments));
     }
 
-    Work countedInCuda(int elements) {
-        return new Work(extent, grid, OptionalInt.of(elements), arguments);
+    Work countedInCuda(Integer... elements) {
+        return new Work(extent, grid, List.of(elements), arguments);
     }
 
     /** Takes the arguments with buffers in place of arrays, and returns those that a form's kernel takes. */
     Object[] argumentsFor(Form form, List<Object> onDevice) {
         List<Object> all = new ArrayList<>(onDevice);
         if (form == Form.HAND_WRITTEN) {
-            count.ifPresent(all::addFirst);
+            all.addAll(0, counts);
         }
         return all.toArray();
     }

@@ -2,6 +2,11 @@ package org.joffload.benchmarks.pairs;
 
 import static org.joffload.benchmarks.pairs.PairKernels.BINS;
 import static org.joffload.benchmarks.pairs.PairKernels.BLOCK;
+import static org.joffload.benchmarks.pairs.PairKernels.DIMENSIONS;
+import static org.joffload.benchmarks.pairs.PairKernels.GROUP;
+import static org.joffload.benchmarks.pairs.PairKernels.PATCH;
+import static org.joffload.benchmarks.pairs.PairKernels.PATCH_ROWS;
+import static org.joffload.benchmarks.pairs.PairKernels.RADIUS;
 import static org.joffload.benchmarks.pairs.PairKernels.SOFTENING;
 import static org.joffload.benchmarks.pairs.PairKernels.TILE;
 
@@ -22,7 +27,7 @@ final class Workloads {
     private Workloads() {}
 
     static Work saxpy(Size size) {
-        int count = size.of(4 * BLOCK, 1 << 25);
+        int count = size.of(4 * BLOCK, 1 << 22, 1 << 25);
         float a = 2.5f;
         float[] x = floats(1, count, 0, 1);
         float[] y = floats(2, count, 0, 1);
@@ -33,8 +38,8 @@ final class Workloads {
     }
 
     static Work stencil(Size size) {
-        int width = size.of(96, 8192);
-        int height = size.of(32, 4096);
+        int width = size.of(96, 2048, 8192);
+        int height = size.of(32, 2048, 4096);
         float[] in = floats(1, width * height, 0, 1);
         float[] expected = new float[in.length];
         for (int y = 1; y < height - 1; y++) {
@@ -47,7 +52,7 @@ final class Workloads {
     }
 
     static Work blackScholes(Size size) {
-        int count = size.of(4 * BLOCK, 1 << 24);
+        int count = size.of(4 * BLOCK, 1 << 18, 1 << 24);
         float rate = 0.02f;
         float volatility = 0.3f;
         float[] spots = floats(1, count, 5, 30);
@@ -78,7 +83,7 @@ final class Workloads {
     }
 
     static Work nBody(Size size) {
-        int count = size.of(2 * BLOCK, 1 << 16);
+        int count = size.of(2 * BLOCK, 1 << 11, 1 << 16);
         float[] bodies = floats(1, 4 * count, 0, 10);
         float[] expected = new float[4 * count];
         inParallel(count, i -> accelerate(bodies, 4 * i, expected));
@@ -88,7 +93,7 @@ final class Workloads {
 
     /** Zeros and ones, no more than a float counts, so the total is exact in whatever order blocks add to it. */
     static Work reduction(Size size) {
-        int count = size.of(4 * BLOCK, 1 << 24);
+        int count = size.of(4 * BLOCK, 1 << 20, 1 << 24);
         SplittableRandom random = new SplittableRandom(1);
         float[] values = new float[count];
         float[] total = {0};
@@ -101,7 +106,7 @@ final class Workloads {
     }
 
     static Work matrixProduct(Size size) {
-        int side = size.of(4 * TILE, 2048);
+        int side = size.of(4 * TILE, 256, 2048);
         float[] a = floats(1, side * side, -1, 1);
         float[] b = floats(2, side * side, -1, 1);
         float[] expected = new float[side * side];
@@ -117,8 +122,8 @@ final class Workloads {
     }
 
     static Work softmax(Size size) {
-        int rows = size.of(4, 8192);
-        int columns = size.of(4 * BLOCK, 4096);
+        int rows = size.of(4, 256, 8192);
+        int columns = size.of(4 * BLOCK, 2048, 4096);
         float[] in = floats(1, rows * columns, -4, 4);
         float[] expected = new float[in.length];
         inParallel(rows, row -> {
@@ -139,15 +144,183 @@ final class Workloads {
     }
 
     static Work histogram(Size size) {
-        byte[] data = new byte[size.of(1 << 14, 1 << 27)];
+        byte[] data = new byte[size.of(1 << 14, 1 << 21, 1 << 27)];
         new SplittableRandom(1).nextBytes(data);
         int[] expected = new int[BINS];
         for (byte value : data) {
             expected[Byte.toUnsignedInt(value)]++;
         }
-        Grid grid = linear(size.of(2, 2048) * BINS);
+        Grid grid = linear(size.of(2, 64, 2048) * BINS);
         return Work.of(counted(data.length, "bytes"), grid, data, new Counts(expected))
                 .countedInCuda(data.length);
+    }
+
+    static Work gather(Size size) {
+        int count = size.of(4 * BLOCK, 1 << 21, 1 << 25);
+        float[] table = floats(1, count / 4, 0, 1);
+        int[] indexes = ints(2, count, 0, table.length);
+        float[] expected = new float[count];
+        inParallel(count, i -> expected[i] = table[indexes[i]]);
+        return Work.of(counted(count, "floats"), linear(count), indexes, table, Floats.fromZeros(expected, 0))
+                .countedInCuda(count);
+    }
+
+    static Work scan(Size size) {
+        int count = size.of(4 * BLOCK, 1 << 20, 1 << 25);
+        int[] values = ints(1, count, 0, 100);
+        int[] sums = new int[count];
+        int[] totals = new int[count / BLOCK];
+        for (int i = 0; i < count; i++) {
+            totals[i / BLOCK] += values[i];
+            sums[i] = totals[i / BLOCK];
+        }
+        return Work.of(counted(count, "ints"), linear(count), values, new Counts(sums), new Counts(totals))
+                .countedInCuda(count);
+    }
+
+    /** The sides are no multiples of the patch's. */
+    static Work transpose(Size size) {
+        int width = size.of(120, 2000, 8200);
+        int height = size.of(90, 1000, 4200);
+        float[] in = floats(1, width * height, 0, 1);
+        float[] expected = new float[in.length];
+        inParallel(in.length, i -> expected[i % width * height + i / width] = in[i]);
+        Grid grid = Grid.of(width, Math.ceilDiv(height, PATCH) * PATCH_ROWS).block(PATCH, PATCH_ROWS);
+        return Work.of(area(width, height), grid, width, height, in, Floats.fromZeros(expected, 0));
+    }
+
+    static Work convolution(Size size) {
+        int width = size.of(90, 960, 7680);
+        int height = size.of(30, 540, 4320);
+        int side = 2 * RADIUS + 1;
+        float[] weights = floats(1, side * side, 0, 1);
+        float[] in = floats(2, width * height, 0, 1);
+        float[] expected = new float[in.length];
+        inParallel(in.length, i -> {
+            for (int tap = 0; tap < weights.length; tap++) {
+                int row = Math.clamp(i / width + tap / side - RADIUS, 0, height - 1);
+                int column = Math.clamp(i % width + tap % side - RADIUS, 0, width - 1);
+                expected[i] += weights[tap] * in[row * width + column];
+            }
+        });
+        Grid grid = Grid.of(width, height).block(32, BLOCK / 32);
+        return Work.of(
+                area(width, height), grid, width, height, weights, in, Floats.fromZeros(expected, MANY_ROUNDINGS));
+    }
+
+    static Work quantisedProduct(Size size) {
+        int rows = size.of(4, 1024, 32_000);
+        int columns = 4096;
+        SplittableRandom random = new SplittableRandom(1);
+        byte[] weights = new byte[rows * columns];
+        random.nextBytes(weights);
+        short[] scales = new short[weights.length / GROUP];
+        for (int i = 0; i < scales.length; i++) {
+            scales[i] = Float.floatToFloat16(random.nextFloat(0.001f, 0.01f));
+        }
+        float[] vector = floats(2, columns, -1, 1);
+        float[] expected = new float[rows];
+        inParallel(rows, row -> expected[row] = (float) IntStream.range(row * columns, (row + 1) * columns)
+                .mapToDouble(i -> Float.float16ToFloat(scales[i / GROUP]) * weights[i] * vector[i % columns])
+                .sum());
+        return Work.of(
+                counted(rows, "rows of ") + number(columns),
+                linear(rows * BLOCK),
+                columns,
+                weights,
+                scales,
+                vector,
+                Floats.fromZeros(expected, MANY_ROUNDINGS));
+    }
+
+    /** A row has from 8 to 32 elements, near the diagonal, as a mesh's matrix does. */
+    static Work sparse(Size size) {
+        int rows = size.of(4 * BLOCK, 1 << 17, 1 << 21);
+        int[] rowStarts = ints(1, rows + 1, 8, 33);
+        rowStarts[0] = 0;
+        Arrays.parallelPrefix(rowStarts, Integer::sum);
+        int[] columns = ints(2, rowStarts[rows], -500, 500);
+        float[] values = floats(3, columns.length, -1, 1);
+        float[] vector = floats(4, rows, -1, 1);
+        float[] expected = new float[rows];
+        inParallel(rows, row -> {
+            Arrays.sort(columns, rowStarts[row], rowStarts[row + 1]);
+            for (int k = rowStarts[row]; k < rowStarts[row + 1]; k++) {
+                columns[k] = Math.floorMod(row + columns[k], rows);
+                expected[row] += values[k] * vector[columns[k]];
+            }
+        });
+        return Work.of(
+                        counted(rows, "rows"),
+                        linear(rows),
+                        rowStarts,
+                        columns,
+                        values,
+                        vector,
+                        Floats.fromZeros(expected, MANY_ROUNDINGS))
+                .countedInCuda(rows);
+    }
+
+    static Work binarySearch(Size size) {
+        int count = size.of(4 * BLOCK, 1 << 17, 1 << 24);
+        int[] sorted = ints(1, 100_000, 1, 10);
+        Arrays.parallelPrefix(sorted, Integer::sum);
+        int[] keys = ints(2, count, 0, sorted[sorted.length - 1] + 10);
+        int[] expected = IntStream.of(keys)
+                .parallel()
+                .map(key -> Arrays.binarySearch(sorted, key))
+                .map(found -> found < 0 ? -found - 1 : found)
+                .toArray();
+        return Work.of(
+                        counted(count, "keys in ") + number(sorted.length),
+                        linear(count),
+                        sorted,
+                        keys,
+                        new Counts(expected))
+                .countedInCuda(count, sorted.length);
+    }
+
+    /** The coordinates are small whole numbers, so distances and sums are exact, fused or not and in any order. */
+    static Work kMeans(Size size) {
+        int count = size.of(4 * BLOCK, 1 << 16, 1 << 21);
+        int clusters = 32;
+        float[] points = wholeFloats(1, count * DIMENSIONS);
+        float[] centres = wholeFloats(2, clusters * DIMENSIONS);
+        float[] sums = new float[centres.length];
+        int[] sizes = new int[clusters];
+        for (int point = 0; point < count; point++) {
+            int nearest = nearestCentre(points, point, centres);
+            sizes[nearest]++;
+            for (int d = 0; d < DIMENSIONS; d++) {
+                sums[nearest * DIMENSIONS + d] += points[point * DIMENSIONS + d];
+            }
+        }
+        return Work.of(
+                        counted(count, "points, ") + counted(clusters, "clusters"),
+                        linear(count),
+                        clusters,
+                        points,
+                        centres,
+                        Floats.fromZeros(sums, 0),
+                        new Counts(sizes))
+                .countedInCuda(count);
+    }
+
+    /** Returns the first of the nearest. */
+    private static int nearestCentre(float[] points, int point, float[] centres) {
+        int nearest = 0;
+        double least = Double.MAX_VALUE;
+        for (int centre = 0; centre < centres.length / DIMENSIONS; centre++) {
+            double distance = 0;
+            for (int d = 0; d < DIMENSIONS; d++) {
+                distance += Math.pow(points[point * DIMENSIONS + d] - centres[centre * DIMENSIONS + d], 2);
+            }
+            if (distance < least) {
+                least = distance;
+                nearest = centre;
+            }
+        }
+        return nearest;
     }
 
     private static void accelerate(float[] bodies, int self, float[] accelerations) {
@@ -180,6 +353,16 @@ final class Workloads {
             values[i] = random.nextFloat(from, to);
         }
         return values;
+    }
+
+    private static float[] wholeFloats(int seed, int count) {
+        float[] values = floats(seed, count, 1, 16);
+        inParallel(count, i -> values[i] = (int) values[i]);
+        return values;
+    }
+
+    private static int[] ints(int seed, int count, int from, int to) {
+        return new SplittableRandom(seed).ints(count, from, to).toArray();
     }
 
     private static void inParallel(int count, IntConsumer action) {

@@ -1,6 +1,8 @@
 // The hand-written side of each pair: the algorithms of PairKernels.java, as CUDA is usually written.
-// None uses fast math or warp functions, which Java cannot ask for.
-constexpr int BLOCK = 256, TILE = 16, BINS = 256;
+// None uses warp functions or the compiler's option for fast math.
+#include <cuda_fp16.h>
+
+constexpr int BLOCK = 256, TILE = 16, BINS = 256, PATCH = 32, PATCH_ROWS = 8, RADIUS = 2, GROUP = 32;
 
 static __device__ int globalX() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
@@ -121,4 +123,131 @@ extern "C" __global__ void histogram(int count, const unsigned char* __restrict_
     for (int i = globalX(); i < count; i += gridDim.x * blockDim.x) atomicAdd(&blockBins[data[i]], 1);
     __syncthreads();
     atomicAdd(&bins[threadIdx.x], blockBins[threadIdx.x]);
+}
+
+extern "C" __global__ void gather(int count, const int* __restrict__ indexes, const float* __restrict__ table,
+                                  float* __restrict__ out) {
+    int i = globalX();
+    if (i < count) out[i] = table[indexes[i]];
+}
+
+extern "C" __global__ void scan(int count, const int* __restrict__ values, int* __restrict__ sums,
+                                int* __restrict__ totals) {
+    __shared__ int partial[BLOCK];
+    int local = threadIdx.x, i = globalX();
+    int sum = i < count ? values[i] : 0;
+    partial[local] = sum;
+    __syncthreads();
+#pragma unroll
+    for (int distance = 1; distance < BLOCK; distance *= 2) {
+        if (local >= distance) sum += partial[local - distance];
+        __syncthreads();
+        partial[local] = sum;
+        __syncthreads();
+    }
+    if (i < count) sums[i] = sum;
+    if (local == BLOCK - 1) totals[blockIdx.x] = sum;
+}
+
+extern "C" __global__ void transpose(int width, int height, const float* __restrict__ in, float* __restrict__ out) {
+    __shared__ float patch[PATCH][PATCH + 1];
+    int x = threadIdx.x, y = threadIdx.y, left = blockIdx.x * PATCH, top = blockIdx.y * PATCH;
+#pragma unroll
+    for (int j = 0; j < PATCH; j += PATCH_ROWS) {
+        if (left + x < width && top + y + j < height) patch[y + j][x] = in[(top + y + j) * width + left + x];
+    }
+    __syncthreads();
+#pragma unroll
+    for (int j = 0; j < PATCH; j += PATCH_ROWS) {
+        if (top + x < height && left + y + j < width) out[(left + y + j) * height + top + x] = patch[x][y + j];
+    }
+}
+
+extern "C" __global__ void convolution(int width, int height, const float* __restrict__ weights,
+                                       const float* __restrict__ in, float* __restrict__ out) {
+    int x = globalX(), y = globalY();
+    if (x >= width || y >= height) return;
+    float sum = 0;
+#pragma unroll
+    for (int dy = -RADIUS; dy <= RADIUS; dy++) {
+        int row = min(max(y + dy, 0), height - 1);
+#pragma unroll
+        for (int dx = -RADIUS; dx <= RADIUS; dx++) {
+            int column = min(max(x + dx, 0), width - 1);
+            sum += weights[(dy + RADIUS) * (2 * RADIUS + 1) + dx + RADIUS] * in[row * width + column];
+        }
+    }
+    out[y * width + x] = sum;
+}
+
+extern "C" __global__ void quantisedProduct(int columns, const char4* __restrict__ weights,
+                                            const __half* __restrict__ scales, const float4* __restrict__ vector,
+                                            float* __restrict__ product) {
+    __shared__ float partial[BLOCK];
+    int local = threadIdx.x, quads = columns / 4;
+    unsigned rowStart = blockIdx.x * quads;
+    float sum = 0;
+    for (int j = local; j < quads; j += BLOCK) {
+        char4 w = weights[rowStart + j];
+        float4 v = vector[j];
+        sum += __half2float(scales[(rowStart + j) / (GROUP / 4)]) * (w.x * v.x + w.y * v.y + w.z * v.z + w.w * v.w);
+    }
+    partial[local] = sum;
+    __syncthreads();
+    for (int stride = BLOCK / 2; stride > 0; stride >>= 1) {
+        if (local < stride) partial[local] += partial[local + stride];
+        __syncthreads();
+    }
+    if (local == 0) product[blockIdx.x] = partial[0];
+}
+
+extern "C" __global__ void sparse(int rows, const int* __restrict__ rowStarts, const int* __restrict__ columns,
+                                  const float* __restrict__ values, const float* __restrict__ vector,
+                                  float* __restrict__ product) {
+    int row = globalX();
+    if (row >= rows) return;
+    float sum = 0;
+    for (int k = rowStarts[row], end = rowStarts[row + 1]; k < end; k++) sum += values[k] * vector[columns[k]];
+    product[row] = sum;
+}
+
+extern "C" __global__ void binarySearch(int count, int length, const int* __restrict__ sorted,
+                                        const int* __restrict__ keys, int* __restrict__ places) {
+    int i = globalX();
+    if (i >= count) return;
+    int key = keys[i];
+    unsigned low = 0, high = length;
+    while (low < high) {
+        unsigned middle = (low + high) / 2;
+        if (sorted[middle] < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    places[i] = low;
+}
+
+extern "C" __global__ void kMeans(int count, int clusters, const float4* __restrict__ points,
+                                  const float4* __restrict__ centres, float4* __restrict__ sums,
+                                  int* __restrict__ sizes) {
+    int i = globalX();
+    if (i >= count) return;
+    float4 point = points[i];
+    int nearest = 0;
+    float least = __int_as_float(0x7f800000);
+    for (int cluster = 0; cluster < clusters; cluster++) {
+        float4 centre = centres[cluster];
+        float dx = point.x - centre.x, dy = point.y - centre.y, dz = point.z - centre.z, dw = point.w - centre.w;
+        float distance = dx * dx + dy * dy + dz * dz + dw * dw;
+        if (distance < least) {
+            least = distance;
+            nearest = cluster;
+        }
+    }
+    atomicAdd(&sums[nearest].x, point.x);
+    atomicAdd(&sums[nearest].y, point.y);
+    atomicAdd(&sums[nearest].z, point.z);
+    atomicAdd(&sums[nearest].w, point.w);
+    atomicAdd(&sizes[nearest], 1);
 }

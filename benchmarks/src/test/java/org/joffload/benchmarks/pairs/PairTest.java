@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** On the JVM, which needs no compiler. The kit's test runs all three forms as GPU code. */
+/** On the JVM, which needs no compiler. The kit's test runs all forms as GPU code. */
 final class PairTest {
     private static final OffloadRuntime RUNTIME =
             Offload.open(Map.of("OFFLOAD_DEVICE", "host", "OFFLOAD_CXX", "none", "OFFLOAD_CACHE_SIZE", "0"));
@@ -44,7 +44,7 @@ final class PairTest {
     @Test
     void aKernelThatLeavesOutABlockFails() {
         Work whole = Workloads.saxpy(Size.SMALL);
-        Work cutShort = new Work("", Grid.of(768).block(256), whole.count(), whole.arguments());
+        Work cutShort = new Work("", Grid.of(768).block(256), whole.counts(), whole.arguments());
 
         try (Trial trial = new Trial("saxpy", cutShort, DEVICE)) {
             assertThatThrownBy(() -> trial.runAndCheck(Form.CHECKED, PROGRAM))
@@ -72,7 +72,7 @@ final class PairTest {
 
     @Test
     void theTableComparesJavaWithHandWrittenCodeAndHasNoMeanAfterAFailure() {
-        PairTable table = new PairTable();
+        PairTable table = PairTable.ofTimes(List.of(Form.HAND_WRITTEN, Form.CHECKED, Form.UNCHECKED));
         table.add("a", "small", nanos(Spread.of(90, 100, 110), 800, 100));
         table.add("b", "large", nanos(Spread.of(1000), 2000, 4000));
 
@@ -80,7 +80,8 @@ final class PairTest {
                 .containsExactlyElementsOf(List.of(
                         "| a | small | 100 ns | 800 ns | 8.00 | 100 ns | 1.00 | 20% |",
                         "| b | large | 1.00 µs | 2.00 µs | 2.00 | 4.00 µs | 4.00 | 0% |",
-                        "| Geometric mean |  |  |  | 4.00 |  | 2.00 |  |"));
+                        "| Geometric mean |  |  |  | 4.00 |  | 2.00 |  |",
+                        "| Worst |  |  |  | 8.00 |  | 4.00 |  |"));
 
         table.addFailure("c");
         assertThat(table.text()).contains("| c | FAILED |").doesNotContain("mean");
