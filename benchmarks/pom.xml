@@ -82,4 +82,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- For scripts/test quick, which does without the vendors' compilers. -->
+    <profile>
+      <id>quick</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>**/counts/*Test.java</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -11,6 +11,7 @@ import org.joffload.benchmarks.calls.CallRows;
 import org.joffload.benchmarks.counts.CountsCommand;
 import org.joffload.benchmarks.gpu.GpuRows;
 import org.joffload.benchmarks.kernels.KernelRows;
+import org.joffload.benchmarks.pairs.ChecksCommand;
 import org.joffload.benchmarks.pairs.PairsCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "bench",
         description = "Compares JOffload with its peers. A ratio is the peer's time over ours.",
-        subcommands = {CountsCommand.class, PairsCommand.class})
+        subcommands = {CountsCommand.class, PairsCommand.class, ChecksCommand.class})
 public final class Main implements Callable<Integer> {
     @Parameters(paramLabel = "ROW", description = "Runs only the rows whose ids start like this.")
     private List<String> prefixes = new ArrayList<>();
@@ -54,7 +55,9 @@ public final class Main implements Callable<Integer> {
 
     /** Ends with 1 if a side failed or gave a wrong result. A missed target is only marked in the table. */
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Main()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+        System.exit(new CommandLine(new Main())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
     }
 
     @Override

@@ -4,7 +4,6 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.joffload.Device;
@@ -37,9 +36,8 @@ final class CountingProcess {
                             listings.folder().toString(),
                             listings.form().name()));
             pairs.forEach(pair -> command.add(pair.name()));
-            Map<String, String> environment =
-                    new HashMap<>(SimulatedCuda.environment(tools, scratch.folder().resolve("ptx")));
-            System.err.print(Tools.run(command, environment));
+            System.err.print(Tools.run(
+                    command, SimulatedCuda.environment(tools, scratch.folder().resolve("ptx"))));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -74,13 +72,15 @@ final class CountingProcess {
             }
             Launched launched = LaunchRecorder.take().orElseThrow();
             listCode(pair, launched, listings);
-            listings.write(pair, Listings.COUNTS, SimulatedCuda.takeCounts(launched.symbol()).text());
+            listings.write(
+                    pair,
+                    Listings.COUNTS,
+                    SimulatedCuda.takeCounts(launched.kernel().symbol()).text());
         }
     }
 
     private static void listCode(Pair pair, Launched launched, Listings listings) {
-        String heading = "// The kernel that ran is " + launched.symbol() + ".\n";
-        listings.write(pair, Listings.SOURCE, heading + launched.source().text());
-        listings.write(pair, Listings.PTX, heading + launched.ptx());
+        listings.write(pair, launched.kernel());
+        listings.write(pair, Listings.PTX, launched.ptx());
     }
 }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.joffload.OffloadException;
 import org.joffload.benchmarks.Unavailable;
 import org.joffload.benchmarks.pairs.Form;
 import org.joffload.benchmarks.pairs.PairChoice;
@@ -11,8 +12,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Prints the pairs' counts. It ends with 1 if a kernel fails or gives a wrong result. */
-@Command(name = "counts", description = "Counts the PTX instructions of Java kernels and hand-written CUDA, with no GPU.")
+/** Prints the pairs' counts, and what their machine code is like. It ends with 1 if a kernel fails or gives a wrong result. */
+@Command(
+        name = "counts",
+        description = "Compares the instructions of Java kernels with hand-written CUDA, with no GPU.")
 public final class CountsCommand implements Callable<Integer> {
     @Mixin
     private PairChoice choice = new PairChoice();
@@ -23,6 +26,9 @@ public final class CountsCommand implements Callable<Integer> {
             paramLabel = "FORM",
             description = "Of checked, fast-math and unchecked; all by default.")
     private List<Form> forms = List.of(Form.values());
+
+    @Option(names = "--ptx-only", description = "Leaves out the machine code.")
+    private boolean ptxOnly;
 
     @Option(names = "--listings", description = "The folder for the code that ran; ${DEFAULT-VALUE} by default.")
     private Path listings = Path.of("target/pairs");
@@ -44,12 +50,15 @@ public final class CountsCommand implements Callable<Integer> {
             Census census = Census.take(new Tools(tools), listings, choice.pairs(), withPeer);
             System.out.println("PTX instructions that a warp runs in the simulator. These are counts, not times.\n");
             System.out.print(census.table().text());
+            if (!ptxOnly) {
+                System.out.print("\n" + new Inspection(census, new Tools(tools)).text());
+            }
             System.err.println("The code that ran is in " + listings + ".");
             return 0;
         } catch (Unavailable e) {
-            System.out.println("The counts are not measured: " + e.getMessage());
+            System.out.println("The code is not measured: " + e.getMessage());
             return 0;
-        } catch (IllegalStateException e) {
+        } catch (IllegalStateException | OffloadException e) {
             System.err.println("counts: " + e.getMessage());
             return 1;
         }

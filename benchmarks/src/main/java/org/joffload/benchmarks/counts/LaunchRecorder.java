@@ -46,8 +46,8 @@ public final class LaunchRecorder implements PluginProvider {
     private final Map<PluginModule, Compiled> byModule = new ConcurrentHashMap<>();
     private final Map<PluginKernel, Launched> byKernel = new ConcurrentHashMap<>();
 
-    /** A kernel that was launched, and the whole of the module that it is in. */
-    record Launched(String symbol, Source source, String ptx) {}
+    /** A kernel that was launched, and the PTX of the module that it is in. */
+    record Launched(KernelSource kernel, String ptx) {}
 
     private record Compiled(Source source, String ptx) {}
 
@@ -117,7 +117,10 @@ public final class LaunchRecorder implements PluginProvider {
             case KernelInfo info
             when result instanceof PluginKernel kernel -> {
                 Compiled module = requireNonNull(byModule.get((PluginModule) target));
-                byKernel.put(kernel, new Launched(info.symbol(), module.source(), module.ptx()));
+                Source source = module.source();
+                byKernel.put(
+                        kernel,
+                        new Launched(new KernelSource(info.symbol(), source.text(), source.options()), module.ptx()));
             }
             case LaunchRequest launch -> LAST.set(byKernel.get(launch.kernel()));
             default -> {}

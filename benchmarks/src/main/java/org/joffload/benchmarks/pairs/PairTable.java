@@ -82,7 +82,8 @@ public final class PairTable {
     }
 
     private List<String> titles() {
-        List<String> titles = new ArrayList<>(List.of("Kernel", "Size", forms.getFirst().title()));
+        List<String> titles =
+                new ArrayList<>(List.of("Kernel", "Size", forms.getFirst().title()));
         compared().forEach(form -> titles.addAll(List.of(form.title(), "Ratio")));
         if (showsRange) {
             titles.add("Widest range");

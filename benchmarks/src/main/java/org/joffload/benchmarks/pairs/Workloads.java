@@ -220,9 +220,11 @@ final class Workloads {
         }
         float[] vector = floats(2, columns, -1, 1);
         float[] expected = new float[rows];
-        inParallel(rows, row -> expected[row] = (float) IntStream.range(row * columns, (row + 1) * columns)
-                .mapToDouble(i -> Float.float16ToFloat(scales[i / GROUP]) * weights[i] * vector[i % columns])
-                .sum());
+        inParallel(
+                rows,
+                row -> expected[row] = (float) IntStream.range(row * columns, (row + 1) * columns)
+                        .mapToDouble(i -> Float.float16ToFloat(scales[i / GROUP]) * weights[i] * vector[i % columns])
+                        .sum());
         return Work.of(
                 counted(rows, "rows of ") + number(columns),
                 linear(rows * BLOCK),

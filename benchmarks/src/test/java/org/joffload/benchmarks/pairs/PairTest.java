@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.classfile.Attributes;
+import java.lang.classfile.ClassFile;
 import java.util.List;
 import java.util.Map;
 import org.joffload.Device;
 import org.joffload.DeviceBuffer;
+import org.joffload.FastMath;
 import org.joffload.Grid;
 import org.joffload.Offload;
 import org.joffload.OffloadRuntime;
@@ -19,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** On the JVM, which needs no compiler. The kit's test runs all forms as GPU code. */
+/** On the JVM, which needs no compiler. {@code BudgetTest} runs all forms as GPU code. */
 final class PairTest {
     private static final OffloadRuntime RUNTIME =
             Offload.open(Map.of("OFFLOAD_DEVICE", "host", "OFFLOAD_CXX", "none", "OFFLOAD_CACHE_SIZE", "0"));
@@ -38,6 +43,21 @@ final class PairTest {
             trial.runAndCheck(Form.CHECKED, PROGRAM).run();
 
             assertThatCode(() -> trial.runAndCheck(Form.CHECKED, PROGRAM)).doesNotThrowAnyException();
+        }
+    }
+
+    @Test
+    void theClassFileOfTheFastMathFormHasTheAnnotation() throws IOException {
+        Class<?> kernels = Form.FAST_MATH.image().content().resourceOwner().orElseThrow();
+
+        try (InputStream file = kernels.getResourceAsStream("PairKernels.class")) {
+            assertThat(ClassFile.of()
+                            .parse(file.readAllBytes())
+                            .findAttribute(Attributes.runtimeVisibleAnnotations())
+                            .orElseThrow()
+                            .annotations())
+                    .extracting(annotation -> annotation.className().stringValue())
+                    .containsExactly(FastMath.class.descriptorString());
         }
     }
 
