@@ -52,6 +52,7 @@ public enum Platform {
 
     private static Map<String, String> inPrefix(Setup setup, String prefix, String icd) {
         return Map.of(
+                "OFFLOAD_DEVICE", "opencl",
                 "OCL_ICD_VENDORS", driver(setup, prefix + "/etc/OpenCL/vendors/" + icd),
                 "LD_LIBRARY_PATH", setup.tools().resolve(prefix).resolve("lib").toString());
     }

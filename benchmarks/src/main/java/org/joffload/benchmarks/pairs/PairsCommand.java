@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.joffload.Device;
 import org.joffload.DeviceInfo;
+import org.joffload.DeviceKind;
 import org.joffload.Launch;
 import org.joffload.Offload;
 import org.joffload.OffloadException;
@@ -46,15 +47,16 @@ public final class PairsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        List<Pair> pairs = choice.pairs();
         try (OffloadRuntime runtime = Offload.open()) {
-            return run(runtime.device());
+            return run(pairs, runtime.device());
         } catch (OffloadException e) {
             System.err.println("pairs: " + e.getMessage());
             return 1;
         }
     }
 
-    private int run(Device device) {
+    private int run(List<Pair> pairs, Device device) {
         DeviceInfo info = device.info();
         System.out.println("Device   " + info.id() + " (" + info.name() + ")");
         Map<Form, Program> programs = new EnumMap<>(Form.class);
@@ -62,7 +64,7 @@ public final class PairsCommand implements Callable<Integer> {
             programs.put(form, device.load(form.image()));
         }
         PairTable table = PairTable.ofTimes(forms);
-        for (Pair pair : choice.pairs()) {
+        for (Pair pair : pairs) {
             measure(pair, device, programs, table);
         }
         if (Simulation.isSimulated(info.name())) {
@@ -71,6 +73,9 @@ public final class PairsCommand implements Callable<Integer> {
             System.out.println("No times are given, because those of a brief run say nothing about speed.");
         } else {
             System.out.print("\n" + table.text());
+            if (info.kind() == DeviceKind.GPU && forms.getFirst() == Form.HAND_WRITTEN) {
+                System.out.println("\nThe aim is a ratio of 1.1.");
+            }
         }
         return table.anyFailed() ? 1 : 0;
     }

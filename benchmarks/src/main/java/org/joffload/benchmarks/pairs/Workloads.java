@@ -185,7 +185,8 @@ final class Workloads {
         float[] in = floats(1, width * height, 0, 1);
         float[] expected = new float[in.length];
         inParallel(in.length, i -> expected[i % width * height + i / width] = in[i]);
-        Grid grid = Grid.of(width, Math.ceilDiv(height, PATCH) * PATCH_ROWS).block(PATCH, PATCH_ROWS);
+        long patchesDown = Math.ceilDiv(height, PATCH);
+        Grid grid = Grid.of(width, patchesDown * PATCH_ROWS).block(PATCH, PATCH_ROWS);
         return Work.of(area(width, height), grid, width, height, in, Floats.fromZeros(expected, 0));
     }
 
