@@ -126,6 +126,7 @@
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
                 <include>**/requests/*Test.java</include>
+                <include>**/variants/OverwriteTest.java</include>
               </includes>
               <reportNameSuffix>gcc</reportNameSuffix>
               <systemPropertyVariables>
@@ -214,6 +215,7 @@
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
                 <include>**/requests/*Test.java</include>
+                <include>**/variants/ChoiceTest.java</include>
               </includes>
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
@@ -235,6 +237,8 @@
                 <include>**/conformance/*Test.java</include>
                 <include>**/opencl/*Test.java</include>
                 <include>**/oclgrind/*Test.java</include>
+                <include>**/variants/ChoiceTest.java</include>
+                <include>**/variants/OverwriteTest.java</include>
               </includes>
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
@@ -266,6 +270,7 @@
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
                 <include>**/requests/*Test.java</include>
+                <include>**/variants/*Test.java</include>
               </includes>
               <reportNameSuffix>cuda</reportNameSuffix>
               <systemPropertyVariables>
@@ -317,6 +322,7 @@
                 <include>**/amdgpu/*Test.java</include>
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
+                <include>**/variants/ChoiceTest.java</include>
               </includes>
               <reportNameSuffix>hip6</reportNameSuffix>
               <systemPropertyVariables>

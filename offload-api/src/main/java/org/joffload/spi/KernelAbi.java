@@ -22,7 +22,7 @@ public enum KernelAbi {
     /** The size of the fault record. */
     public static final int FAULT_RECORD_BYTES = 9 * Integer.BYTES;
 
-    private static final int AXES = 3;
+    static final int AXES = 3;
 
     /** What a hidden parameter holds. */
     public enum Role {

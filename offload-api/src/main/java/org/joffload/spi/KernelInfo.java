@@ -20,9 +20,16 @@ public record KernelInfo(
         List<ParameterInfo> parameters,
         Optional<Extent> requiredBlock,
         Optional<TranslatedKernel> translated) {
-    /** Copies the list. */
+    /**
+     * Copies the list.
+     *
+     * @throws IllegalArgumentException if its formulas ask about a parameter or an axis that it does not have
+     */
     public KernelInfo {
         parameters = List.copyOf(parameters);
+        if (translated.isPresent()) {
+            translated.get().formulas().checkAreAbout(parameters);
+        }
     }
 
     /** Describes a kernel that no front end wrote. */

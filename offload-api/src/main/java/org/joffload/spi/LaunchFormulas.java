@@ -1,5 +1,6 @@
 package org.joffload.spi;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 
@@ -17,11 +18,63 @@ public record LaunchFormulas(List<Step> steps, List<Integer> assumptions, Map<In
     /** Asks nothing. */
     public static final LaunchFormulas NONE = new LaunchFormulas(List.of(), List.of(), Map.of());
 
-    /** Copies the collections. */
+    /**
+     * Copies the collections.
+     *
+     * @throws IllegalArgumentException if a step is named that is not there or not earlier, or if one of {@code overwritten}
+     *     rests on an offset, a misalignment or an overlap
+     */
     public LaunchFormulas {
         steps = List.copyOf(steps);
         assumptions = List.copyOf(assumptions);
         overwritten = Map.copyOf(overwritten);
+        BitSet onAddress = restingOnAddresses(steps);
+        for (int step : assumptions) {
+            checkIsAmong(steps.size(), step);
+        }
+        for (int step : overwritten.values()) {
+            checkIsAmong(steps.size(), step);
+            if (onAddress.get(step)) {
+                throw new IllegalArgumentException(
+                        "step " + step + " says what is overwritten, and rests on an address");
+            }
+        }
+    }
+
+    private static BitSet restingOnAddresses(List<Step> steps) {
+        BitSet found = new BitSet();
+        for (int index = 0; index < steps.size(); index++) {
+            if (steps.get(index) instanceof Operation operation) {
+                checkIsAmong(index, operation.left());
+                checkIsAmong(index, operation.right());
+                found.set(index, found.get(operation.left()) || found.get(operation.right()));
+            } else if (steps.get(index) instanceof Input input) {
+                found.set(index, input.quantity().isOfAddress());
+            }
+        }
+        return found;
+    }
+
+    private static void checkIsAmong(int count, int step) {
+        if (step < 0 || step >= count) {
+            throw new IllegalArgumentException("a formula uses step " + step + " where there are " + count);
+        }
+    }
+
+    /** Throws an {@link IllegalArgumentException} if these ask for what a kernel with those parameters does not have. */
+    void checkAreAbout(List<ParameterInfo> parameters) {
+        for (Step step : steps) {
+            if (step instanceof Input input && !input.quantity().isKnownOf(input.subject(), parameters)) {
+                throw new IllegalArgumentException(
+                        "a formula asks for " + input.quantity() + " " + input.subject() + ", which there is not");
+            }
+        }
+        for (int pointer : overwritten.keySet()) {
+            if (!Quantity.LENGTH.isKnownOf(pointer, parameters)) {
+                throw new IllegalArgumentException(
+                        "a formula says that " + pointer + " is overwritten, which is no pointer");
+            }
+        }
     }
 
     /** One step. */
@@ -63,10 +116,39 @@ public record LaunchFormulas(List<Step> steps, List<Integer> assumptions, Map<In
         BLOCK_SIZE,
         /** A pointer's {@link KernelAbi.Role#OFFSET}. */
         OFFSET,
-        /** The address of a pointer's first element, modulo 16. */
+        /** The address of a pointer's first element, modulo 16. It is 1 if it is not known, and 0 if there is no element. */
         MISALIGNMENT,
         /** 0 if no other argument can share a byte with this pointer's elements, and otherwise 1. */
-        OVERLAPS
+        OVERLAPS;
+
+        private boolean isOfAddress() {
+            return this == OFFSET || this == MISALIGNMENT || this == OVERLAPS;
+        }
+
+        private boolean isKnownOf(int subject, List<ParameterInfo> parameters) {
+            if (this == ITEMS || this == BLOCK_SIZE) {
+                return subject >= 0 && subject < KernelAbi.AXES;
+            }
+            if (subject < 0 || subject >= parameters.size()) {
+                return false;
+            }
+            ParameterInfo parameter = parameters.get(subject);
+            return this == ARGUMENT
+                    ? parameter.kind() == ParameterInfo.Kind.SCALAR
+                            && parameter
+                                    .scalar()
+                                    .filter(type -> isInteger(type, parameter.size()))
+                                    .isPresent()
+                    : parameter.kind() == ParameterInfo.Kind.POINTER
+                            && parameter.scalar().isPresent();
+        }
+
+        private static boolean isInteger(Scalar type, int size) {
+            return switch (type) {
+                case BOOL, INT8, UINT8, INT16, UINT16, INT32, UINT32, INT64, UINT64 -> type.size() == size;
+                case HALF, FLOAT, DOUBLE, FLOAT16, BFLOAT16 -> false;
+            };
+        }
     }
 
     /** An operation on {@code long}s. It wraps around as Java's do, and a division by zero gives 0. */

@@ -36,10 +36,36 @@ public record TranslatedKernel(
      */
     public record BuiltVariant(Variant variant, KernelInfo kernel) {}
 
-    /** Copies the lists. */
+    /**
+     * Copies the lists.
+     *
+     * @throws IllegalArgumentException if a variant makes an assumption that the formulas do not have
+     */
     public TranslatedKernel {
         faults = List.copyOf(faults);
         variants = List.copyOf(variants);
+        int count = formulas.assumptions().size();
+        for (BuiltVariant built : variants) {
+            if (built.variant().assumptions().stream().anyMatch(index -> index < 0 || index >= count)) {
+                throw new IllegalArgumentException(
+                        "the formulas have " + count + " assumptions, which do not cover the " + built.variant());
+            }
+        }
+    }
+
+    /** Returns this record with other variants. */
+    public TranslatedKernel withVariants(List<BuiltVariant> others) {
+        return new TranslatedKernel(
+                refusal,
+                abi,
+                needsBlock,
+                blockPerThread,
+                maxBlockThreads,
+                sharedBytes,
+                faults,
+                formulas,
+                others,
+                checkConstants);
     }
 
     /** Describes a kernel that could not be translated. */

@@ -2,6 +2,8 @@ package org.joffload.spi;
 
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeSet;
 import org.joffload.Extent;
 
 /**
@@ -15,5 +17,21 @@ public record Variant(Optional<Extent> block, Set<Integer> assumptions) {
     /** Copies the set. */
     public Variant {
         assumptions = Set.copyOf(assumptions);
+    }
+
+    /** Returns words for a log, such as {@code variant for blocks of 256 x 1 x 1, assuming 0-3 7}. */
+    @Override
+    public String toString() {
+        StringJoiner runs = new StringJoiner(" ").setEmptyValue("nothing");
+        for (int first : new TreeSet<>(assumptions)) {
+            if (!assumptions.contains(first - 1)) {
+                int last = first;
+                while (assumptions.contains(last + 1)) {
+                    last++;
+                }
+                runs.add(first == last ? Integer.toString(first) : first + "-" + last);
+            }
+        }
+        return "variant for " + block.map(size -> "blocks of " + size).orElse("any block") + ", assuming " + runs;
     }
 }

@@ -23,16 +23,19 @@ import org.jspecify.annotations.Nullable;
 /** A buffer, or a view of a buffer, a global or mapped data. */
 final class ManagedBuffer extends Buffer implements DeviceBuffer {
     private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
+    private static final String CLOSED_VIEW = "the view, or its parent, is closed";
 
     private final boolean ownsMemory;
+    private final boolean isWrapped;
 
-    private ManagedBuffer(Span span, Content content, @Nullable Parent parent, boolean ownsMemory) {
+    private ManagedBuffer(Span span, Content content, @Nullable Parent parent, boolean ownsMemory, boolean isWrapped) {
         super(span, content, parent);
         this.ownsMemory = ownsMemory;
+        this.isWrapped = isWrapped;
     }
 
     static ManagedBuffer allocate(DeviceMemory memory, MemoryLayout element, long bytes, Consumer<Span> initialise) {
-        return owning(memory.allocate(bytes, "the buffer", Damage.ofBuffer(), initialise), element, null);
+        return owning(memory.allocate(bytes, "the buffer", Damage.ofBuffer(), initialise), element, null, false);
     }
 
     static ManagedBuffer wrap(DeviceMemory memory, Object handle, MemoryLayout element, long bytes) {
@@ -40,21 +43,30 @@ final class ManagedBuffer extends Buffer implements DeviceBuffer {
                 ? new Parent(
                         segment.scope()::isAlive, "the buffer, or the arena of the segment that it wraps, is closed")
                 : null;
-        return owning(memory.wrap(handle, element, bytes), element, arena);
+        return owning(memory.wrap(handle, element, bytes), element, arena, true);
     }
 
     /** Returns a view of memory that something else owns. */
     static ManagedBuffer view(Span span, Content content, BooleanSupplier ownerIsOpen) {
-        return new ManagedBuffer(span, content, new Parent(ownerIsOpen, "the view, or its parent, is closed"), false);
+        return new ManagedBuffer(span, content, new Parent(ownerIsOpen, CLOSED_VIEW), false, false);
     }
 
     static ManagedBuffer of(DeviceBuffer buffer) {
         return Handles.own(ManagedBuffer.class, buffer, "a buffer");
     }
 
-    private static ManagedBuffer owning(Span span, MemoryLayout element, @Nullable Parent parent) {
+    private static ManagedBuffer owning(Span span, MemoryLayout element, @Nullable Parent parent, boolean isWrapped) {
         span.owner().closeWhenDropped(span.lease());
-        return new ManagedBuffer(span, Content.of(element, false), parent, true);
+        return new ManagedBuffer(span, Content.of(element, false), parent, true, isWrapped);
+    }
+
+    private ManagedBuffer viewOfThis(Span part, Content seenAs) {
+        return new ManagedBuffer(part, seenAs, new Parent(this::isOpen, CLOSED_VIEW), false, isWrapped);
+    }
+
+    @Override
+    public boolean isWrapped() {
+        return isWrapped;
     }
 
     private Span escapingSpan() {
@@ -94,7 +106,7 @@ final class ManagedBuffer extends Buffer implements DeviceBuffer {
                     "cannot slice " + count + " elements from element " + firstElement + ": the buffer has " + count());
         }
         long size = content.element().byteSize();
-        return view(span().slice(firstElement * size, count * size), content, this::isOpen);
+        return viewOfThis(span().slice(firstElement * size, count * size), content);
     }
 
     @Override
@@ -105,7 +117,7 @@ final class ManagedBuffer extends Buffer implements DeviceBuffer {
             throw new IllegalArgumentException("cannot view a slice at byte " + span.offset() + " as " + other
                     + ": it must start at a multiple of " + alignment);
         }
-        return view(span(), Content.of(other, content.isReadOnly()), this::isOpen);
+        return viewOfThis(span(), Content.of(other, content.isReadOnly()));
     }
 
     @Override

@@ -86,11 +86,11 @@ public final class ManagedDevice implements Device {
         LoadedProgram.Site site =
                 new LoadedProgram.Site(device.memory(), device.mappings(), device.resources(), device.releases());
         return context.images()
-                .loadProgram(
+                .load(
                         candidate,
                         plugin(),
-                        (image, source) -> new ManagedProgram(
-                                this, device.queues(), new LoadedProgram(site, candidate.name(), image, source)));
+                        image -> new ManagedProgram(
+                                this, device.queues(), new LoadedProgram(site, candidate.name(), image)));
     }
 
     /** The caller is inside the runtime's gate. */

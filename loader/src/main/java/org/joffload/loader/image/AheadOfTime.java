@@ -41,10 +41,10 @@ public final class AheadOfTime {
         return new Candidate.Foreign(image.content(), image.frontend(), translation.kernels());
     }
 
-    /** Returns the source that a front end writes for an image. */
+    /** Returns the source that a front end writes for an image, with the usual variants. */
     public String generatedSource(KernelImage image, Dialect dialect) {
         if (images.candidates(image).getFirst() instanceof Candidate.Foreign foreign
-                && foreign.frontend().translate(foreign.content(), dialect)
+                && Translations.withUsualVariants(foreign.frontend().translate(foreign.content(), dialect))
                         instanceof Translation.ToSource translation) {
             return translation.source().text();
         }
@@ -77,7 +77,7 @@ public final class AheadOfTime {
     private Image build(List<Candidate> candidates, String name, CompileTarget target) {
         Ranking ranking = Ranking.of(candidates, name, target);
         Candidate best = ranking.best().orElseThrow(() -> Ranking.nothingFits(name, ranking.refusals()));
-        Image built = images.load(best, target, binary -> binary);
+        Image built = images.buildWhole(best, target);
         if (built.info().obstacle().isPresent()) {
             throw new ImageException(best.name() + " for " + name + ": "
                     + built.info().obstacle().get());

@@ -2,7 +2,12 @@ package org.joffload.loader.image;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
+import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -11,10 +16,14 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.joffload.Extent;
 import org.joffload.internal.JarChecksum;
+import org.joffload.loader.records.RecordCodec;
 import org.joffload.spi.Dialect;
 import org.joffload.spi.Image;
+import org.joffload.spi.KernelInfo;
 import org.joffload.spi.Source;
+import org.joffload.spi.Variant;
 
 /** Names content by its SHA-256. */
 final class CacheKey {
@@ -46,9 +55,30 @@ final class CacheKey {
                 digest,
                 List.of(
                         dialect.language().name(),
-                        dialect.blockPerThread() + " " + dialect.maxSharedBytes() + " "
-                                + new TreeSet<>(dialect.lacks())));
+                        dialect.blockPerThread() + " " + dialect.maxSharedBytes() + " " + new TreeSet<>(dialect.lacks())
+                                + " " + new TreeSet<>(dialect.extensions())));
         return Optional.of(HexFormat.of().formatHex(digest.digest()));
+    }
+
+    /** Names a variant's place, by the translation's place and what that read. */
+    static String of(String translation, String inputs, KernelInfo kernel, Variant variant) {
+        MessageDigest digest = sha256();
+        add(digest, List.of(translation, inputs, of(kernel)));
+        add(digest, variant.block().map(Extent::toString).stream().toList());
+        add(digest, variant.assumptions().stream().sorted().map(String::valueOf).toList());
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
+    /** Names all that is stored of a kernel, its formulas among it. */
+    static String of(KernelInfo kernel) {
+        MessageDigest digest = sha256();
+        try (DataOutputStream out =
+                new DataOutputStream(new DigestOutputStream(OutputStream.nullOutputStream(), digest))) {
+            RecordCodec.writeKernels(out, List.of(kernel));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return HexFormat.of().formatHex(digest.digest());
     }
 
     static String of(Image ir, String compilerIdentity) {

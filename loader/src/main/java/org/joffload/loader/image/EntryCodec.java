@@ -11,12 +11,13 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
+import org.joffload.loader.records.RecordCodec;
 import org.joffload.spi.Image;
 
 /** The bytes of a cache entry: an image or a translation, and then a CRC-32C. */
 final class EntryCodec {
     /** Part of every key, so entries of another layout are never opened. */
-    static final String LAYOUT = "entry 3, record " + RecordCodec.VERSION;
+    static final String LAYOUT = "entry 4, record " + RecordCodec.VERSION;
 
     private EntryCodec() {}
 
@@ -37,13 +38,15 @@ final class EntryCodec {
         DataOutputStream out = new DataOutputStream(bytes);
         RecordCodec.writeKernels(out, past.kernels());
         out.writeUTF(past.binaryKey());
+        out.writeBoolean(past.hasSpecialiser());
         out.write(past.inputs().getBytes(UTF_8));
         return withChecksum(bytes);
     }
 
     static PastTranslation decodeTranslation(byte[] entry) throws IOException {
         DataInputStream in = checked(entry);
-        return new PastTranslation(RecordCodec.readKernels(in), in.readUTF(), new String(in.readAllBytes(), UTF_8));
+        return new PastTranslation(
+                RecordCodec.readKernels(in), in.readUTF(), in.readBoolean(), new String(in.readAllBytes(), UTF_8));
     }
 
     private static byte[] withChecksum(ByteArrayOutputStream bytes) throws IOException {

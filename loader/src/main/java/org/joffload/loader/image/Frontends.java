@@ -11,6 +11,7 @@ import org.joffload.spi.Image;
 import org.joffload.spi.ImageContent;
 import org.joffload.spi.ImageFormat;
 import org.joffload.spi.KernelInfo;
+import org.joffload.spi.TranslatedKernel.BuiltVariant;
 
 /** Finds the front end for an image, and joins what it knows about kernels with what a compiler made of them. */
 final class Frontends {
@@ -33,14 +34,20 @@ final class Frontends {
     static Image withKernels(Image compiled, List<KernelInfo> kernels) {
         Map<String, String> symbols = new HashMap<>();
         compiled.info().kernels().forEach(kernel -> symbols.put(kernel.name(), kernel.symbol()));
-        List<KernelInfo> joined = kernels.stream()
-                .map(kernel -> new KernelInfo(
-                        kernel.name(),
-                        symbols.getOrDefault(kernel.symbol(), kernel.symbol()),
-                        kernel.parameters(),
-                        kernel.requiredBlock(),
-                        kernel.translated()))
-                .toList();
+        List<KernelInfo> joined =
+                kernels.stream().map(kernel -> withSymbols(kernel, symbols)).toList();
         return new Image(compiled.info().with(joined, List.of()), compiled.bytes());
+    }
+
+    private static KernelInfo withSymbols(KernelInfo kernel, Map<String, String> symbols) {
+        return new KernelInfo(
+                kernel.name(),
+                symbols.getOrDefault(kernel.symbol(), kernel.symbol()),
+                kernel.parameters(),
+                kernel.requiredBlock(),
+                kernel.translated()
+                        .map(translated -> translated.withVariants(translated.variants().stream()
+                                .map(built -> new BuiltVariant(built.variant(), withSymbols(built.kernel(), symbols)))
+                                .toList())));
     }
 }

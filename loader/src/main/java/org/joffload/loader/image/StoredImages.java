@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.zip.CRC32C;
 import org.joffload.ImageException;
 import org.joffload.formats.Payload;
+import org.joffload.loader.records.RecordCodec;
 import org.joffload.spi.Image;
 
 /**

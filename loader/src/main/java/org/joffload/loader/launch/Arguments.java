@@ -1,6 +1,7 @@
 package org.joffload.loader.launch;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -16,6 +17,7 @@ import org.joffload.loader.memory.Span;
 import org.joffload.loader.values.Aggregates;
 import org.joffload.loader.values.ArgumentMismatch;
 import org.joffload.loader.values.Scalars;
+import org.joffload.spi.LaunchFormulas.Quantity;
 import org.joffload.spi.ParameterInfo;
 import org.joffload.spi.Scalar;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,10 @@ final class Arguments {
     // Host data that is not empty and has no place yet, and the index of the parameter for each.
     private List<MappedData> hostData = List.of();
     private int[] parametersOfData = NONE;
+    // The parameters of which the launch needs no earlier content, if any were looked for.
+    private @Nullable BitSet overwritten;
     private long localBytes;
+    private boolean hasWrappedMemory;
 
     Arguments(LoadedKernel kernel, @Nullable Object[] arguments) {
         this.kernel = kernel;
@@ -64,6 +69,34 @@ final class Arguments {
 
     List<MappedData> hostData() {
         return hostData;
+    }
+
+    /** Prepares {@link #isOverwritten}, before the host data has a place. */
+    void findOverwrittenData(Overwrites overwrites, LaunchPlan plan) {
+        LaunchFacts placed = factsFor(plan);
+        overwritten = overwrites.in((quantity, subject) -> {
+            for (int piece = 0; quantity == Quantity.LENGTH && piece < hostData.size(); piece++) {
+                if (parametersOfData[piece] == subject) {
+                    return layout.elementsIn(
+                            subject, hostData.get(piece).range().bytes());
+                }
+            }
+            return placed.valueOf(quantity, subject);
+        });
+    }
+
+    /** Returns whether the launch reads none of a piece of {@link #hostData}, and writes all of it unless it faults. */
+    boolean isOverwritten(int piece) {
+        if (overwritten == null || !overwritten.get(parametersOfData[piece])) {
+            return false;
+        }
+        HostRange range = hostData.get(piece).range();
+        for (int other = 0; other < hostData.size(); other++) {
+            if (other != piece && hostData.get(other).range().overlaps(range)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Points the parameter of one piece of {@link #hostData} at device memory. */
@@ -150,7 +183,11 @@ final class Arguments {
     }
 
     PackedLaunch pack(LaunchPlan plan) {
-        return new PackedLaunch(kernel, plan, values, spans, views);
+        return new PackedLaunch(kernel, factsFor(plan), views);
+    }
+
+    private LaunchFacts factsFor(LaunchPlan plan) {
+        return new LaunchFacts(layout, plan, values, spans, hasWrappedMemory);
     }
 
     private IllegalArgumentException refusal(int index, String reason) {
@@ -213,6 +250,7 @@ final class Arguments {
             views = views.isEmpty() ? new ArrayList<>() : views;
             views.add(buffer);
         }
+        hasWrappedMemory |= buffer.isWrapped();
         checkLength(index, span.bytes());
         place(index, span);
     }

@@ -85,7 +85,8 @@ final class CallData implements AutoCloseable {
             }
         }
         for (int index = 0; index < copies.length; index++) {
-            if (moves(index, Direction.IN)) {
+            boolean isNeedless = copies[index] != null && arguments.isOverwritten(index);
+            if (moves(index, Direction.IN) && !isNeedless) {
                 write(index);
             }
         }

@@ -7,6 +7,7 @@ import org.joffload.spi.FaultSite;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.Scalar;
 import org.joffload.spi.TranslatedKernel;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the fault record of a {@link TranslatedKernel} into an exception, whose stack trace is the kernel's. */
 final class FaultReport implements Function<int[], KernelFaultException> {
@@ -18,10 +19,16 @@ final class FaultReport implements Function<int[], KernelFaultException> {
     private final List<FaultSite> sites;
     private final String device;
 
-    FaultReport(KernelInfo info, String device) {
+    private FaultReport(String kernel, List<FaultSite> sites, String device) {
+        this.kernel = kernel;
+        this.sites = sites;
         this.device = device;
-        kernel = info.name();
-        sites = info.translated().orElseThrow().faults();
+    }
+
+    /** Returns null if the code, which may be a variant of the kernel, reports no faults. */
+    static @Nullable FaultReport of(String kernel, KernelInfo code, String device) {
+        List<FaultSite> sites = code.translated().map(TranslatedKernel::faults).orElse(List.of());
+        return sites.isEmpty() ? null : new FaultReport(kernel, sites, device);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package org.joffload.loader.launch;
 
+import static java.util.Objects.requireNonNull;
+
+import org.joffload.Extent;
 import org.joffload.Grid;
 import org.joffload.spi.LaunchShape;
 import org.jspecify.annotations.Nullable;
@@ -17,5 +20,15 @@ record LaunchPlan(
         @Nullable LaunchShape shape) {
     boolean isEmpty() {
         return shape == null;
+    }
+
+    /** The plan is a translated kernel's, and is not empty. */
+    Extent block() {
+        return requireNonNull(blocks).block().orElseThrow();
+    }
+
+    /** A grid is rounded up only to blocks that the user named. The plan is not empty. */
+    Extent itemsToRun() {
+        return grid.block().isPresent() ? requireNonNull(blocks).items() : grid.size();
     }
 }

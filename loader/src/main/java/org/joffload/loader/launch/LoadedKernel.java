@@ -32,19 +32,18 @@ public final class LoadedKernel implements Precondition {
 
     private final Home home;
     private final KernelInfo info;
-    private final PluginKernel plugin;
-    private final KernelLimits limits;
+    private final KernelForm general;
     private final ParameterLayout layout;
     private final GridPlanner planner;
     private final @Nullable HiddenParameters hidden;
-    private final Effect.KernelTraits traits;
+    private final @Nullable VariantChooser variants;
+    private final @Nullable Overwrites overwrites;
     private final boolean takesBooleans;
 
-    public LoadedKernel(Home home, KernelInfo info, PluginKernel plugin) {
+    public LoadedKernel(Home home, KernelInfo info, PluginKernel plugin, VariantSource variantSource) {
         this.home = home;
         this.info = info;
-        this.plugin = plugin;
-        limits = plugin.limits();
+        KernelLimits limits = plugin.limits();
         layout = new ParameterLayout(info);
         planner = new GridPlanner(info, device().info(), limits, plugin.blocksToFillDevice());
         hidden = info.translated().isPresent() ? new HiddenParameters(info, layout) : null;
@@ -53,13 +52,16 @@ public final class LoadedKernel implements Precondition {
         for (int index = 0; index < writes.length; index++) {
             writes[index] = !layout.parameter(index).readOnly();
         }
-        traits = new Effect.KernelTraits(
+        Effect.KernelTraits traits = new Effect.KernelTraits(
                 info.name(),
                 writes,
                 home.globals().toArray(new ByteRange[0]),
-                hidden != null && hidden.canFault() ? new FaultReport(info, device().id()) : null,
+                FaultReport.of(info.name(), info, device().id()),
                 // Only the host survives such a kernel's fault, and its markers are cheap.
                 hidden == null && device().info().kind() == DeviceKind.HOST);
+        general = new KernelForm("", info, plugin, limits, traits);
+        variants = VariantChooser.of(general, variantSource, device(), home.program());
+        overwrites = Overwrites.of(info);
     }
 
     public DeviceContext device() {
@@ -71,11 +73,11 @@ public final class LoadedKernel implements Precondition {
     }
 
     public PluginKernel plugin() {
-        return plugin;
+        return general.plugin();
     }
 
     public KernelLimits limits() {
-        return limits;
+        return general.limits();
     }
 
     /** Checks and packs a launch. Its host data must be held by regions. */
@@ -91,8 +93,8 @@ public final class LoadedKernel implements Precondition {
     /** Launches on a queue and waits, with the copies that the host data needs. The caller is inside the runtime's gate. */
     public void run(WorkQueue queue, Grid grid, @Nullable Object[] arguments) {
         if (takesBooleans) {
-            // The table sees only the stand-ins, so it cannot make calls on one array take turns.
-            synchronized (home.mappings().turnForBooleans()) {
+            try (BooleanTurn turn = new BooleanTurn(info.parameters(), arguments)) {
+                turn.await();
                 BooleanArrays booleans = new BooleanArrays(info, arguments);
                 runChecked(queue, grid, new Arguments(this, booleans.asBytes()));
                 booleans.copyBack();
@@ -107,6 +109,9 @@ public final class LoadedKernel implements Precondition {
         if (!checked.hasHostData()) {
             checked.pack(plan).runOn(queue);
             return;
+        }
+        if (overwrites != null && !plan.isEmpty()) {
+            checked.findOverwrittenData(overwrites, plan);
         }
         try (CallData data = new CallData(this, checked)) {
             data.arrange();
@@ -138,8 +143,14 @@ public final class LoadedKernel implements Precondition {
         return layout;
     }
 
-    Effect.KernelTraits traits() {
-        return traits;
+    KernelForm general() {
+        return general;
+    }
+
+    /** Returns null if every launch runs the general kernel. */
+    @Nullable
+    VariantChooser variants() {
+        return variants;
     }
 
     @Override

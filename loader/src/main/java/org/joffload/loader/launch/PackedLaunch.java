@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class PackedLaunch implements Step, LaunchRequest {
     private final LoadedKernel kernel;
     private final LaunchPlan plan;
+    private final KernelForm form;
+    private final @Nullable LaunchShape shape;
     private final byte[] values;
     // Null for a translated kernel, whose request has values of its own.
     private final @Nullable MemorySegment segment;
@@ -38,21 +40,26 @@ public final class PackedLaunch implements Step, LaunchRequest {
     // The request of a translated kernel names a fault record. Keeping the last lets a bound launch allocate nothing.
     private @Nullable TranslatedLaunch translated;
 
-    PackedLaunch(LoadedKernel kernel, LaunchPlan plan, byte[] values, @Nullable Span[] spans, List<Buffer> views) {
+    /** It may compile a variant, which is chosen for this very memory. */
+    PackedLaunch(LoadedKernel kernel, LaunchFacts launch, List<Buffer> views) {
         this.kernel = kernel;
-        this.plan = plan;
-        this.values = values;
-        segment = kernel.hidden() == null ? MemorySegment.ofArray(values) : null;
-        this.spans = spans;
         this.views = views;
+        plan = launch.plan();
+        values = launch.values();
+        spans = launch.spans();
+        VariantChooser variants = kernel.variants();
+        VariantChooser.Choice choice = variants == null || plan.isEmpty() ? null : variants.choose(launch);
+        form = choice == null ? kernel.general() : choice.form();
+        shape = choice == null ? plan.shape() : choice.shape();
         HiddenParameters hidden = kernel.hidden();
-        int number = hidden == null || plan.isEmpty() ? 0 : hidden.fillIn(values, plan, spans);
+        segment = hidden == null ? MemorySegment.ofArray(values) : null;
+        int number = hidden == null || plan.isEmpty() ? 0 : hidden.fillIn(launch, form.canFault());
         @Nullable ByteRange[] ranges = new ByteRange[spans.length];
         for (int index = 0; index < spans.length; index++) {
             Span span = spans[index];
             ranges[index] = span == null ? null : span.range();
         }
-        effect = plan.isEmpty() ? Effect.none() : new Effect.Launched(kernel.traits(), ranges, number);
+        effect = plan.isEmpty() ? Effect.none() : new Effect.Launched(form.traits(), ranges, number);
     }
 
     public DeviceContext device() {
@@ -129,7 +136,7 @@ public final class PackedLaunch implements Step, LaunchRequest {
 
     /** Returns whether the kernel may write to its fault record. */
     public boolean canFault() {
-        return kernel.traits().describer() != null;
+        return form.canFault();
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -150,7 +157,7 @@ public final class PackedLaunch implements Step, LaunchRequest {
 
     @Override
     public Activity activity() {
-        return new Activity.Launch(kernel.info().name(), plan.grid(), device().id());
+        return new Activity.Launch(kernel.info().name(), plan.grid(), device().id(), form.variant());
     }
 
     @Override
@@ -160,12 +167,12 @@ public final class PackedLaunch implements Step, LaunchRequest {
 
     @Override
     public PluginKernel kernel() {
-        return kernel.plugin();
+        return form.plugin();
     }
 
     @Override
     public LaunchShape shape() {
-        return requireNonNull(plan.shape());
+        return requireNonNull(shape);
     }
 
     @Override

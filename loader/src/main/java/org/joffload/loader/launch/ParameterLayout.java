@@ -52,6 +52,27 @@ final class ParameterLayout {
                         : Scalars.unconvertedBits(parameter.size(), value));
     }
 
+    /** Returns an integer or a boolean that has been put, widened as Java does. */
+    long integerAt(byte[] values, int index) {
+        int offset = offsets[index];
+        return switch (parameters[index].scalar().orElseThrow()) {
+            case INT8 -> values[offset];
+            case BOOL, UINT8 -> Byte.toUnsignedLong(values[offset]);
+            case INT16 -> (short) SHORTS.get(values, offset);
+            case UINT16 -> Short.toUnsignedLong((short) SHORTS.get(values, offset));
+            case INT32 -> (int) INTS.get(values, offset);
+            case UINT32 -> Integer.toUnsignedLong((int) INTS.get(values, offset));
+            default -> (long) LONGS.get(values, offset);
+        };
+    }
+
+    /** Returns how many of the primitives that a parameter points to lie in so many bytes. */
+    long elementsIn(int index, long bytes) {
+        return bytes
+                >> Integer.numberOfTrailingZeros(
+                        parameters[index].scalar().orElseThrow().size());
+    }
+
     void putStruct(byte[] values, int index, MemorySegment struct) {
         MemorySegment.ofArray(values).asSlice(offsets[index]).copyFrom(struct);
     }

@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  * A launch of a translated kernel, with a fault record.
  *
  * @param faultParameter the index of the pointer to that record
+ * @param flagParameter the index of the pointer to the fault flag, if the ABI has one. The flag is the record's first int
  */
-record TranslatedLaunch(PackedLaunch given, MemorySegment values, int faultParameter, PluginMemory faultRecord)
+record TranslatedLaunch(
+        PackedLaunch given, MemorySegment values, int faultParameter, int flagParameter, PluginMemory faultRecord)
         implements LaunchRequest, Traced {
     @Override
     public PluginKernel kernel() {
@@ -29,13 +31,13 @@ record TranslatedLaunch(PackedLaunch given, MemorySegment values, int faultParam
 
     @Override
     public @Nullable PluginMemory memory(int parameter) {
-        return parameter == faultParameter ? faultRecord : given.memory(parameter);
+        return isForFaults(parameter) ? faultRecord : given.memory(parameter);
     }
 
     /** Where a back end has no addresses, a pointer names a whole allocation and the kernel adds the offset. */
     @Override
     public long offset(int parameter) {
-        if (parameter == faultParameter) {
+        if (isForFaults(parameter)) {
             return 0;
         }
         PluginMemory memory = given.memory(parameter);
@@ -44,7 +46,7 @@ record TranslatedLaunch(PackedLaunch given, MemorySegment values, int faultParam
 
     @Override
     public long byteSize(int parameter) {
-        return parameter == faultParameter
+        return isForFaults(parameter)
                 ? KernelAbi.FAULT_RECORD_BYTES
                 : given.byteSize(parameter) + given.offset(parameter) - offset(parameter);
     }
@@ -52,5 +54,9 @@ record TranslatedLaunch(PackedLaunch given, MemorySegment values, int faultParam
     @Override
     public Activity activity() {
         return given.activity();
+    }
+
+    private boolean isForFaults(int parameter) {
+        return parameter == faultParameter || parameter == flagParameter;
     }
 }

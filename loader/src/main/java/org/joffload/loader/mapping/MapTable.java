@@ -47,7 +47,6 @@ public final class MapTable {
     private final Turns turns = new Turns(monitor);
     private final RangeIndex entries = new RangeIndex();
     private final DueRanges dueRanges = new DueRanges();
-    private final Object turnForBooleans = new Object();
     private long entriesMade;
     private long size;
     private int inTransit;
@@ -82,11 +81,6 @@ public final class MapTable {
             }
         }
         return visit;
-    }
-
-    /** Returns what a call with a {@code boolean[]}, which cannot be a range, holds in place of a visit. */
-    public Object turnForBooleans() {
-        return turnForBooleans;
     }
 
     /** Logs the table beside a mapping error if {@code OFFLOAD_INFO} is set, and returns the error's message. */

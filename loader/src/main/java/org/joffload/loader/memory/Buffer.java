@@ -57,6 +57,9 @@ public abstract class Buffer implements Precondition {
         return parent != null;
     }
 
+    /** Returns whether its memory belongs to another library. */
+    public abstract boolean isWrapped();
+
     public final Span span() {
         check();
         return span;

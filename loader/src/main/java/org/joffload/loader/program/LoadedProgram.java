@@ -16,7 +16,10 @@ import org.joffload.CompileException;
 import org.joffload.loader.faults.ByteRange;
 import org.joffload.loader.faults.Damage;
 import org.joffload.loader.image.LateKernels;
+import org.joffload.loader.image.LateVariants;
+import org.joffload.loader.image.ProgramImage;
 import org.joffload.loader.launch.LoadedKernel;
+import org.joffload.loader.launch.VariantSource;
 import org.joffload.loader.mapping.MapTable;
 import org.joffload.loader.memory.DeviceMemory;
 import org.joffload.loader.memory.Span;
@@ -31,6 +34,7 @@ import org.joffload.spi.KernelInfo;
 import org.joffload.spi.PluginMemory;
 import org.joffload.spi.PluginModule;
 import org.joffload.spi.Source;
+import org.joffload.spi.Variant;
 
 /** A loaded module, and the record through which its kernels and globals are found. */
 public final class LoadedProgram {
@@ -38,6 +42,7 @@ public final class LoadedProgram {
     private final List<KernelInfo> kernels;
     private final NameLookup names;
     private final Optional<LateKernels> source;
+    private final Optional<LateVariants> variants;
     private final Modules modules;
     private final PluginModule module;
     private final LoadedKernel.Home home;
@@ -51,9 +56,11 @@ public final class LoadedProgram {
     public record Site(DeviceMemory memory, MapTable mappings, Resources resources, Releases releases) {}
 
     /** The caller is inside the runtime's gate. */
-    public LoadedProgram(Site site, String name, Image image, Optional<LateKernels> source) {
+    public LoadedProgram(Site site, String name, ProgramImage program) {
         this.name = name;
-        this.source = source;
+        source = program.source();
+        variants = program.variants();
+        Image image = program.image();
         kernels = image.info().kernels();
         names = new NameLookup(name, image.info());
         List<ByteRange> writable = new ArrayList<>();
@@ -110,7 +117,8 @@ public final class LoadedProgram {
 
     /** The caller keeps the program loaded. */
     LoadedKernel resolve(KernelInfo wanted) {
-        return resolved.computeIfAbsent(wanted, _ -> new LoadedKernel(home, wanted, module.entry(wanted.asCompiled())));
+        return resolved.computeIfAbsent(
+                wanted, _ -> new LoadedKernel(home, wanted, module.entry(wanted.asCompiled()), new VariantsOf(wanted)));
     }
 
     private LoadedKernel compileLate(String kernelName) {
@@ -138,7 +146,7 @@ public final class LoadedProgram {
             Span target = span(added.global(pointer), new ByteRange(Damage.ofBuffer(), 0, Long.BYTES));
             home.memory().transfers().write(MemorySegment.ofArray(address), target);
         }
-        return new LoadedKernel(home, kernel, added.entry(kernel));
+        return new LoadedKernel(home, kernel, added.entry(kernel), new VariantsOf(kernel));
     }
 
     private PluginMemory memoryOf(GlobalInfo global) {
@@ -164,5 +172,34 @@ public final class LoadedProgram {
     @Override
     public String toString() {
         return name + " on " + device();
+    }
+
+    private final class VariantsOf implements VariantSource {
+        private final KernelInfo general;
+
+        private VariantsOf(KernelInfo general) {
+            this.general = general;
+        }
+
+        @Override
+        public Code resolve(KernelInfo built) {
+            return whileLoaded(() -> new Code(built, module.entry(built.asCompiled())));
+        }
+
+        @Override
+        public boolean canCompile() {
+            return variants.isPresent();
+        }
+
+        @Override
+        public Code compile(Variant variant) {
+            return whileLoaded(() -> variants.orElseThrow().load(kernels.indexOf(general), variant, this::join));
+        }
+
+        private Code join(Image image) {
+            KernelInfo kernel = image.info().kernels().getFirst();
+            PluginModule added = modules.load("a variant of " + general.name() + " of " + name, image);
+            return new Code(kernel, added.entry(kernel.asCompiled()));
+        }
     }
 }

@@ -12,7 +12,7 @@ import org.joffload.loader.support.Log;
 import org.joffload.spi.Image;
 import org.joffload.spi.PluginModule;
 
-/** The modules of one program: the first, and one for each kernel that was compiled later. They are unloaded together. */
+/** The modules of one program: the first, and one for each kernel or variant that was compiled later. They are unloaded together. */
 final class Modules {
     // Drivers keep process-wide tables of modules, so the locks are shared by all runtimes.
     private static final Map<String, ReentrantLock> LOCKS = new ConcurrentHashMap<>();
@@ -45,7 +45,9 @@ final class Modules {
     void unloadAll() {
         lock.lock();
         try {
-            loaded.stream().skip(1).forEach(late -> Cleanup.attempt("unload a template's instance", late::unload));
+            loaded.stream()
+                    .skip(1)
+                    .forEach(late -> Cleanup.attempt("unload a kernel that was compiled later", late::unload));
             loaded.getFirst().unload();
         } finally {
             lock.unlock();

@@ -14,8 +14,12 @@ public sealed interface Activity {
     /** Returns texts and numbers. */
     Map<String, Object> details();
 
-    /** A kernel's launch. */
-    record Launch(String name, Grid grid, String device) implements Activity {
+    /**
+     * A kernel's launch.
+     *
+     * @param variant which of the kernel's variants runs, or empty for none
+     */
+    record Launch(String name, Grid grid, String device, String variant) implements Activity {
         @Override
         public String category() {
             return "launch";
@@ -23,12 +27,15 @@ public sealed interface Activity {
 
         @Override
         public Map<String, Object> details() {
-            return Map.of("grid", grid.toString(), "device", device);
+            return variant.isEmpty()
+                    ? Map.of("grid", grid.toString(), "device", device)
+                    : Map.of("grid", grid.toString(), "device", device, "variant", variant);
         }
 
         @Override
         public String toString() {
-            return "launch " + name + " over " + grid + " on " + device;
+            return "launch " + name + " over " + grid + " on " + device
+                    + (variant.isEmpty() ? "" : ", as the " + variant);
         }
     }
 

@@ -56,7 +56,7 @@ final class DiskCacheTest {
 
     @Test
     void aTranslationComesBackFromTheDiskOrWithNoDiskFromMemory() {
-        PastTranslation past = new PastTranslation(INFO.kernels(), key(2), "é".repeat(70_000));
+        PastTranslation past = new PastTranslation(INFO.kernels(), key(2), true, "é".repeat(70_000));
         new PastTranslations(cache("1M")).put(key(1), past);
         PastTranslations withoutDisk = new PastTranslations(cache("0"));
         withoutDisk.put(key(3), past);

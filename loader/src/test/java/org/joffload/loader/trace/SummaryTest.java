@@ -10,9 +10,9 @@ final class SummaryTest {
     void theSlowestKernelComesFirstAndNamesStayOnTheirLine() {
         Summary summary = new Summary();
 
-        summary.add(new Activity.Launch("quick\n\u001b[2J%s", Grid.of(1), "cuda:0"), 999);
-        summary.add(new Activity.Launch("slow", Grid.of(1), "cuda:0"), 1_000_000_000);
-        summary.add(new Activity.Launch("slow", Grid.of(2), "cuda:0"), 500_000_000);
+        summary.add(new Activity.Launch("quick\n\u001b[2J%s", Grid.of(1), "cuda:0", ""), 999);
+        summary.add(new Activity.Launch("slow", Grid.of(1), "cuda:0", ""), 1_000_000_000);
+        summary.add(new Activity.Launch("slow", Grid.of(2), "cuda:0", ""), 500_000_000);
         summary.addKernelsBytes("cuda:0", "slow", 3 << 20, 12);
         summary.add(new Activity.Copy(Activity.Copy.APPLICATION, "cuda:0", 5L << 30), 2500);
 

@@ -5,6 +5,7 @@ import org.joffload.plugin.common.compile.IrCompiler;
 import org.joffload.plugin.common.compile.Rtc;
 import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Compiler;
+import org.joffload.spi.Dialect;
 import org.joffload.spi.Fit;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageFormat;
@@ -54,6 +55,11 @@ final class AmdgpuTarget implements CompileTarget {
     @Override
     public Optional<Compiler<Image>> lowering(ImageFormat format) {
         return format.equals(AmdgcnCompiler.IR) ? Optional.of(new AmdgcnCompiler(id, settings)) : Optional.empty();
+    }
+
+    @Override
+    public Dialect dialect() {
+        return Dialect.GPU.with(Dialect.Extension.VARIANTS);
     }
 
     @Override

@@ -5,6 +5,7 @@ import org.joffload.plugin.common.compile.IrCompiler;
 import org.joffload.plugin.common.compile.Rtc;
 import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Compiler;
+import org.joffload.spi.Dialect;
 import org.joffload.spi.Fit;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageFormat;
@@ -108,6 +109,11 @@ final class CudaTarget implements CompileTarget {
         return format.equals(NvptxCompiler.IR)
                 ? Optional.of(new NvptxCompiler(architecture, settings))
                 : Optional.empty();
+    }
+
+    @Override
+    public Dialect dialect() {
+        return Dialect.GPU.with(Dialect.Extension.VARIANTS);
     }
 
     @Override

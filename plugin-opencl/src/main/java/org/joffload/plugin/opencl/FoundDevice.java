@@ -103,7 +103,11 @@ record FoundDevice(
             lacks.add(Dialect.Feature.OPTIMISER);
         }
         return new Dialect(
-                ImageFormat.OPENCL_SOURCE, false, lacks, info.limits().maxSharedBytes());
+                ImageFormat.OPENCL_SOURCE,
+                false,
+                lacks,
+                info.limits().maxSharedBytes(),
+                Set.of(Dialect.Extension.VARIANTS));
     }
 
     String platformVersion() {

@@ -79,12 +79,13 @@ final class CompileTest {
                 .flatMap(provider -> provider.target(targetName, settings).stream())
                 .findFirst()
                 .orElseThrow()) {
-            return images.loadProgram(images.candidates(image).getFirst(), target, (whole, late) -> {
+            return images.load(images.candidates(image).getFirst(), target, whole -> {
                 Map<String, List<ParameterInfo>> found = new TreeMap<>();
-                whole.info().kernels().forEach(kernel -> found.put(kernel.name(), kernel.parameters()));
+                whole.image().info().kernels().forEach(kernel -> found.put(kernel.name(), kernel.parameters()));
                 for (String name : onDemand) {
-                    List<KernelInfo> kernels =
-                            late.orElseThrow().load(name, built -> built.info().kernels());
+                    List<KernelInfo> kernels = whole.source()
+                            .orElseThrow()
+                            .load(name, built -> built.info().kernels());
                     assertThat(kernels).as("%s for %s", name, targetName).hasSize(1);
                     found.put(name, kernels.getFirst().parameters());
                 }

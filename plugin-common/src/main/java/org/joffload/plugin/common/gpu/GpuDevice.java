@@ -12,6 +12,7 @@ import org.joffload.DeviceInfo;
 import org.joffload.plugin.common.compile.GpuLimits;
 import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Compiler;
+import org.joffload.spi.Dialect;
 import org.joffload.spi.Fit;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageFormat;
@@ -54,6 +55,11 @@ public class GpuDevice implements PluginDevice {
     @Override
     public Optional<Compiler<Image>> lowering(ImageFormat format) {
         return target.lowering(format);
+    }
+
+    @Override
+    public Dialect dialect() {
+        return target.dialect();
     }
 
     @Override

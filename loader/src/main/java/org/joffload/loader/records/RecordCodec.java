@@ -1,4 +1,4 @@
-package org.joffload.loader.image;
+package org.joffload.loader.records;
 
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -17,19 +17,21 @@ import org.joffload.spi.ParameterInfo;
 import org.joffload.spi.Scalar;
 
 /**
- * The bytes of an {@link ImageInfo}. Users keep them in the files that {@code joffload compile} writes, so a change
- * needs a new version, and a reader for each one that a release has written.
+ * The bytes of an {@link ImageInfo}. Users keep them in the files that {@code joffload compile} writes, so each
+ * version that a release has written stays readable. Version 4 is version 3 with {@link Fields} after each kernel and at
+ * the end.
  */
-final class RecordCodec {
-    static final int VERSION = 3;
+public final class RecordCodec {
+    public static final int VERSION = 4;
 
+    private static final int OLDEST_VERSION = 3;
     private static final int MAX_PARAMETER_BYTES = 1 << 20;
     private static final int READ_ONLY = 1;
     private static final int PADDED_TRIPLE = 2;
 
     private RecordCodec() {}
 
-    static void write(DataOutputStream out, ImageInfo info) throws IOException {
+    public static void write(DataOutputStream out, ImageInfo info) throws IOException {
         out.writeInt(VERSION);
         out.writeUTF(info.format().name());
         out.writeUTF(info.target());
@@ -45,6 +47,7 @@ final class RecordCodec {
             out.writeBoolean(global.readOnly());
         }
         writeTexts(out, info.absentKernels());
+        new Fields().write(out);
     }
 
     private static void writeTexts(DataOutputStream out, Map<String, String> texts) throws IOException {
@@ -63,33 +66,35 @@ final class RecordCodec {
         return texts;
     }
 
-    static ImageInfo read(DataInputStream in) throws IOException {
+    public static ImageInfo read(DataInputStream in) throws IOException {
         int version = in.readInt();
-        if (version != VERSION) {
-            throw new IOException("its version is " + version + ", and this release reads version " + VERSION
-                    + "; compile the source again");
+        if (version < OLDEST_VERSION || version > VERSION) {
+            throw new IOException("its version is " + version + ", and this release reads versions " + OLDEST_VERSION
+                    + " to " + VERSION + "; compile the source again");
         }
         try {
-            return readFields(in);
+            return readImage(in, version);
         } catch (IllegalArgumentException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
 
-    private static ImageInfo readFields(DataInputStream in) throws IOException {
+    private static ImageInfo readImage(DataInputStream in, int version) throws IOException {
         ImageFormat format = new ImageFormat(in.readUTF());
         String target = in.readUTF();
         Map<String, String> needs = readTexts(in);
         Optional<String> obstacle = readOptional(in);
-        List<KernelInfo> kernels = readKernels(in);
+        List<KernelInfo> kernels = readKernels(in, version);
         List<GlobalInfo> globals = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             globals.add(new GlobalInfo(in.readUTF(), in.readUTF(), in.readLong(), readScalar(in), in.readBoolean()));
         }
-        return new ImageInfo(format, target, needs, obstacle, kernels, globals, readTexts(in));
+        Map<String, String> absentKernels = readTexts(in);
+        var _ = Fields.read(in, version);
+        return new ImageInfo(format, target, needs, obstacle, kernels, globals, absentKernels);
     }
 
-    static void writeKernels(DataOutputStream out, List<KernelInfo> kernels) throws IOException {
+    public static void writeKernels(DataOutputStream out, List<KernelInfo> kernels) throws IOException {
         out.writeInt(kernels.size());
         for (KernelInfo kernel : kernels) {
             writeKernel(out, kernel);
@@ -97,15 +102,20 @@ final class RecordCodec {
         }
     }
 
-    static List<KernelInfo> readKernels(DataInputStream in) throws IOException {
+    /** Reads what this release's {@link #writeKernels} wrote. */
+    public static List<KernelInfo> readKernels(DataInputStream in) throws IOException {
+        return readKernels(in, VERSION);
+    }
+
+    private static List<KernelInfo> readKernels(DataInputStream in, int version) throws IOException {
         List<KernelInfo> kernels = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
-            kernels.add(TranslatedCodec.read(in, readKernel(in)));
+            kernels.add(TranslatedCodec.read(in, readKernel(in), version));
         }
         return List.copyOf(kernels);
     }
 
-    private static void writeKernel(DataOutputStream out, KernelInfo kernel) throws IOException {
+    static void writeKernel(DataOutputStream out, KernelInfo kernel) throws IOException {
         out.writeUTF(kernel.name());
         out.writeUTF(kernel.symbol());
         out.writeInt(kernel.parameters().size());
@@ -118,25 +128,32 @@ final class RecordCodec {
             out.writeInt(parameter.pointeeAlignment());
             out.writeByte((parameter.readOnly() ? READ_ONLY : 0) | (parameter.paddedTriple() ? PADDED_TRIPLE : 0));
         }
-        out.writeBoolean(kernel.requiredBlock().isPresent());
-        if (kernel.requiredBlock().orElse(null) instanceof Extent(long x, long y, long z)) {
+        writeBlock(out, kernel.requiredBlock());
+    }
+
+    static void writeBlock(DataOutputStream out, Optional<Extent> block) throws IOException {
+        out.writeBoolean(block.isPresent());
+        if (block.orElse(null) instanceof Extent(long x, long y, long z)) {
             out.writeLong(x);
             out.writeLong(y);
             out.writeLong(z);
         }
     }
 
-    private static KernelInfo readKernel(DataInputStream in) throws IOException {
+    static KernelInfo readKernel(DataInputStream in) throws IOException {
         String name = in.readUTF();
         String symbol = in.readUTF();
         List<ParameterInfo> parameters = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             parameters.add(readParameter(in));
         }
-        Optional<Extent> block = in.readBoolean()
+        return new KernelInfo(name, symbol, parameters, readBlock(in));
+    }
+
+    static Optional<Extent> readBlock(DataInputStream in) throws IOException {
+        return in.readBoolean()
                 ? Optional.of(new Extent(in.readLong(), in.readLong(), in.readLong()))
                 : Optional.empty();
-        return new KernelInfo(name, symbol, parameters, block);
     }
 
     private static ParameterInfo readParameter(DataInputStream in) throws IOException {

@@ -1,0 +1,201 @@
+package org.joffload.loader.image;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.joffload.ImageException;
+import org.joffload.loader.support.Log;
+import org.joffload.loader.trace.Tracer;
+import org.joffload.spi.CompileTarget;
+import org.joffload.spi.Compiler;
+import org.joffload.spi.Dialect;
+import org.joffload.spi.Image;
+import org.joffload.spi.ImageFormat;
+import org.joffload.spi.ImageInfo;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.Source;
+import org.joffload.spi.Specialiser;
+import org.joffload.spi.Translation;
+import org.joffload.spi.Variant;
+import org.jspecify.annotations.Nullable;
+
+/** Takes an image that needs a front end to a binary, and later its variants. What is cached runs no front end. */
+final class Translations {
+    /** An image, and what it is translated for. */
+    private record Job(Candidate.Foreign image, CompileTarget target, Dialect dialect) {}
+
+    /** Where a translation lies in the cache, and what it read. Together they determine all that a front end writes. */
+    private record Origin(String key, String inputs) {}
+
+    private final Builds builds;
+    private final PastTranslations past;
+    private final Log log;
+    private final Tracer tracer;
+
+    Translations(Builds builds, DiskCache disk, Log log, Tracer tracer) {
+        this.builds = builds;
+        this.log = log;
+        this.tracer = tracer;
+        past = new PastTranslations(disk);
+    }
+
+    <T> T load(Candidate.Foreign image, CompileTarget target, Function<ProgramImage, T> loader) {
+        Dialect dialect = target.dialect();
+        Job job = new Job(image, target, dialect);
+        Optional<String> key = dialect.language().equals(ImageFormat.JVM_CLASSES)
+                ? Optional.empty()
+                : CacheKey.of(
+                        image, dialect, target.compiler(dialect.language()).identity());
+        return key.flatMap(place -> loadEarlier(job, place, loader))
+                .orElseGet(() -> translateAndLoad(job, key, loader));
+    }
+
+    /** Returns a binary that needs no compiler later, with the usual variants in it. */
+    Image buildWhole(Candidate.Foreign image, CompileTarget target) {
+        Job job = new Job(image, target, target.dialect());
+        return switch (withUsualVariants(translate(job))) {
+            case Translation.ToBinary binary -> imageOf(job, binary);
+            case Translation.ToSource written -> compile(job, written, _ -> {}, built -> built);
+        };
+    }
+
+    static Translation withUsualVariants(Translation translation) {
+        return translation instanceof Translation.ToSource written
+                ? written.specialiser().map(Specialiser::withUsualVariants).orElse(written)
+                : translation;
+    }
+
+    private <T> Optional<T> loadEarlier(Job job, String key, Function<ProgramImage, T> loader) {
+        Candidate.Foreign image = job.image();
+        return past.get(key)
+                .filter(earlier -> image.frontend().isCurrent(image.content(), earlier.inputs()))
+                .flatMap(earlier -> {
+                    Optional<Origin> origin = Optional.of(new Origin(key, earlier.inputs()));
+                    Optional<LateVariants> variants = earlier.hasSpecialiser()
+                            ? Optional.of(new Variants(job, origin, earlier.kernels(), null))
+                            : Optional.empty();
+                    return loadBinaryOf(
+                            earlier,
+                            image.name(),
+                            binary -> loader.apply(new ProgramImage(binary, Optional.empty(), variants)));
+                });
+    }
+
+    private <T> Optional<T> loadBinaryOf(PastTranslation earlier, String name, Function<Image, T> loader) {
+        Optional<Image> binary =
+                builds.cached(earlier.binaryKey()).map(found -> Frontends.withKernels(found, earlier.kernels()));
+        return builds.tryToLoad(name, binary, loader);
+    }
+
+    private <T> T translateAndLoad(Job job, Optional<String> key, Function<ProgramImage, T> loader) {
+        return switch (translate(job)) {
+            case Translation.ToBinary binary -> loader.apply(new ProgramImage(imageOf(job, binary)));
+            case Translation.ToSource written -> {
+                Optional<Origin> origin = key.flatMap(place -> written.inputs().map(read -> new Origin(place, read)));
+                Optional<LateVariants> variants = written.specialiser()
+                        .filter(_ -> job.dialect().extensions().contains(Dialect.Extension.VARIANTS))
+                        .map(_ -> new Variants(job, origin, written.kernels(), written));
+                Consumer<String> remember = binaryKey -> origin.ifPresent(known -> past.put(
+                        known.key(),
+                        new PastTranslation(written.kernels(), binaryKey, variants.isPresent(), known.inputs())));
+                yield compile(
+                        job,
+                        written,
+                        remember,
+                        binary -> loader.apply(new ProgramImage(binary, Optional.empty(), variants)));
+            }
+        };
+    }
+
+    private Image imageOf(Job job, Translation.ToBinary binary) {
+        ImageFormat format = job.dialect().language();
+        log.info(Log.Topic.COMPILE, () -> job.image().name() + ": translated to " + format);
+        MemorySegment bytes = binary.bytes();
+        return new Image(new ImageInfo(format, "", binary.kernels(), List.of()), bytes);
+    }
+
+    private <T> T compile(Job job, Translation.ToSource written, Consumer<String> remember, Function<Image, T> loader) {
+        return compile(job, written.source().name(), written, remember, loader);
+    }
+
+    /** Tells {@code remember} the key of the binary. */
+    private <T> T compile(
+            Job job, String name, Translation.ToSource written, Consumer<String> remember, Function<Image, T> loader) {
+        Source source = written.source();
+        Compiler<Source> compiler = job.target().compiler(source.language());
+        String binaryKey = CacheKey.of(source, compiler.identity());
+        remember.accept(binaryKey);
+        return builds.loadCached(
+                binaryKey,
+                new Builds.Build(name, () -> compiler.compile(source)),
+                compiled -> loader.apply(Frontends.withKernels(compiled, written.kernels())));
+    }
+
+    private Translation translate(Job job) {
+        Candidate.Foreign image = job.image();
+        try (var _ = tracer.compile(image.name(), true)) {
+            return image.frontend().translate(image.content(), job.dialect());
+        }
+    }
+
+    /** The variants of one program. */
+    private final class Variants implements LateVariants {
+        private final Job job;
+        private final Optional<Origin> origin;
+        private final List<KernelInfo> kernels;
+        // If the program came from the cache, it is null until a variant is needed that the cache does not have.
+        private @Nullable Translation translation;
+
+        private Variants(
+                Job job, Optional<Origin> origin, List<KernelInfo> kernels, @Nullable Translation translation) {
+            this.job = job;
+            this.origin = origin;
+            this.kernels = kernels;
+            this.translation = translation;
+        }
+
+        @Override
+        public <T> T load(int kernel, Variant variant, Function<Image, T> loader) {
+            String name = kernels.get(kernel).name() + " of " + job.image().name() + ", " + variant;
+            Optional<String> key =
+                    origin.map(known -> CacheKey.of(known.key(), known.inputs(), kernels.get(kernel), variant));
+            return key.flatMap(past::get)
+                    .flatMap(earlier -> loadBinaryOf(earlier, name, loader))
+                    .orElseGet(() -> {
+                        Translation.ToSource written = write(name, kernel, variant);
+                        Consumer<String> remember = binaryKey -> key.ifPresent(
+                                place -> past.put(place, new PastTranslation(written.kernels(), binaryKey, false, "")));
+                        return compile(job, name, written, remember, loader);
+                    });
+        }
+
+        private Translation.ToSource write(String name, int kernel, Variant variant) {
+            Specialiser specialiser = specialiserOf(kernel);
+            try (var _ = tracer.compile(name, true)) {
+                return specialiser.variant(kernel, variant);
+            }
+        }
+
+        /** Launches are judged by the formulas that were loaded, so a variant must be written for those very ones. */
+        private Specialiser specialiserOf(int kernel) {
+            if (translation() instanceof Translation.ToSource written
+                    && written.specialiser().isPresent()
+                    && (origin.isEmpty() || written.inputs().equals(origin.map(Origin::inputs)))
+                    && written.kernels().size() == kernels.size()
+                    && CacheKey.of(written.kernels().get(kernel)).equals(CacheKey.of(kernels.get(kernel)))) {
+                return written.specialiser().get();
+            }
+            throw new ImageException(job.image().name() + " no longer translates to the program that was loaded");
+        }
+
+        /** Only those who need the result wait here. */
+        private synchronized Translation translation() {
+            if (translation == null) {
+                translation = translate(job);
+            }
+            return translation;
+        }
+    }
+}
