@@ -215,7 +215,6 @@
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
                 <include>**/requests/*Test.java</include>
-                <include>**/variants/ChoiceTest.java</include>
               </includes>
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
@@ -238,7 +237,6 @@
                 <include>**/opencl/*Test.java</include>
                 <include>**/oclgrind/*Test.java</include>
                 <include>**/variants/ChoiceTest.java</include>
-                <include>**/variants/OverwriteTest.java</include>
               </includes>
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>

@@ -92,13 +92,17 @@ final class InspectCommand implements Callable<Integer> {
         List<String> lines = new ArrayList<>();
         info.obstacle().ifPresent(obstacle -> lines.add("cannot run: " + obstacle));
         info.needs().forEach((what, value) -> lines.add(what + ": " + (value.isEmpty() ? "none" : value)));
-        info.kernels()
-                .forEach(kernel -> refusalOf(kernel)
-                        .ifPresentOrElse(
-                                reason -> ("kernel " + kernel.name() + " cannot be translated: " + reason)
-                                        .lines()
-                                        .forEach(lines::add),
-                                () -> lines.add("kernel " + describe(kernel, info))));
+        for (KernelInfo kernel : info.kernels()) {
+            refusalOf(kernel)
+                    .ifPresentOrElse(
+                            reason -> ("kernel " + kernel.name() + " cannot be translated: " + reason)
+                                    .lines()
+                                    .forEach(lines::add),
+                            () -> lines.add("kernel " + describe(kernel, info)));
+            kernel.translated().stream()
+                    .flatMap(translated -> translated.variants().stream())
+                    .forEach(built -> lines.add("  " + built.variant()));
+        }
         info.absentKernels().forEach((name, reason) -> lines.add("no kernel " + name + ": " + reason));
         info.globals()
                 .forEach(global -> lines.add(

@@ -33,7 +33,7 @@ final class VariantChooser {
     private final Resource program;
     private final Formulas assumptions;
     private final VariantTable table;
-    // The table's answers. One never changes, since the table is full before it gives a launch another's variant.
+    // The table's answers. They spare launches that take turns its monitor and its search.
     private final Map<Kind, KernelForm> answers = new ConcurrentHashMap<>();
 
     // Threads may race for it: a choice is immutable.
@@ -106,7 +106,7 @@ final class VariantChooser {
                 throw new OffloadException(shortfall);
             });
             return Optional.of(general.withCode(variant.toString(), code, device));
-        } catch (RuntimeException | StackOverflowError e) {
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
             // Then it is the launch that fails, and not the variant.
             device.gate().checkOpen();
             program.checkOpen();

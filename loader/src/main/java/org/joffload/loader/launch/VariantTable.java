@@ -1,6 +1,6 @@
 package org.joffload.loader.launch;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
@@ -14,6 +14,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.joffload.Extent;
 import org.joffload.loader.support.Futures;
+import org.joffload.loader.support.StackRoom;
 import org.joffload.spi.TranslatedKernel.BuiltVariant;
 import org.joffload.spi.Variant;
 
@@ -43,6 +44,8 @@ final class VariantTable {
         }
 
         private Optional<KernelForm> form() {
+            // Whoever takes the entry must be able to complete it.
+            StackRoom.checkForCall();
             if (!isTaken.getAndSet(true)) {
                 try {
                     form.complete(loader.load(variant, code));
@@ -99,7 +102,7 @@ final class VariantTable {
             }
             compiled.stream()
                     .filter(entry -> entry.fits(block, holding) && !entry.hasFailed())
-                    .sorted(comparing((Entry entry) ->
+                    .sorted(comparingInt((Entry entry) ->
                                     -entry.variant.assumptions().size())
                             .thenComparing(entry -> entry.variant.block().isEmpty()))
                     .forEach(fitting::add);

@@ -30,7 +30,8 @@ final class TranslatedCodec {
     static void write(DataOutputStream out, KernelInfo kernel) throws IOException {
         Fields fields = new Fields();
         out.writeBoolean(kernel.translated().isPresent());
-        if (kernel.translated().orElse(null) instanceof TranslatedKernel translated) {
+        if (kernel.translated().isPresent()) {
+            TranslatedKernel translated = kernel.translated().get();
             out.writeUTF(translated.refusal().orElse(""));
             out.writeBoolean(translated.needsBlock());
             out.writeBoolean(translated.blockPerThread());

@@ -35,7 +35,7 @@ final class BooleanTurnTest {
                 }
             });
             do {
-                Thread.yield();
+                Thread.onSpinWait();
                 state = second.getState();
             } while (state != Thread.State.WAITING && state != Thread.State.TERMINATED);
         }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.joffload.tests.variants.Probe.APART;
 import static org.joffload.tests.variants.Probe.IN_RANGE;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +28,7 @@ import org.joffload.loader.Providers;
 import org.joffload.loader.image.AheadOfTime;
 import org.joffload.loader.support.Settings;
 import org.joffload.spi.Dialect;
+import org.joffload.tests.support.Cli;
 import org.joffload.tests.support.Simulator;
 import org.joffload.tests.variants.ToyFrontend.Quirk;
 import org.junit.jupiter.api.Test;
@@ -158,9 +161,12 @@ final class CompilingTest extends WithProbe {
     }
 
     @Test
-    void aStoredFileRunsTheFirstVariantThatFitsWithNoCompiler() {
+    void aStoredFileRunsTheFirstVariantThatFitsWithNoCompiler() throws IOException, InterruptedException {
         AheadOfTime tool = new AheadOfTime(Providers.find(), new Settings(Map.of()));
-        KernelImage file = KernelImage.bytes(tool.compile(ToyFrontend.image(), List.of("compute_75")));
+        Path stored = Files.write(cache.resolve("toy.bin"), tool.compile(ToyFrontend.image(), List.of("compute_75")));
+        KernelImage file = KernelImage.file(stored);
+        assertThat(Cli.run(cache, Map.of(), "inspect", stored).succeeded().out())
+                .contains("variant for blocks of 16 x 1 x 1, assuming 0-1", "variant for any block, assuming 0");
         assertThat(tool.generatedSource(ToyFrontend.image(), Dialect.GPU)).contains("void general(", "void fast(");
 
         try (OffloadRuntime bare = open(Map.of("OFFLOAD_NVRTC", "none"))) {
