@@ -33,6 +33,10 @@ final class Atom implements Comparable<Atom> {
         BOUNDED,
         /** One that may be anything until a test says more, such as an element of an array. */
         WILD,
+        /** The value of a variable where ways meet. */
+        JOINED,
+        /** The place of the item in its block, or of the block. */
+        PLACE,
         /** How many rounds a loop has run so far. */
         ROUND
     }

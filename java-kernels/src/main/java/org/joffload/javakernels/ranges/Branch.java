@@ -1,6 +1,5 @@
 package org.joffload.javakernels.ranges;
 
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -50,13 +49,15 @@ final class Branch {
         List<Knowledge.Fact> facts = new ArrayList<>();
         if (loopTest.isPresent() && !stays) {
             // For the loop that goes on from where this one has stopped.
-            comparison.withinType().forEach(goal -> facts.add(new Knowledge.Fact(goal, hasNotWrapped)));
+            comparison
+                    .withinType()
+                    .forEach(goal -> facts.add(new Knowledge.Fact(goal, hasNotWrapped, Knowledge.Source.DEFINITION)));
         }
         for (Polynomial margin : holds.margins()) {
             if (holds.relation() != Relation.NE) {
-                facts.add(new Knowledge.Fact(tightened(margin, atoms), hasNotWrapped));
+                facts.add(Knowledge.Fact.tested(tightened(margin, atoms), hasNotWrapped));
             } else if (!known.isWild(margin)) {
-                facts.add(new Knowledge.Fact(margin, isOnSide(margin, stays)));
+                facts.add(Knowledge.Fact.tested(margin, isOnSide(margin, stays)));
             }
         }
         return facts;
@@ -80,7 +81,7 @@ final class Branch {
         }
         Atom round = loopTest.get().round();
         Knowledge stayed = known.with(Stream.concat(goals.stream(), marginsOfStaying.stream())
-                .map(value -> new Knowledge.Fact(value, Premise.NONE))
+                .map(value -> Knowledge.Fact.tested(value, Premise.NONE))
                 .toList());
         return Premise.of(prover -> {
             Condition all = Condition.of(true);
@@ -101,12 +102,10 @@ final class Branch {
     private static Polynomial tightened(Polynomial fact, Atoms atoms) {
         Polynomial fixed = fact.filter(Monomial::isFixed);
         Polynomial varying = fact.minus(fixed);
-        BigInteger common =
-                varying.terms().values().stream().map(BigInteger::valueOf).reduce(BigInteger.ZERO, BigInteger::gcd);
-        if (varying.terms().size() < 2 || common.equals(BigInteger.ONE)) {
+        if (varying.terms().size() < 2 || varying.commonDivisor() == 1) {
             return fact;
         }
-        Polynomial divisor = Polynomial.of(common.longValueExact());
+        Polynomial divisor = Polynomial.of(varying.commonDivisor());
         return varying.over(divisor).orElseThrow().plus(atoms.floor(fixed, divisor));
     }
 }

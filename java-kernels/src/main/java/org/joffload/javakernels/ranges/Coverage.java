@@ -101,9 +101,12 @@ final class Coverage {
             }
             lowerPart = lowerPart.plus(digit.value().times(digit.stride()));
             given.add(next.plus(-1).minus(lowerPart));
+            if (place > 0) {
+                given.add(execution.atoms().floor(next.plus(-1), digit.stride()).minus(digit.value()));
+            }
         }
         List<Knowledge.Fact> facts = given.stream()
-                .map(value -> new Knowledge.Fact(value, Premise.NONE))
+                .map(value -> Knowledge.Fact.tested(value, Premise.NONE))
                 .toList();
         return exist.andThen(() -> isStored(index.plus(offset), facts));
     }

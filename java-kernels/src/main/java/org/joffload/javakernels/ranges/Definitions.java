@@ -200,7 +200,7 @@ final class Definitions {
     }
 
     private static Knowledge.Case caseOf(Polynomial value, Polynomial nonNegative, Premise premise) {
-        return new Knowledge.Case(value, premise, List.of(new Knowledge.Fact(nonNegative, premise)));
+        return new Knowledge.Case(value, premise, List.of(Knowledge.Fact.tested(nonNegative, premise)));
     }
 
     private Premise withinType(Primitive type, Polynomial... values) {

@@ -9,6 +9,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.joffload.javakernels.analysis.Liveness;
 import org.joffload.javakernels.analysis.Loop;
 import org.joffload.javakernels.analysis.Loops;
@@ -33,8 +34,7 @@ import org.joffload.javakernels.ir.Variable;
  * Runs code once with polynomials for its values, and notes what is known at each check, branch and store.
  *
  * <p>A loop is run for one round, which stands for all. A counter is its start plus its step times the {@link
- * Atom.Varying#ROUND}. Any other variable that the loop changes is a new atom, which may turn out never to pass its
- * start in one direction.
+ * Atom.Varying#ROUND}. Any other variable that the loop changes is a {@link LoopVariable}.
  */
 final class Execution {
     private static final int MAX_STATEMENTS = 6000;
@@ -235,7 +235,7 @@ final class Execution {
         }
         Atom atom = atoms.fresh(
                 hull.isFinite() && rangeOf(variable).contains(hull) ? hull : rangeOf(variable),
-                isWild ? Atom.Varying.WILD : Atom.Varying.BOUNDED);
+                isWild ? Atom.Varying.WILD : Atom.Varying.JOINED);
         state.learn(List.of(new Knowledge.Choice(atom, cases)));
         return Polynomial.of(atom);
     }
@@ -257,30 +257,16 @@ final class Execution {
             } else if (before.isWild(first)) {
                 state.set(variable, atoms.unknown(rangeOf(variable)));
             } else {
-                Polynomial atom = Polynomial.of(atoms.fresh(rangeOf(variable), Atom.Varying.BOUNDED));
-                state.set(variable, atom);
-                for (int sign : List.of(1, -1)) {
-                    state.learn(
-                            neverPasses(variable, first, sign, loop, before),
-                            atom.minus(first).times(sign));
-                }
+                Atom atom = atoms.fresh(rangeOf(variable), Atom.Varying.BOUNDED);
+                state.set(variable, Polynomial.of(atom));
+                Supplier<List<Knowledge.Earlier>> atLatches = () -> loop.latches().stream()
+                        .map(latch -> requireNonNull(states.get(new Edge(latch, loop.head()))))
+                        .map(end -> new Knowledge.Earlier(end.valueOf(variable), end.known()))
+                        .toList();
+                state.learn(new LoopVariable(atom, typeOf(variable), new Knowledge.Earlier(first, before), atLatches)
+                        .entries());
             }
         }
-    }
-
-    /** The sign is that of the side of its first value on which the variable stays. */
-    private Premise neverPasses(Variable variable, Polynomial first, int sign, Loop loop, Knowledge before) {
-        return Premise.inductive(prover -> {
-            Condition holds = Condition.of(true);
-            for (Block latch : loop.latches()) {
-                State end = requireNonNull(states.get(new Edge(latch, loop.head())));
-                Polynomial next = end.valueOf(variable);
-                holds = holds.andThen(() -> prover.prove(next.minus(first).times(sign), end.known()))
-                        .andThen(() ->
-                                prover.proveAll(IntegerComparison.withinType(next, typeOf(variable)), end.known()));
-            }
-            return holds.andThen(() -> prover.proveAll(IntegerComparison.withinType(first, typeOf(variable)), before));
-        });
     }
 
     private static Primitive typeOf(Variable variable) {

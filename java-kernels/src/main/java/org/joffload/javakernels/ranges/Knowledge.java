@@ -7,16 +7,48 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.joffload.javakernels.ir.Primitive;
 import org.jspecify.annotations.Nullable;
 
 /** What is known at one point of the code. It is a list that shares its tail with the points before. */
 final class Knowledge {
     /** One piece of it. */
-    sealed interface Entry {}
+    sealed interface Entry {
+        default boolean isAbout(Atom atom) {
+            return switch (this) {
+                case Fact fact -> fact.value().has(atom);
+                case Choice choice -> choice.atom().equals(atom);
+                case Carried carried -> carried.atom().equals(atom);
+            };
+        }
+    }
 
     /** If the premise holds, the value is not negative. */
-    record Fact(Polynomial value, Premise premise) implements Entry {}
+    record Fact(Polynomial value, Premise premise, Source source) implements Entry {
+        static Fact tested(Polynomial value, Premise premise) {
+            return new Fact(value, premise, Source.TEST);
+        }
+    }
+
+    /** Where a fact comes from, which tells how much it is likely to be worth. */
+    enum Source {
+        TEST,
+        DEFINITION,
+        GRID
+    }
+
+    /**
+     * A variable that a loop changes has one of these values, each from some round before or from the start.
+     *
+     * @param values nothing if one follows from the variable itself. They are known once the loop has been run
+     */
+    record Carried(Atom atom, Primitive type, Supplier<Optional<List<Earlier>>> values) implements Entry {}
+
+    /** A value, and what was known where it was assigned. */
+    record Earlier(Polynomial value, Knowledge known) {}
 
     /** The atom has the value of one of the cases. */
     record Choice(Atom atom, List<Case> cases) implements Entry {}
@@ -46,10 +78,6 @@ final class Knowledge {
 
     Knowledge with(List<? extends Entry> entries) {
         return entries.isEmpty() ? this : new Knowledge(this, List.copyOf(entries));
-    }
-
-    Knowledge with(Polynomial nonNegative, Premise premise) {
-        return with(List.of(new Fact(nonNegative, premise)));
     }
 
     /** Returns what is known at both points. */
@@ -94,9 +122,7 @@ final class Knowledge {
                 break;
             }
             for (Entry entry : at.own.reversed()) {
-                if (entry instanceof Fact fact
-                        ? fact.value().has(atom)
-                        : ((Choice) entry).atom().equals(atom)) {
+                if (entry.isAbout(atom)) {
                     found.add(entry);
                 }
             }

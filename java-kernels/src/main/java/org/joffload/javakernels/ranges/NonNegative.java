@@ -17,14 +17,24 @@ record NonNegative(Polynomial value) implements Condition {
         if (range.min() >= 0 || range.max() < 0) {
             return Condition.of(range.min() >= 0);
         }
-        return value.terms().size() <= MAX_TERMS ? new NonNegative(value) : Condition.of(false);
+        return value.terms().size() <= MAX_TERMS ? new NonNegative(simplest(value)) : Condition.of(false);
+    }
+
+    /** Divides by what the terms have in common, and by factors that are positive. */
+    private static Polynomial simplest(Polynomial value) {
+        Polynomial variable = value.plus(-value.constant());
+        long common = variable.commonDivisor();
+        Polynomial reduced =
+                variable.over(Polynomial.of(common)).orElseThrow().plus(Math.floorDiv(value.constant(), common));
+        for (Atom factor : reduced.terms().lastKey().factors()) {
+            if (factor.range().min() > 0) {
+                reduced = reduced.over(Polynomial.of(factor)).orElse(reduced);
+            }
+        }
+        return reduced;
     }
 
     boolean isAtMost(NonNegative other) {
-        // Only a guess at the difference, but one that needs no subtraction, rules most pairs out.
-        if (value.range().max() > other.value.range().max()) {
-            return false;
-        }
         try {
             return other.value.minus(value).range().min() >= 0;
         } catch (ArithmeticException _) {

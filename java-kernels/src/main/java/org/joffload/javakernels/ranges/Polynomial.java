@@ -3,6 +3,7 @@ package org.joffload.javakernels.ranges;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -115,6 +116,14 @@ record Polynomial(SortedMap<Monomial, Long> terms) {
         SortedMap<Monomial, Long> kept = new TreeMap<>(terms);
         kept.keySet().removeIf(isKept.negate());
         return new Polynomial(kept);
+    }
+
+    /** Returns the greatest common divisor of the coefficients. */
+    long commonDivisor() {
+        return terms.values().stream()
+                .map(BigInteger::valueOf)
+                .reduce(BigInteger.ZERO, BigInteger::gcd)
+                .longValueExact();
     }
 
     long constant() {

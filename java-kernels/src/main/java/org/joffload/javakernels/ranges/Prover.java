@@ -1,7 +1,5 @@
 package org.joffload.javakernels.ranges;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +12,7 @@ import java.util.function.Supplier;
  * Finds a {@link Condition} under which a value is never negative.
  *
  * <p>It takes the varying atoms out one by one, the latest first, as Fourier-Motzkin elimination does: a multiple of a
- * fact is subtracted, which can only lower the value. What is left is fixed, and its sign is the condition. Each fact
+ * fact is subtracted, which can only lower the value. What is left is fixed, and its sign is the condition. Each {@link Step}
  * that fits gives an alternative. The search is bounded by a count of steps, so the same code always gets the same
  * answer, and giving up only keeps a check.
  */
@@ -23,15 +21,12 @@ final class Prover {
     private static final int STEPS_IN_ALL = 40_000;
     private static final int MAX_DEPTH = 60;
     private static final int MAX_CONDITION_SIZE = 40;
-    // How often one search may use a fact that brings in a later atom than it takes out.
-    private static final int MAX_DETOURS = 2;
-    private static final long HUGE = 1 << 29;
 
     /** Says when a fixed lower bound is good enough. It asks no more of a greater one. */
     private interface Goal extends Function<Polynomial, Condition> {}
 
-    /** What a search may use, and the detours that it has taken. */
-    private record Trail(Knowledge known, List<Knowledge.Fact> detours) {}
+    /** What a search may use, and whether it has gone back to later atoms, which it may do once. */
+    private record Trail(Knowledge known, boolean hasStrayed) {}
 
     private static final Goal NOT_NEGATIVE = bound -> isFarFetched(bound) ? Condition.of(false) : NonNegative.of(bound);
 
@@ -55,7 +50,7 @@ final class Prover {
     }
 
     Condition prove(Polynomial value, Knowledge known) {
-        return lowerBound(value, new Trail(known, List.of()), NOT_NEGATIVE);
+        return lowerBound(value, new Trail(known, false), NOT_NEGATIVE);
     }
 
     Condition proveAll(List<Polynomial> values, Knowledge known) {
@@ -134,84 +129,68 @@ final class Prover {
     }
 
     private Condition eliminate(Atom atom, Polynomial value, Trail trail, Goal goal) {
-        List<Supplier<Condition>> ways = new ArrayList<>();
-        List<Supplier<Condition>> detours = new ArrayList<>();
-        for (Knowledge.Entry entry : trail.known().about(atom)) {
-            switch (entry) {
-                case Knowledge.Choice choice -> ways.add(() -> inEachCase(choice, value, trail, goal));
-                case Knowledge.Fact fact
-                when fact.value().varyingAtoms().last().equals(atom) ->
-                    ways.add(() -> byFact(fact, atom, value, trail, goal));
-                case Knowledge.Fact fact -> {
-                    if (trail.detours().size() < MAX_DETOURS && !trail.detours().contains(fact)) {
-                        List<Knowledge.Fact> taken = new ArrayList<>(trail.detours());
-                        taken.add(fact);
-                        detours.add(() -> byFact(fact, atom, value, new Trail(trail.known(), taken), goal));
-                    }
-                }
-            }
-        }
-        for (Polynomial bound : boundsOfRange(atom, trail.known())) {
-            ways.add(() -> subtract(bound, atom, value, trail, goal));
-        }
-        if (atom.origin() instanceof Atom.Merged merged) {
-            ways.add(() -> byHighestBit(merged, atom, value, trail, goal));
-        }
-        ways.addAll(detours);
-
+        // That something does not overflow, nearly any bound shows.
+        boolean hasRoom = goal.equals(NOT_NEGATIVE) && value.constant() >= Step.HUGE;
+        boolean hasMatched = false;
         Condition found = Condition.of(false);
-        for (Supplier<Condition> way : ways) {
-            Condition wider = found.orElse(() -> unlessTooLarge(way));
-            found = wider.size() <= MAX_CONDITION_SIZE ? wider : found;
+        if (atom.origin() instanceof Atom.Merged merged) {
+            found = unlessTooLarge(() -> byHighestBit(merged, atom, value, trail, goal));
+        }
+        for (Step step : Step.allFor(atom, value, trail.known())) {
+            boolean isNeeded = switch (step.worth()) {
+                case MATCH, MATCH_OF_GRID, CASES, RANGE -> !hasRoom;
+                case EXCHANGE, DETOUR -> !hasRoom && !hasMatched;
+                case LAST_RESORT -> false;
+            };
+            if (!found.isTrue() && (isNeeded || found.isFalse())) {
+                Condition another = unlessTooLarge(() -> take(step, atom, value, trail, goal));
+                hasMatched |= step.worth() == Step.Worth.MATCH && !another.isFalse();
+                found = found.size() + another.size() <= MAX_CONDITION_SIZE || found.isFalse() || another.isTrue()
+                        ? found.or(another)
+                        : found;
+            }
         }
         return found;
     }
 
-    /** Leaves out those that a fact betters. */
-    private static List<Polynomial> boundsOfRange(Atom atom, Knowledge known) {
-        List<Polynomial> bounds = new ArrayList<>();
-        if (atom.range().min() != Long.MIN_VALUE) {
-            bounds.add(Polynomial.of(atom).plus(-atom.range().min()));
-        }
-        if (atom.range().max() != Long.MAX_VALUE) {
-            bounds.add(Polynomial.of(atom).negated().plus(atom.range().max()));
-        }
-        for (Knowledge.Entry entry : known.about(atom)) {
-            if (entry instanceof Knowledge.Fact fact && fact.premise().equals(Premise.NONE)) {
-                bounds.removeIf(bound -> isFixedAndNatural(bound.minus(fact.value())));
-            }
-        }
-        return bounds;
-    }
-
-    private static boolean isFixedAndNatural(Polynomial value) {
-        return value.isFixed() && value.range().min() >= 0;
+    private Condition take(Step step, Atom atom, Polynomial value, Trail trail, Goal goal) {
+        return switch (step.entry()) {
+            case Knowledge.Choice choice -> inEachCase(choice, value, trail, goal);
+            case Knowledge.Fact fact when step.worth() != Step.Worth.DETOUR -> byFact(fact, atom, value, trail, goal);
+            case Knowledge.Fact _, Knowledge.Carried _ when trail.hasStrayed() -> Condition.of(false);
+            case Knowledge.Fact fact -> byFact(fact, atom, value, new Trail(trail.known(), true), goal);
+            case Knowledge.Carried carried -> byEarlierValues(carried, value, trail, goal);
+        };
     }
 
     private Condition byFact(Knowledge.Fact fact, Atom atom, Polynomial value, Trail trail, Goal goal) {
         Polynomial stride = fact.value().coefficientOf(atom);
         Polynomial rest = fact.value().without(atom);
-        if (stride.has(atom)) {
-            return Condition.of(false);
-        }
         boolean canRound = stride.isFixed() && !(stride.isConstant() && Math.abs(stride.constant()) == 1);
         Condition found =
                 canRound && rest.isFixed() ? Condition.of(false) : subtract(fact.value(), atom, value, trail, goal);
-        if (canRound && !takesOutAllItsAtoms(fact.value(), atom, value)) {
+        // After a match, rounding would lose what the atoms have to do with each other.
+        if (canRound && (rest.isFixed() || !Step.matches(fact.value(), atom, value))) {
             found = found.orElse(() -> byRounding(stride, rest, atom, value, trail, goal));
         }
         return found.andThen(() -> prove(fact.premise()));
     }
 
-    /** Then rounding would lose what the atoms have to do with each other. */
-    private static boolean takesOutAllItsAtoms(Polynomial fact, Atom atom, Polynomial value) {
-        SortedSet<Atom> own = fact.varyingAtoms();
-        return own.size() > 1
-                && value.coefficientOf(atom)
-                        .over(fact.coefficientOf(atom))
-                        .filter(times -> Collections.disjoint(
-                                own, value.minus(times.times(fact)).varyingAtoms()))
-                        .isPresent();
+    /** The atoms of an earlier round have other values now, so only a fixed bound carries over. */
+    private Condition byEarlierValues(Knowledge.Carried carried, Polynomial value, Trail trail, Goal goal) {
+        Optional<List<Knowledge.Earlier>> values = carried.values().get();
+        int sign = value.coefficientOf(carried.atom()).looksNegative() ? -1 : 1;
+        Polynomial signed = Polynomial.of(carried.atom()).times(sign);
+        Condition all = Condition.of(values.isPresent());
+        for (Knowledge.Earlier earlier : values.orElse(List.of())) {
+            all = all.andThen(() -> lowerBound(
+                            earlier.value().times(sign),
+                            new Trail(earlier.known(), true),
+                            least -> subtract(signed.minus(least), carried.atom(), value, trail, goal)))
+                    .andThen(() ->
+                            proveAll(IntegerComparison.withinType(earlier.value(), carried.type()), earlier.known()));
+        }
+        return all;
     }
 
     /** Subtracts the multiple of a value that is not negative which cancels the atom. */
@@ -228,9 +207,7 @@ final class Prover {
     private Condition byRounding(
             Polynomial stride, Polynomial rest, Atom atom, Polynomial value, Trail trail, Goal goal) {
         int sign = stride.looksNegative() ? -1 : 1;
-        if (value.coefficientOf(atom).times(sign).looksNegative()) {
-            return Condition.of(false);
-        }
+
         Polynomial divisor = stride.times(sign);
         return NonNegative.of(divisor.plus(-1))
                 .andThen(() -> upperBound(rest, trail, greatest -> {
@@ -261,7 +238,7 @@ final class Prover {
     private Condition inEachCase(Knowledge.Choice choice, Polynomial value, Trail trail, Goal goal) {
         Condition all = Condition.of(true);
         for (Knowledge.Case each : choice.cases()) {
-            Trail inCase = new Trail(trail.known().with(each.entries()), trail.detours());
+            Trail inCase = new Trail(trail.known().with(each.entries()), trail.hasStrayed());
             all = all.andThen(() -> orUnreached(
                     lowerBound(value.with(choice.atom(), each.value()), inCase, goal)
                             .andThen(() -> prove(each.hasNotWrapped())),
@@ -280,7 +257,7 @@ final class Prover {
         }
         double withSizesOfTwo = 0;
         for (Map.Entry<Monomial, Long> term : bound.terms().entrySet()) {
-            if (term.getValue() <= -HUGE) {
+            if (term.getValue() <= -Step.HUGE) {
                 return true;
             }
             withSizesOfTwo += Math.scalb((double) term.getValue(), term.getKey().degree());

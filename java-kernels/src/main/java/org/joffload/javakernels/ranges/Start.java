@@ -60,8 +60,8 @@ final class Start {
                 vary(ids.block(axis), INDEX);
                 Polynomial first = valueOf(ids.block(axis)).times(valueOf(ids.blockSize(axis)));
                 placeInBlock(ids, axis, first, ids.blockSize(axis));
-                known = known.with(lastItem.minus(first), Premise.NONE)
-                        .with(lastItem.minus(valueOf(ids.global(axis))), Premise.NONE);
+                learn(lastItem.minus(first));
+                learn(lastItem.minus(valueOf(ids.global(axis))));
             }
             case Scope.BlockOfItems(List<Variable> firsts, List<Variable> counts) -> {
                 give(ids.block(axis), INDEX);
@@ -81,7 +81,11 @@ final class Start {
         vary(ids.local(axis), IN_BLOCK);
         Polynomial local = valueOf(ids.local(axis));
         values.put(ids.global(axis), first.plus(local));
-        known = known.with(valueOf(count).plus(-1).minus(local), Premise.NONE);
+        learn(valueOf(count).plus(-1).minus(local));
+    }
+
+    private void learn(Polynomial nonNegative) {
+        known = known.with(List.of(new Knowledge.Fact(nonNegative, Premise.NONE, Knowledge.Source.GRID)));
     }
 
     private void give(Variable variable, Interval range) {
@@ -89,6 +93,6 @@ final class Start {
     }
 
     private void vary(Variable variable, Interval range) {
-        values.put(variable, Polynomial.of(atoms.fresh(range, Atom.Varying.BOUNDED)));
+        values.put(variable, Polynomial.of(atoms.fresh(range, Atom.Varying.PLACE)));
     }
 }

@@ -50,7 +50,7 @@ final class State {
     /** Notes that values are not negative. */
     void learn(Premise premise, Polynomial... nonNegative) {
         learn(Stream.of(nonNegative)
-                .map(value -> new Knowledge.Fact(value, premise))
+                .map(value -> new Knowledge.Fact(value, premise, Knowledge.Source.DEFINITION))
                 .toList());
     }
 }
