@@ -92,6 +92,13 @@ std::shared_ptr<Lane> newLane(Device& device, bool blocking) {
 
 std::shared_ptr<Lane> laneOf(const void* stream) { return stream ? find<Stream>(stream)->lane : current().nullLane; }
 
+std::shared_ptr<Lane> laneIfCurrent(const void* stream) {
+    if (!stream) return laneOf(stream);
+    if (vendor::hasContexts && !selected) refuse(Status::invalidContext);
+    if (findAnywhere<Stream>(stream)->device != (selected ? selected : &deviceAt(0))) refuse(Status::invalidHandle);
+    return laneOf(stream);
+}
+
 Point enqueue(const std::shared_ptr<Lane>& lane, Step step) {
     Device& device = *lane->device;
     if (lane == device.nullLane) {
@@ -128,7 +135,7 @@ void destroyStream(const void* handle) {
 }
 
 void synchronizeStream(const void* stream) {
-    auto lane = laneOf(stream);
+    auto lane = laneIfCurrent(stream);
     Point end = stream ? endOf(lane) : enqueue(lane, {});
     busyWaits += !end.reached();
     reach(end);

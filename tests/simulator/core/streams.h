@@ -35,6 +35,9 @@ std::shared_ptr<Lane> newLane(Device& device, bool blocking);
 // Returns the lane of a stream of the current device. Null stands for the null stream.
 std::shared_ptr<Lane> laneOf(const void* stream);
 
+// Likewise, but under another context this is an error that the caller may mend, and no violation.
+std::shared_ptr<Lane> laneIfCurrent(const void* stream);
+
 Point enqueue(const std::shared_ptr<Lane>& lane, Step step);
 
 void dropWork(Device& device);

@@ -144,7 +144,7 @@ CUresult cuLaunchKernel(CUfunction handle, unsigned gridX, unsigned gridY, unsig
                         unsigned blockY, unsigned blockZ, unsigned shared, CUstream on, void** each, void** extra) {
     const char* name = __func__;
     return cuda(name, [&] {
-        auto lane = laneOf(stream(on));
+        auto lane = laneIfCurrent(stream(on));
         enqueue(lane, launching(name, handle, {{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, shared}, each, extra));
     });
 }

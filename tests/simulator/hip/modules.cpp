@@ -85,7 +85,7 @@ hipError_t hipModuleLaunchKernel(hipFunction_t handle, unsigned gridX, unsigned 
                                  void** extra) {
     const char* name = __func__;
     return hip(name, [&] {
-        auto lane = laneOf(stream);
+        auto lane = laneIfCurrent(stream);
         passArguments(handle, false);
         enqueue(lane, launching(name, handle, {{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, shared}, each, extra));
     });

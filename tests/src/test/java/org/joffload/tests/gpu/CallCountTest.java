@@ -12,6 +12,9 @@ import java.util.function.Supplier;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import jcuda.driver.CUcontext;
+import jcuda.driver.JCudaDriver;
+import org.joffload.Device;
 import org.joffload.DeviceBuffer;
 import org.joffload.DeviceGraph;
 import org.joffload.DeviceQueue;
@@ -43,12 +46,7 @@ final class CallCountTest extends GpuTest {
         Map<String, Long> calls = simulator.callsDuring(() -> IntStream.range(0, 10_000)
                 .forEach(_ -> queue.launch(program().kernel("add"), Grid.of(1), 1, 1, count)));
 
-        assertThat(calls)
-                .isEqualTo(Map.of(
-                        either("cuCtxGetCurrent", "hipGetDevice"),
-                        10_000L,
-                        either("cuLaunchKernel", "hipModuleLaunchKernel"),
-                        10_000L));
+        assertThat(calls).isEqualTo(Map.of(either("cuLaunchKernel", "hipModuleLaunchKernel"), 10_000L));
         assertThat(count.toArray(JAVA_INT)).containsExactly(10_000);
     }
 
@@ -64,13 +62,38 @@ final class CallCountTest extends GpuTest {
         assertThat(calls)
                 .isEqualTo(Map.of(
                         either("cuCtxGetCurrent", "hipGetDevice"),
-                        4L,
+                        1L,
                         either("cuLaunchKernel", "hipModuleLaunchKernel"),
                         1L,
                         either("cuGraphLaunch", "hipGraphLaunch"),
                         1L,
                         either("cuStreamSynchronize", "hipStreamSynchronize"),
                         2L));
+    }
+
+    @Test
+    void aThreadWhoseContextAnotherLibraryHasChangedIsRefusedOnceAndThenAsks() {
+        DeviceBuffer count = device.allocate(JAVA_INT, 1);
+        Launch launch = kernel("add").bind(ONE, 1, 1, count);
+        String launchCall = either("cuLaunchKernel", "hipModuleLaunchKernel");
+        launch.run();
+        try {
+            makeCurrent(second());
+            assertThat(simulator.callsDuring(launch::run)).containsEntry(launchCall, 2L);
+            assertThat(simulator.callsDuring(launch::run)).containsEntry(launchCall, 1L);
+        } finally {
+            makeCurrent(device);
+        }
+        assertThat(count.toArray(JAVA_INT)).containsExactly(3);
+    }
+
+    private void makeCurrent(Device wanted) {
+        if (target.isCuda()) {
+            JCudaDriver.cuCtxSetCurrent(wanted.unwrap(CUcontext.class));
+        } else {
+            assertThat(simulator.driver("hipSetDevice", wanted.unwrap(Integer.class)))
+                    .isZero();
+        }
     }
 
     @Test

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.joffload.OffloadException;
 import org.joffload.plugin.common.Downcalls;
@@ -17,13 +18,17 @@ import org.jspecify.annotations.Nullable;
  * Makes a device's context current for each call, and turns the driver's errors into the API's.
  *
  * <p>The driver is asked each time what is current: a virtual thread changes carrier, and other libraries change the
- * context. One that was current before is put back.
+ * context. One that was current before is put back. Only {@link #callOnStream} can do without asking.
  */
 final class GpuContext {
     private final String deviceId;
     private final GpuSetup setup;
     private final long context;
     private final AtomicReference<@Nullable DriverError> firstFault = new AtomicReference<>();
+
+    // Whether this thread's last call left the context current. It holds none of our classes, so it pins no loader.
+    @SuppressWarnings("ThreadLocalUsage")
+    private final ThreadLocal<Boolean> wasLeftCurrent = new ThreadLocal<>();
 
     GpuContext(String deviceId, GpuSetup setup) {
         this.deviceId = deviceId;
@@ -55,6 +60,9 @@ final class GpuContext {
                 commands.check(commands.setContext().name(), (int)
                         commands.setContext().exact().invokeExact(context));
             }
+            if (!Thread.currentThread().isVirtual()) {
+                wasLeftCurrent.set(previous == context || previous == commands.noContext());
+            }
             return previous;
         } catch (Throwable e) {
             throw Downcalls.unchecked(e);
@@ -70,6 +78,37 @@ final class GpuContext {
             } catch (Throwable e) {
                 throw Downcalls.unchecked(e);
             }
+        }
+    }
+
+    /**
+     * For a launch on a stream, or a wait for one. The stream says where that happens, so under another context a driver
+     * either does the same or refuses. Hence a thread that had this context last time just calls, and asks after a
+     * refusal. Allocates nothing.
+     *
+     * @param call returns the function's status
+     */
+    void callOnStream(NativeCall function, IntSupplier call, MemorySegment word) {
+        boolean isTried = !Thread.currentThread().isVirtual() && Boolean.TRUE.equals(wasLeftCurrent.get());
+        int status = isTried ? call.getAsInt() : 0;
+        if (isTried && status == 0) {
+            return;
+        }
+        try {
+            if (isTried) {
+                commands().clearError().run();
+            }
+            long previous = enter(word);
+            try {
+                if (!isTried || previous != context) {
+                    status = call.getAsInt();
+                }
+            } finally {
+                exit(previous);
+            }
+            commands().check(function.name(), status);
+        } catch (DriverError e) {
+            throw translate(e);
         }
     }
 

@@ -6,7 +6,9 @@ import static org.joffload.plugin.common.gpu.GpuMemory.addressIn;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import org.joffload.Extent;
 import org.joffload.OffloadException;
 import org.joffload.plugin.common.Downcalls;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class GpuQueue implements PluginQueue, Fills {
     private static final long DEFAULT_STREAM = 0;
     private static final Extent ONE = new Extent(1, 1, 1);
+    private static final LaunchShape ONE_THREAD = new LaunchShape(1, ONE, Optional.of(ONE), 0);
 
     private final GpuContext context;
     private final GpuEvents events;
@@ -41,6 +44,10 @@ public final class GpuQueue implements PluginQueue, Fills {
     // The address of each value of the kernel that was launched last.
     private MemorySegment pointers = Arena.ofAuto().allocate(JAVA_LONG, 32);
     private @Nullable GpuKernel pointedFor;
+    // The launch that is being made. It lies in fields, since a lambda that held it would be allocated.
+    private final IntSupplier launchCall = this::callLaunch;
+    private long function;
+    private LaunchShape shape = ONE_THREAD;
     private volatile @Nullable StreamEnd lastAwaited;
 
     GpuQueue(GpuContext context, GpuEvents events) {
@@ -53,15 +60,14 @@ public final class GpuQueue implements PluginQueue, Fills {
     @Override
     public void launch(LaunchRequest launch) {
         GpuKernel kernel = (GpuKernel) launch.kernel();
-        LaunchShape shape = launch.shape();
         pointAtValuesOf(kernel);
         MemorySegment.copy(launch.values(), 0, values, 0, launch.values().byteSize());
-        launch(kernel, shape.items(), shape.block().orElseThrow(), shape.sharedBytes());
+        launch(kernel, launch.shape());
     }
 
     /** Queues one thread of a kernel that has no parameters. */
     public void launchOnce(PluginKernel kernel) {
-        launch((GpuKernel) kernel, ONE, ONE, 0);
+        launch((GpuKernel) kernel, ONE_THREAD);
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -82,29 +88,36 @@ public final class GpuQueue implements PluginQueue, Fills {
         pointedFor = kernel;
     }
 
-    private void launch(GpuKernel kernel, Extent items, Extent block, long sharedBytes) {
-        Commands commands = context.commands();
+    private void launch(GpuKernel kernel, LaunchShape wanted) {
         beforeWork();
+        function = kernel.function();
+        shape = wanted;
         try {
-            long previous = context.enter(word);
-            int status = (int) commands.launch()
+            context.callOnStream(context.commands().launch(), launchCall, word);
+        } catch (OffloadException e) {
+            throw kernel.explain(e);
+        }
+    }
+
+    private int callLaunch() {
+        Extent items = shape.items();
+        Extent block = shape.block().orElseThrow();
+        try {
+            return (int) context.commands()
+                    .launch()
                     .exact()
                     .invokeExact(
-                            kernel.function(),
+                            function,
                             items.x() / block.x(),
                             items.y() / block.y(),
                             items.z() / block.z(),
                             block.x(),
                             block.y(),
                             block.z(),
-                            sharedBytes,
+                            (long) shape.sharedBytes(),
                             stream,
                             pointers.address(),
                             0L);
-            context.exit(previous);
-            commands.check(commands.launch().name(), status);
-        } catch (DriverError e) {
-            throw kernel.explain(context.translate(e));
         } catch (Throwable e) {
             throw Downcalls.unchecked(e);
         }
@@ -233,7 +246,12 @@ public final class GpuQueue implements PluginQueue, Fills {
     }
 
     void finish() {
-        GpuContext.insist(() -> context.run(context.commands().awaitStream(), stream));
+        NativeCall await = context.commands().awaitStream();
+        // Not the queue's word: another thread may be launching.
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment ownWord = arena.allocate(JAVA_LONG);
+            GpuContext.insist(() -> context.callOnStream(await, () -> await.status(stream), ownWord));
+        }
     }
 
     @Override
