@@ -85,13 +85,20 @@ void* allocateDevice(size_t size) {
     return address;
 }
 
-void* allocatePinned(size_t size, bool portable) {
+void* allocatePinned(size_t size, bool portable, bool mapped) {
     Device& device = current();
     if (size == 0) return nullptr;
     if (size > largestPinned) refuse(Status::outOfMemory);
     auto block = newBlock(Place::pinned, size);
     block->portable = portable;
+    block->mapped = mapped;
     return add(block, device);
+}
+
+void* addressOnDevice(void* mapped, unsigned flags) {
+    require(flags == 0, "the flags must be 0");
+    require(pinnedRange(current(), mapped, 1)->mapped, "the memory was not allocated as mapped");
+    return mapped;
 }
 
 void freeMemory(Place place, const void* address) {

@@ -19,6 +19,7 @@ struct Block : Object {
     Place place = Place::device;
     size_t size = 0;
     bool portable = false;
+    bool mapped = false;  // Pinned memory for which the caller asked for an address on the device.
     std::shared_ptr<Storage> storage;
     std::shared_ptr<void> twin;  // Holds the bytes instead, for a global that kernels see.
 };
@@ -34,8 +35,11 @@ std::shared_ptr<Block> deviceRange(const Device& device, const void* start, size
 
 // Size 0 gives null, and freeing null does nothing.
 void* allocateDevice(size_t size);
-void* allocatePinned(size_t size, bool portable);
+void* allocatePinned(size_t size, bool portable, bool mapped);
 void freeMemory(Place place, const void* address);
+
+// Addresses are unified, so kernels find mapped memory where the host does.
+void* addressOnDevice(void* mapped, unsigned flags);
 
 // Checked work of a size that is not 0, for a stream or a graph.
 Step copyingToDevice(void* to, const void* from, size_t size);

@@ -20,8 +20,12 @@ CUresult cuMemHostAlloc(void** address, size_t size, unsigned flags) {
     return cuda(__func__, [&] {
         constexpr unsigned known = CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP | CU_MEMHOSTALLOC_WRITECOMBINED;
         require(!(flags & ~known), "unknown flags");
-        out(address) = allocatePinned(size, flags & CU_MEMHOSTALLOC_PORTABLE);
+        out(address) = allocatePinned(size, flags & CU_MEMHOSTALLOC_PORTABLE, flags & CU_MEMHOSTALLOC_DEVICEMAP);
     });
+}
+
+CUresult cuMemHostGetDevicePointer(CUdeviceptr* address, void* mapped, unsigned flags) {
+    return cuda(__func__, [&] { out(address) = reinterpret_cast<CUdeviceptr>(addressOnDevice(mapped, flags)); });
 }
 
 CUresult cuMemFreeHost(void* address) {

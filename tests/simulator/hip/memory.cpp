@@ -25,8 +25,12 @@ hipError_t hipHostMalloc(void** address, size_t size, unsigned flags) {
         constexpr unsigned known = hipHostMallocPortable | hipHostMallocMapped | hipHostMallocWriteCombined |
                                    hipHostMallocNumaUser | coherence;
         require(!(flags & ~known) && (flags & coherence) != coherence, "unknown or conflicting flags");
-        out(address) = allocatePinned(size, flags & hipHostMallocPortable);
+        out(address) = allocatePinned(size, flags & hipHostMallocPortable, flags & hipHostMallocMapped);
     });
+}
+
+hipError_t hipHostGetDevicePointer(void** address, void* mapped, unsigned flags) {
+    return hip(__func__, [&] { out(address) = addressOnDevice(mapped, flags); });
 }
 
 hipError_t hipHostFree(void* address) {

@@ -47,7 +47,7 @@ public record Dialect(
     public enum Extension {
         /** {@link Variant}s, which are compiled when a launch first needs them. The target's compiler should be quick. */
         VARIANTS,
-        /** {@link KernelAbi#V2}. Kernels can write the device's pinned memory. */
+        /** {@link KernelAbi#V2}. The device has {@link PluginDevice#allocateMapped mapped memory} for the flag. */
         FAULT_FLAG
     }
 

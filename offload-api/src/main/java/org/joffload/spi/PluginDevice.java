@@ -30,6 +30,14 @@ public interface PluginDevice extends CompileTarget, NativeHandles {
     /** Like {@link #allocate}, for host memory that queues can read and write. It has a {@link PluginMemory#hostView}. */
     PluginMemory allocatePinned(long bytes);
 
+    /**
+     * Like {@link #allocate}, for host memory that kernels can store to, if there is such. Its {@link
+     * PluginMemory#hostView} shows their stores once a marker after them is done. It takes no copies or fills.
+     */
+    default Optional<PluginMemory> allocateMapped(long bytes) {
+        return Optional.empty();
+    }
+
     /** Creates an in-order queue. */
     PluginQueue newQueue();
 

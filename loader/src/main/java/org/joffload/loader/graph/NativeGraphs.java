@@ -1,18 +1,20 @@
 package org.joffload.loader.graph;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.joffload.loader.launch.PackedLaunch;
+import org.joffload.loader.queue.FaultRecord;
+import org.joffload.loader.queue.FaultWatch;
 import org.joffload.loader.queue.Releases;
 import org.joffload.loader.queue.Resource;
 import org.joffload.loader.queue.Step;
 import org.joffload.loader.queue.WorkQueue;
 import org.joffload.spi.PluginCommands;
 import org.joffload.spi.PluginGraph;
-import org.joffload.spi.PluginMemory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,13 +27,13 @@ final class NativeGraphs {
     /**
      * A plugin's graph.
      *
-     * @param replaced the one for an earlier fault record, whose launches may still be queued
+     * @param earlier the one that was made before it, for another fault record
      * @param onQueueRelease what the queue has been given to run
      */
     private record Prepared(
             PluginGraph graph,
-            @Nullable PluginMemory faultRecord,
-            @Nullable Prepared replaced,
+            @Nullable FaultRecord faultRecord,
+            @Nullable Prepared earlier,
             Runnable onQueueRelease) {}
 
     private final List<Step> steps;
@@ -39,7 +41,7 @@ final class NativeGraphs {
     private final List<Resource> programs;
     private final Releases releases;
     private final boolean takesFaultRecord;
-    private final boolean canFault;
+    private final FaultWatch.Reporting reporting;
     private final Map<WorkQueue, Prepared> prepared = new ConcurrentHashMap<>();
 
     NativeGraphs(List<Step> steps, List<Resource> programs, Releases releases) {
@@ -48,17 +50,24 @@ final class NativeGraphs {
         this.releases = releases;
         takesFaultRecord =
                 steps.stream().anyMatch(step -> step instanceof PackedLaunch launch && launch.isTranslated());
-        canFault = steps.stream().anyMatch(step -> step instanceof PackedLaunch launch && launch.canFault());
+        reporting = steps.stream()
+                .map(step -> step instanceof PackedLaunch launch ? launch.reporting() : FaultWatch.Reporting.NEVER)
+                .max(Comparator.naturalOrder())
+                .orElse(FaultWatch.Reporting.NEVER);
     }
 
-    /** The caller holds the queue's lock. Only the first launch on a queue allocates. */
+    /** The caller holds the queue's lock. Only the first launch with each record allocates. */
     @SuppressWarnings("ReferenceEquality")
     void launchOn(WorkQueue queue) {
-        PluginMemory faultRecord = takesFaultRecord ? queue.faults().sharedRecord(canFault) : null;
-        Prepared ready = prepared.get(queue);
-        if (ready == null || ready.faultRecord() != faultRecord) {
-            Runnable onRelease = ready != null ? ready.onQueueRelease() : () -> forget(queue);
-            ready = new Prepared(prepare(queue), faultRecord, ready, onRelease);
+        FaultRecord faultRecord = takesFaultRecord ? queue.faults().recordForGraph(reporting) : null;
+        Prepared latest = prepared.get(queue);
+        Prepared ready = latest;
+        while (ready != null && ready.faultRecord() != faultRecord) {
+            ready = ready.earlier();
+        }
+        if (ready == null) {
+            Runnable onRelease = latest != null ? latest.onQueueRelease() : () -> forget(queue);
+            ready = new Prepared(prepare(queue, faultRecord), faultRecord, latest, onRelease);
             prepared.put(queue, ready);
             queue.releaseActions().add(onRelease);
         }
@@ -71,16 +80,16 @@ final class NativeGraphs {
     }
 
     private void forget(WorkQueue queue) {
-        for (Prepared each = prepared.remove(queue); each != null; each = each.replaced()) {
+        for (Prepared each = prepared.remove(queue); each != null; each = each.earlier()) {
             queue.releaseActions().remove(each.onQueueRelease());
             releases.submit("a graph", each.graph()::release);
             programs.forEach(Resource::unpin);
         }
     }
 
-    private PluginGraph prepare(WorkQueue queue) {
+    private PluginGraph prepare(WorkQueue queue, @Nullable FaultRecord faultRecord) {
         List<Consumer<PluginCommands>> calls =
-                steps.stream().map(step -> step.callFor(queue.faults())).toList();
+                steps.stream().map(step -> step.callFor(faultRecord)).toList();
         List<Resource> pinned = new ArrayList<>();
         try {
             for (Resource program : programs) {

@@ -3,11 +3,11 @@ package org.joffload.loader.launch;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.joffload.loader.queue.FaultRecord;
 import org.joffload.spi.KernelAbi.Hidden;
 import org.joffload.spi.KernelAbi.Role;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.LaunchFormulas.Quantity;
-import org.joffload.spi.PluginMemory;
 import org.joffload.spi.TranslatedKernel;
 
 /** Fills in the parameters that its {@link org.joffload.spi.KernelAbi} adds to one translated kernel. */
@@ -37,6 +37,10 @@ final class HiddenParameters {
         return place < 0 ? ABSENT : layout.count() + place;
     }
 
+    boolean takesFlag() {
+        return flagParameter != ABSENT;
+    }
+
     void checkConstants() {
         translated.checkConstants().run();
     }
@@ -60,11 +64,11 @@ final class HiddenParameters {
         return number;
     }
 
-    TranslatedLaunch complete(PackedLaunch launch, byte[] filledIn, PluginMemory faultRecord) {
+    TranslatedLaunch complete(PackedLaunch launch, byte[] filledIn, FaultRecord faultRecord) {
         byte[] values = filledIn.clone();
-        layout.putBits(values, faultParameter, faultRecord.address().orElse(0));
+        layout.putBits(values, faultParameter, faultRecord.memory().address().orElse(0));
         if (flagParameter != ABSENT) {
-            layout.putBits(values, flagParameter, faultRecord.address().orElse(0));
+            layout.putBits(values, flagParameter, faultRecord.flag().address().orElse(0));
         }
         return new TranslatedLaunch(launch, MemorySegment.ofArray(values), faultParameter, flagParameter, faultRecord);
     }

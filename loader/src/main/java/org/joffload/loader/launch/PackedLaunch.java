@@ -9,7 +9,9 @@ import org.joffload.loader.faults.ByteRange;
 import org.joffload.loader.faults.Effect;
 import org.joffload.loader.memory.Buffer;
 import org.joffload.loader.memory.Span;
+import org.joffload.loader.queue.Command;
 import org.joffload.loader.queue.DeviceContext;
+import org.joffload.loader.queue.FaultRecord;
 import org.joffload.loader.queue.FaultWatch;
 import org.joffload.loader.queue.Reclaimer;
 import org.joffload.loader.queue.Step;
@@ -74,8 +76,13 @@ public final class PackedLaunch implements Step, LaunchRequest {
 
     /** Launches and waits. A fault of the launch is thrown here, and to no other user of the queue. */
     public void runOn(WorkQueue queue) {
+        runOn(queue, this);
+    }
+
+    /** Likewise, as a part of a larger command. */
+    void runOn(WorkQueue queue, Command whole) {
         try (var _ = trace(true)) {
-            queue.call(this);
+            queue.call(whole);
         }
     }
 
@@ -119,13 +126,13 @@ public final class PackedLaunch implements Step, LaunchRequest {
     @Override
     public void issue(WorkQueue queue) {
         if (!isEmpty()) {
-            queue.plugin().launch(isTranslated() ? with(queue.faults().recordForLaunch(queue, canFault())) : this);
+            queue.plugin().launch(isTranslated() ? with(queue.faults().recordForLaunch(reporting())) : this);
         }
     }
 
     @Override
-    public Consumer<PluginCommands> callFor(FaultWatch faults) {
-        LaunchRequest request = isTranslated() ? with(faults.sharedRecord(canFault())) : this;
+    public Consumer<PluginCommands> callFor(@Nullable FaultRecord record) {
+        LaunchRequest request = isTranslated() ? with(requireNonNull(record)) : this;
         return commands -> commands.launch(request);
     }
 
@@ -134,13 +141,18 @@ public final class PackedLaunch implements Step, LaunchRequest {
         return kernel.hidden() != null;
     }
 
-    /** Returns whether the kernel may write to its fault record. */
-    public boolean canFault() {
-        return form.canFault();
+    /** Returns how the kernel would tell of a fault. */
+    public FaultWatch.Reporting reporting() {
+        if (!form.canFault()) {
+            return FaultWatch.Reporting.NEVER;
+        }
+        return requireNonNull(kernel.hidden()).takesFlag()
+                ? FaultWatch.Reporting.BY_FLAG
+                : FaultWatch.Reporting.BY_RECORD_ALONE;
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private LaunchRequest with(PluginMemory record) {
+    private LaunchRequest with(FaultRecord record) {
         // Threads may race for it: a request is immutable.
         TranslatedLaunch request = translated;
         if (request == null || request.faultRecord() != record) {

@@ -1,6 +1,7 @@
 package org.joffload.loader.launch;
 
 import java.lang.foreign.MemorySegment;
+import org.joffload.loader.queue.FaultRecord;
 import org.joffload.loader.trace.Activity;
 import org.joffload.loader.trace.Traced;
 import org.joffload.spi.KernelAbi;
@@ -14,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  * A launch of a translated kernel, with a fault record.
  *
  * @param faultParameter the index of the pointer to that record
- * @param flagParameter the index of the pointer to the fault flag, if the ABI has one. The flag is the record's first int
+ * @param flagParameter the index of the pointer to the fault flag, if the ABI has one
  */
 record TranslatedLaunch(
-        PackedLaunch given, MemorySegment values, int faultParameter, int flagParameter, PluginMemory faultRecord)
+        PackedLaunch given, MemorySegment values, int faultParameter, int flagParameter, FaultRecord faultRecord)
         implements LaunchRequest, Traced {
     @Override
     public PluginKernel kernel() {
@@ -31,13 +32,16 @@ record TranslatedLaunch(
 
     @Override
     public @Nullable PluginMemory memory(int parameter) {
-        return isForFaults(parameter) ? faultRecord : given.memory(parameter);
+        if (parameter == flagParameter) {
+            return faultRecord.flag();
+        }
+        return parameter == faultParameter ? faultRecord.memory() : given.memory(parameter);
     }
 
     /** Where a back end has no addresses, a pointer names a whole allocation and the kernel adds the offset. */
     @Override
     public long offset(int parameter) {
-        if (isForFaults(parameter)) {
+        if (parameter == faultParameter || parameter == flagParameter) {
             return 0;
         }
         PluginMemory memory = given.memory(parameter);
@@ -46,7 +50,10 @@ record TranslatedLaunch(
 
     @Override
     public long byteSize(int parameter) {
-        return isForFaults(parameter)
+        if (parameter == flagParameter) {
+            return Integer.BYTES;
+        }
+        return parameter == faultParameter
                 ? KernelAbi.FAULT_RECORD_BYTES
                 : given.byteSize(parameter) + given.offset(parameter) - offset(parameter);
     }
@@ -54,9 +61,5 @@ record TranslatedLaunch(
     @Override
     public Activity activity() {
         return given.activity();
-    }
-
-    private boolean isForFaults(int parameter) {
-        return parameter == faultParameter || parameter == flagParameter;
     }
 }

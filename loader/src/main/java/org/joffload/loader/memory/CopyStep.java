@@ -6,13 +6,14 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.joffload.loader.faults.Effect;
 import org.joffload.loader.queue.DeviceContext;
-import org.joffload.loader.queue.FaultWatch;
+import org.joffload.loader.queue.FaultRecord;
 import org.joffload.loader.queue.Fence;
 import org.joffload.loader.queue.Step;
 import org.joffload.loader.queue.WorkQueue;
 import org.joffload.loader.trace.Activity;
 import org.joffload.loader.values.Sizes;
 import org.joffload.spi.PluginCommands;
+import org.jspecify.annotations.Nullable;
 
 /** A checked copy between buffers, one of which may be a host buffer. */
 public final class CopyStep implements Step {
@@ -106,7 +107,7 @@ public final class CopyStep implements Step {
     }
 
     @Override
-    public Consumer<PluginCommands> callFor(FaultWatch faults) {
+    public Consumer<PluginCommands> callFor(@Nullable FaultRecord record) {
         return switch (direction) {
             case BETWEEN_DEVICES ->
                 commands -> commands.copy(

@@ -3,12 +3,13 @@ package org.joffload.loader.memory;
 import java.util.function.Consumer;
 import org.joffload.loader.faults.Effect;
 import org.joffload.loader.queue.DeviceContext;
-import org.joffload.loader.queue.FaultWatch;
+import org.joffload.loader.queue.FaultRecord;
 import org.joffload.loader.queue.Step;
 import org.joffload.loader.queue.WorkQueue;
 import org.joffload.loader.trace.Activity;
 import org.joffload.loader.values.FillPattern;
 import org.joffload.spi.PluginCommands;
+import org.jspecify.annotations.Nullable;
 
 /** A checked fill of a buffer. */
 public final class FillStep implements Step {
@@ -49,7 +50,7 @@ public final class FillStep implements Step {
     }
 
     @Override
-    public Consumer<PluginCommands> callFor(FaultWatch faults) {
+    public Consumer<PluginCommands> callFor(@Nullable FaultRecord record) {
         return commands ->
                 commands.fill(target.memory(), target.offset(), target.bytes(), pattern.bits(), pattern.width());
     }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.joffload.loader.faults.Caller;
 import org.joffload.loader.faults.Effect;
 import org.joffload.loader.faults.EffectLog;
@@ -18,13 +18,20 @@ import org.jspecify.annotations.Nullable;
  * fault that cannot be pinned on one launch still falls on nobody else.
  */
 final class Batch implements Fence.Work {
+    /** Gives a fault record once its batch has run. */
+    interface Report {
+        /** Called once. Returns null if no kernel wrote to the record; of a batch that has failed, it may in any case. */
+        int @Nullable [] take(boolean hasFailed);
+    }
+
     private final Batches owner;
     // Not a Caller yet, since a bound launch allocates nothing.
     private long callerThread;
     private long callerTime;
     private @Nullable EffectLog log;
     private long commands;
-    private @Nullable Supplier<int @Nullable []> faultRecord;
+    private @Nullable Report firstReport;
+    private List<Report> laterReports = List.of();
     private volatile @Nullable RuntimeException failure;
     private List<Fence> upstream = List.of();
 
@@ -67,9 +74,14 @@ final class Batch implements Fence.Work {
         return log == null ? 0 : log.size();
     }
 
-    /** Takes what gives the fault record once the batch has run, or null if no kernel wrote to it. */
-    void willReport(Supplier<int @Nullable []> record) {
-        faultRecord = record;
+    /** Takes the batch's records, in the order in which its kernels write to them. Most have one at most. */
+    void willReport(Report report) {
+        if (firstReport == null) {
+            firstReport = report;
+        } else {
+            laterReports =
+                    Stream.concat(laterReports.stream(), Stream.of(report)).toList();
+        }
     }
 
     /** Notes a failure that the batch's marker will not tell of. */
@@ -92,11 +104,11 @@ final class Batch implements Fence.Work {
     @Override
     public Optional<Fault> end(@Nullable RuntimeException ofMarker, Fence.Purpose purpose) {
         boolean isCall = purpose == Fence.Purpose.CALL;
-        Settlement settlement = new Settlement(
-                new Caller(callerThread, callerTime),
-                isCall,
-                ofMarker != null ? ofMarker : failure,
-                faultRecord == null ? null : faultRecord.get());
+        if (ofMarker != null) {
+            failure = ofMarker;
+        }
+        int[] record = takeReports();
+        Settlement settlement = new Settlement(new Caller(callerThread, callerTime), isCall, failure, record);
         if (log != null) {
             log.drainTo(settlement);
         }
@@ -107,5 +119,25 @@ final class Batch implements Fence.Work {
         // Or an event would keep all that came before it alive.
         upstream = List.of();
         return outcome;
+    }
+
+    /** Returns the first record with a fault. */
+    private int @Nullable [] takeReports() {
+        int[] first = firstReport == null ? null : take(firstReport);
+        for (int index = 0; index < laterReports.size(); index++) {
+            int[] later = take(laterReports.get(index));
+            first = first != null ? first : later;
+        }
+        return first;
+    }
+
+    private int @Nullable [] take(Report report) {
+        try {
+            return report.take(failure != null);
+        } catch (RuntimeException e) {
+            // A kernel has faulted, and nobody can say which.
+            failure = e;
+            return null;
+        }
     }
 }

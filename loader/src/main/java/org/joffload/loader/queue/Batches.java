@@ -60,7 +60,6 @@ final class Batches {
         current.begin(Thread.currentThread().threadId(), new EffectLog());
         try {
             return startAfter(timeline.markCall(current, () -> {
-                faults.beginCall();
                 try {
                     enqueue.run();
                 } finally {

@@ -1,14 +1,20 @@
 package org.joffload.loader.queue;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.joffload.loader.support.Cleanup;
 import org.joffload.spi.KernelAbi;
+import org.joffload.spi.Marker;
 import org.joffload.spi.PluginDevice;
 import org.joffload.spi.PluginMemory;
+import org.joffload.spi.PluginQueue;
+import org.jspecify.annotations.Nullable;
 
-/** A device's fault records, and the pinned memory that they are copied to. Both are reused until the device closes. */
+/** A device's fault records, their flags, and the pinned memory that they are copied to. All are reused until it closes. */
 final class FaultRecords {
     private static final int BYTES = KernelAbi.FAULT_RECORD_BYTES;
     private static final int COPIES_PER_ALLOCATION = 128;
@@ -16,10 +22,21 @@ final class FaultRecords {
     private final PluginDevice plugin;
     private final Queue<PluginMemory> allocations = new ConcurrentLinkedQueue<>();
     private final Queue<PluginMemory> freeRecords = new ConcurrentLinkedQueue<>();
+    private final Queue<OwnRecord> freeOwn = new ConcurrentLinkedQueue<>();
     private final Queue<MemorySegment> freeCopies = new ConcurrentLinkedQueue<>();
+    private @Nullable PluginQueue fetcher;
 
     FaultRecords(PluginDevice plugin) {
         this.plugin = plugin;
+    }
+
+    static void clear(PluginMemory record, PluginQueue queue) {
+        queue.fill(record, 0, BYTES, 0, Integer.BYTES);
+    }
+
+    /** Returns the content of a record, or null if no kernel has written to it. */
+    static int @Nullable [] reportIn(MemorySegment record) {
+        return record.get(JAVA_INT, 0) == 0 ? null : record.asSlice(0, BYTES).toArray(JAVA_INT);
     }
 
     /** Returns device memory with any content. */
@@ -30,6 +47,39 @@ final class FaultRecords {
 
     void giveRecord(PluginMemory record) {
         freeRecords.add(record);
+    }
+
+    OwnRecord takeOwn() {
+        OwnRecord reused = freeOwn.poll();
+        if (reused != null) {
+            return reused;
+        }
+        PluginMemory record = takeRecord();
+        try {
+            Optional<PluginMemory> flag =
+                    record.hostView().isPresent() ? Optional.empty() : plugin.allocateMapped(Integer.BYTES);
+            flag.ifPresent(allocations::add);
+            return new OwnRecord(this, record, flag);
+        } catch (RuntimeException e) {
+            giveRecord(record);
+            throw e;
+        }
+    }
+
+    void giveOwn(OwnRecord record) {
+        freeOwn.add(record);
+    }
+
+    /** Copies a record that no work uses, and waits. Its kernel's own queue may have long work in it by now. */
+    synchronized void fetch(PluginMemory record, MemorySegment copy) {
+        PluginQueue queue = fetcher != null ? fetcher : plugin.newQueue();
+        fetcher = queue;
+        Marker copied = queue.markAwaited(() -> queue.read(record, 0, copy));
+        try {
+            copied.await();
+        } finally {
+            Cleanup.release("a marker", copied::release);
+        }
     }
 
     /** Returns pinned memory that holds zeros. */
@@ -51,7 +101,10 @@ final class FaultRecords {
         freeCopies.add(copy);
     }
 
-    void close() {
+    synchronized void close() {
+        if (fetcher != null) {
+            Cleanup.attempt("release the queue for fault records", fetcher::close);
+        }
         allocations.forEach(memory -> Cleanup.attempt("free a fault record", memory::release));
     }
 

@@ -1,15 +1,12 @@
 package org.joffload.loader.queue;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Supplier;
 import org.joffload.OffloadException;
-import org.joffload.spi.KernelAbi;
+import org.joffload.OutOfDeviceMemoryException;
 import org.joffload.spi.PluginMemory;
 import org.joffload.spi.PluginQueue;
 import org.jspecify.annotations.Nullable;
@@ -17,112 +14,130 @@ import org.jspecify.annotations.Nullable;
 /**
  * Brings the faults that translated kernels report from one queue to its batches. The queue's lock guards it.
  *
- * <p>All such kernels on the queue write to one record. A batch with any that can fault ends by copying the record to
- * the host and clearing it, so a launch itself costs no extra command. A blocking launch gets a record to itself if the
- * CPU can read that in place, which saves those two commands.
+ * <p>A record holds one fault, and the next batch may be running before that has been read. So each batch takes an
+ * {@link OwnRecord}, which as a rule costs no command. When there is none to take, its kernels write to the queue's
+ * shared record, and the batch ends by copying that to the host and clearing it.
  */
 public final class FaultWatch {
-    private static final int BYTES = KernelAbi.FAULT_RECORD_BYTES;
-
-    // With more calls than this at once, the rest use the queue's record.
-    private static final int MAX_CALL_RECORDS = 32;
-
-    /** A record that one blocking launch at a time has to itself. */
-    private static final class CallRecord {
-        private final PluginMemory memory;
-        private final MemorySegment view;
-        private final Supplier<int @Nullable []> report = this::takeReport;
-        private long lastBatch = -1;
-
-        private CallRecord(PluginMemory memory) {
-            this.memory = memory;
-            view = memory.hostView().orElseThrow().fill((byte) 0);
-        }
-
-        private int @Nullable [] takeReport() {
-            int[] found = reportIn(view);
-            if (found != null) {
-                view.fill((byte) 0);
-            }
-            return found;
-        }
+    /** How some kernels tell of a fault, from the cheapest way to the dearest. */
+    public enum Reporting {
+        NEVER,
+        BY_FLAG,
+        BY_RECORD_ALONE
     }
+
+    private static final int MAX_OWN_RECORDS = 32;
 
     private final FaultRecords records;
     private final PluginQueue queue;
-    private volatile @Nullable PluginMemory shared;
+    private final List<OwnRecord> owned = new ArrayList<>();
+    private volatile @Nullable FaultRecord shared;
+
+    // What the batch that is being filled uses.
+    private @Nullable OwnRecord own;
+    private boolean allRaiseFlag;
     private boolean isSharedInUse;
-    private final List<CallRecord> ofCalls = new ArrayList<>();
-    private boolean isInCall;
 
     FaultWatch(FaultRecords records, PluginQueue queue) {
         this.records = records;
         this.queue = queue;
     }
 
-    /** Returns the queue's record, for kernels that are about to be launched. */
-    public PluginMemory sharedRecord(boolean canFault) {
-        PluginMemory memory = shared;
-        if (memory == null) {
-            memory = records.takeRecord();
-            clear(memory);
-            shared = memory;
-        }
-        isSharedInUse |= canFault;
-        return memory;
+    /** Returns the record for a kernel that is about to be launched. */
+    public FaultRecord recordForLaunch(Reporting reporting) {
+        return recordAmong(MAX_OWN_RECORDS, reporting);
     }
 
-    /** Like {@link #sharedRecord}, for a launch that is no part of a graph. */
-    public PluginMemory recordForLaunch(WorkQueue owner, boolean canFault) {
-        CallRecord own = isInCall && canFault ? freeCallRecord(owner) : null;
-        if (own == null) {
-            return sharedRecord(canFault);
-        }
-        own.lastBatch = owner.batchNumber();
-        owner.batch().willReport(own.report);
-        return own.memory;
+    /** Returns one of only two records, because a driver's graph is built anew for each. */
+    public FaultRecord recordForGraph(Reporting reporting) {
+        return recordAmong(1, reporting);
     }
 
-    private @Nullable CallRecord freeCallRecord(WorkQueue owner) {
-        for (CallRecord own : ofCalls) {
-            if (owner.hasEnded(own.lastBatch)) {
-                return own;
+    private FaultRecord recordAmong(int firstOwned, Reporting reporting) {
+        FaultRecord fallback = shared();
+        if (reporting == Reporting.NEVER) {
+            return fallback;
+        }
+        // A batch never goes back from the shared record, so a fault in its own is the earlier one.
+        if (own == null && !isSharedInUse) {
+            own = takeFree(firstOwned);
+            allRaiseFlag = true;
+        }
+        if (own == null || isSharedInUse || owned.indexOf(own) >= firstOwned) {
+            isSharedInUse = true;
+            return fallback;
+        }
+        allRaiseFlag &= reporting == Reporting.BY_FLAG;
+        return own.record();
+    }
+
+    private @Nullable OwnRecord takeFree(int firstOwned) {
+        for (int index = 0; index < firstOwned && (index < owned.size() || tryToOwnAnother()); index++) {
+            OwnRecord candidate = owned.get(index);
+            if (candidate.isFree()) {
+                candidate.begin(queue);
+                return candidate;
             }
         }
-        if (ofCalls.size() == MAX_CALL_RECORDS || sharedRecord(false).hostView().isEmpty()) {
-            return null;
-        }
-        ofCalls.add(new CallRecord(records.takeRecord()));
-        return ofCalls.getLast();
+        return null;
     }
 
-    /** The batch that begins has one command, which its caller waits for. */
-    void beginCall() {
-        isInCall = true;
+    private boolean tryToOwnAnother() {
+        try {
+            return owned.add(records.takeOwn());
+        } catch (OutOfDeviceMemoryException e) {
+            return false;
+        }
+    }
+
+    private FaultRecord shared() {
+        FaultRecord record = shared;
+        if (record == null) {
+            PluginMemory memory = records.takeRecord();
+            FaultRecords.clear(memory, queue);
+            record = new FaultRecord(memory, memory);
+            shared = record;
+        }
+        return record;
     }
 
     /** Never throws, because the fence that follows must be made. */
     void endBatch(Batch batch) {
+        if (own != null) {
+            endOwn(own, batch);
+        }
         if (isSharedInUse) {
             copyShared(batch);
         }
-        isInCall = false;
+        own = null;
         isSharedInUse = false;
     }
 
     /** The queue is idle. */
     void close() {
-        Optional.ofNullable(shared).ifPresent(records::giveRecord);
-        ofCalls.forEach(own -> records.giveRecord(own.memory));
+        FaultRecord record = shared;
+        if (record != null) {
+            records.giveRecord(record.memory());
+        }
+        owned.forEach(records::giveOwn);
+    }
+
+    private void endOwn(OwnRecord record, Batch batch) {
+        batch.willReport(record);
+        try {
+            record.end(queue, allRaiseFlag);
+        } catch (OffloadException e) {
+            batch.fail(e);
+        }
     }
 
     private void copyShared(Batch batch) {
-        PluginMemory memory = requireNonNull(shared);
+        PluginMemory memory = requireNonNull(shared).memory();
         try {
             MemorySegment copy = records.takeCopy();
             queue.read(memory, 0, copy);
-            clear(memory);
-            batch.willReport(() -> readCopy(copy));
+            FaultRecords.clear(memory, queue);
+            batch.willReport(_ -> readCopy(copy));
         } catch (OffloadException e) {
             // It may not be clear, so the next launch takes another.
             shared = null;
@@ -130,17 +145,9 @@ public final class FaultWatch {
         }
     }
 
-    private void clear(PluginMemory memory) {
-        queue.fill(memory, 0, BYTES, 0, Integer.BYTES);
-    }
-
     private int @Nullable [] readCopy(MemorySegment copy) {
-        int[] report = reportIn(copy);
+        int[] report = FaultRecords.reportIn(copy);
         records.giveCopy(copy);
         return report;
-    }
-
-    private static int @Nullable [] reportIn(MemorySegment record) {
-        return record.get(JAVA_INT, 0) == 0 ? null : record.asSlice(0, BYTES).toArray(JAVA_INT);
     }
 }

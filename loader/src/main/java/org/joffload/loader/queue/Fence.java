@@ -69,7 +69,7 @@ public final class Fence {
     }
 
     /** Asks the device, without waiting. */
-    void poll() {
+    public void poll() {
         if (!hasPassed()) {
             timeline.poll();
         }

@@ -3,6 +3,7 @@ package org.joffload.loader.queue;
 import java.util.function.Consumer;
 import org.joffload.loader.trace.Traced;
 import org.joffload.spi.PluginCommands;
+import org.jspecify.annotations.Nullable;
 
 /** A command that a graph can record. */
 public interface Step extends Command, Traced {
@@ -19,13 +20,13 @@ public interface Step extends Command, Traced {
     /** Returns whether there is nothing for a plugin to do. */
     boolean isEmpty();
 
-    /** Returns the plugin's call for the queue with that watch, whose lock the caller holds. The step is not empty. */
-    Consumer<PluginCommands> callFor(FaultWatch faults);
+    /** Returns the plugin's call. The step is not empty, and only a translated kernel needs the record. */
+    Consumer<PluginCommands> callFor(@Nullable FaultRecord record);
 
     @Override
     default void issue(WorkQueue queue) {
         if (!isEmpty()) {
-            callFor(queue.faults()).accept(queue.plugin());
+            callFor(null).accept(queue.plugin());
         }
     }
 }

@@ -59,7 +59,7 @@ final class AmdgpuTarget implements CompileTarget {
 
     @Override
     public Dialect dialect() {
-        return Dialect.GPU.with(Dialect.Extension.VARIANTS);
+        return Dialect.GPU.with(Dialect.Extension.VARIANTS, Dialect.Extension.FAULT_FLAG);
     }
 
     @Override

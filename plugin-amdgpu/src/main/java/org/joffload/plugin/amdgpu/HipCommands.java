@@ -71,6 +71,7 @@ final class HipCommands {
     static final NativeCall ALLOCATE = call("hipMalloc", POINTER, SIZE);
     static final NativeCall FREE = call("hipFree", POINTER);
     static final NativeCall ALLOCATE_PINNED = call("hipHostMalloc", POINTER, SIZE, JAVA_INT);
+    static final NativeCall MAPPED_ADDRESS = call("hipHostGetDevicePointer", POINTER, POINTER, JAVA_INT);
     static final NativeCall FREE_PINNED = call("hipHostFree", POINTER);
     static final NativeCall ADDRESS_RANGE = call("hipMemGetAddressRange", POINTER, POINTER, POINTER);
     static final NativeCall POINTER_ATTRIBUTE = call("hipPointerGetAttribute", POINTER, JAVA_INT, POINTER);

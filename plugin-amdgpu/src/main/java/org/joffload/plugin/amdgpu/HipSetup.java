@@ -18,6 +18,8 @@ final class HipSetup implements GpuSetup {
     private static final int SHARED_SIZE_BYTES = 1;
     private static final int DEVICE_ORDINAL = 9;
     private static final int PORTABLE = 1;
+    private static final int MAPPED = 2;
+    private static final int COHERENT = 0x4000_0000;
     private static final int NON_BLOCKING = 1;
 
     private final int device;
@@ -110,6 +112,17 @@ final class HipSetup implements GpuSetup {
     @Override
     public Handle allocatePinned(long bytes) {
         return handle(HipCommands.result(HipCommands.ALLOCATE_PINNED, bytes, PORTABLE));
+    }
+
+    /** After an event, HIP promises the host a kernel's stores only in coherent memory. */
+    @Override
+    public Handle allocateMapped(long bytes) {
+        return handle(HipCommands.result(HipCommands.ALLOCATE_PINNED, bytes, MAPPED | COHERENT));
+    }
+
+    @Override
+    public long addressOnDevice(Handle mapped) {
+        return HipCommands.result(HipCommands.MAPPED_ADDRESS, mapped.address(), 0);
     }
 
     @Override

@@ -60,6 +60,7 @@ final class CudaCommands {
 
     // JCuda wraps pinned memory in a ByteBuffer, which ends at 2 GiB.
     static final NativeCall ALLOCATE_PINNED = call("cuMemHostAlloc", POINTER, SIZE, JAVA_INT);
+    static final NativeCall MAPPED_ADDRESS = call("cuMemHostGetDevicePointer_v2", POINTER, POINTER, JAVA_INT);
     static final NativeCall FREE_PINNED = call("cuMemFreeHost", POINTER);
 
     private static final NativeCall ERROR_NAME = call("cuGetErrorName", JAVA_INT, POINTER);

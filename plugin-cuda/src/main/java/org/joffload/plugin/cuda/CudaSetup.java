@@ -146,10 +146,27 @@ final class CudaSetup implements GpuSetup {
 
     @Override
     public Handle allocatePinned(long bytes) {
+        return allocateOnHost(bytes, JCudaDriver.CU_MEMHOSTALLOC_PORTABLE);
+    }
+
+    @Override
+    public Handle allocateMapped(long bytes) {
+        return allocateOnHost(bytes, JCudaDriver.CU_MEMHOSTALLOC_DEVICEMAP);
+    }
+
+    @Override
+    public long addressOnDevice(Handle mapped) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment address = arena.allocate(JAVA_LONG);
+            commands().call(CudaCommands.MAPPED_ADDRESS, address.address(), mapped.address(), 0);
+            return address.get(JAVA_LONG, 0);
+        }
+    }
+
+    private Handle allocateOnHost(long bytes, int flags) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment address = arena.allocate(ADDRESS);
-            commands()
-                    .call(CudaCommands.ALLOCATE_PINNED, address.address(), bytes, JCudaDriver.CU_MEMHOSTALLOC_PORTABLE);
+            commands().call(CudaCommands.ALLOCATE_PINNED, address.address(), bytes, flags);
             return new Handle(address.get(JAVA_LONG, 0), address.get(ADDRESS, 0));
         }
     }

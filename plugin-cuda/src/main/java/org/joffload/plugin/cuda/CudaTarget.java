@@ -113,7 +113,7 @@ final class CudaTarget implements CompileTarget {
 
     @Override
     public Dialect dialect() {
-        return Dialect.GPU.with(Dialect.Extension.VARIANTS);
+        return Dialect.GPU.with(Dialect.Extension.VARIANTS, Dialect.Extension.FAULT_FLAG);
     }
 
     @Override

@@ -102,12 +102,13 @@ record FoundDevice(
         if (isOclgrind()) {
             lacks.add(Dialect.Feature.OPTIMISER);
         }
+        Set<Dialect.Extension> wanted = EnumSet.of(Dialect.Extension.VARIANTS);
+        // A CPU device keeps the record itself in shared memory.
+        if (info.kind() != DeviceKind.CPU && SharedMemory.isOfferedBy(this)) {
+            wanted.add(Dialect.Extension.FAULT_FLAG);
+        }
         return new Dialect(
-                ImageFormat.OPENCL_SOURCE,
-                false,
-                lacks,
-                info.limits().maxSharedBytes(),
-                Set.of(Dialect.Extension.VARIANTS));
+                ImageFormat.OPENCL_SOURCE, false, lacks, info.limits().maxSharedBytes(), wanted);
     }
 
     String platformVersion() {

@@ -11,6 +11,7 @@ import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
 import org.jocl.cl_mem;
 import org.joffload.CompileException;
+import org.joffload.DeviceKind;
 import org.joffload.OffloadException;
 import org.joffload.plugin.common.compile.CompilerChildren;
 import org.joffload.plugin.common.compile.GpuLimits;
@@ -40,7 +41,7 @@ final class OpenClDevice implements PluginDevice {
     OpenClDevice(FoundDevice found, Duration compileTimeout) {
         compilers = new CompilerChildren(new BuildTask(), compileTimeout);
         this.found = found;
-        boolean sharesMemory = SharedMemory.suits(found);
+        boolean sharesMemory = SharedMemory.isOfferedBy(found);
         context = Setup.createContext(found.platform(), found.handle());
         sharedMemory = sharesMemory ? Optional.of(new SharedMemory(context)) : Optional.empty();
         try {
@@ -105,6 +106,7 @@ final class OpenClDevice implements PluginDevice {
     @Override
     public OpenClMemory allocate(long bytes) {
         return health.call(() -> sharedMemory
+                .filter(_ -> found.info().kind() == DeviceKind.CPU)
                 .flatMap(shared -> shared.allocate(bytes))
                 .orElseGet(() -> new OpenClMemory(Setup.createBuffer(context, bytes, false))));
     }
@@ -112,6 +114,11 @@ final class OpenClDevice implements PluginDevice {
     @Override
     public PinnedMemory allocatePinned(long bytes) {
         return health.call(() -> createAndMap(bytes));
+    }
+
+    @Override
+    public Optional<PluginMemory> allocateMapped(long bytes) {
+        return health.call(() -> sharedMemory.flatMap(shared -> shared.allocate(bytes)));
     }
 
     private PinnedMemory createAndMap(long bytes) {

@@ -13,12 +13,12 @@ import java.util.regex.Pattern;
 import org.jocl.CL;
 import org.jocl.cl_context;
 import org.jocl.cl_mem;
-import org.joffload.DeviceKind;
 import org.joffload.plugin.common.Downcalls;
 
 /**
  * Buffers over fine-grained shared virtual memory, which OpenCL 2.0 lets the host read and write between commands. On a
- * CPU device that is as fast for kernels, and spares copies and zeroing a command and a wait.
+ * CPU device that is as fast for kernels, and spares copies and zeroing a command and a wait. Elsewhere it is the only
+ * memory that a kernel can store to while the host has it in view.
  */
 final class SharedMemory {
     private static final Pattern HAS_THE_QUERY = Pattern.compile("OpenCL [2-9].*");
@@ -40,10 +40,9 @@ final class SharedMemory {
         this.context = context;
     }
 
-    static boolean suits(FoundDevice device) {
+    static boolean isOfferedBy(FoundDevice device) {
         InfoReader info = Setup.info(device.handle());
-        return device.info().kind() == DeviceKind.CPU
-                && OpenClLibrary.SYMBOLS.orElseThrow().find("clSVMAlloc").isPresent()
+        return OpenClLibrary.SYMBOLS.orElseThrow().find("clSVMAlloc").isPresent()
                 && HAS_THE_QUERY.matcher(info.text(CL.CL_DEVICE_VERSION)).matches()
                 && (info.number(CL.CL_DEVICE_SVM_CAPABILITIES) & CL.CL_DEVICE_SVM_FINE_GRAIN_BUFFER) != 0;
     }

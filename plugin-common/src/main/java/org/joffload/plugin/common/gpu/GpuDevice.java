@@ -4,11 +4,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.joffload.CompileException;
 import org.joffload.DeviceInfo;
+import org.joffload.OffloadException;
 import org.joffload.plugin.common.compile.GpuLimits;
 import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Compiler;
@@ -83,7 +85,19 @@ public class GpuDevice implements PluginDevice {
 
     @Override
     public PluginMemory allocatePinned(long bytes) {
-        return new PinnedMemory(context, context.setUp(() -> setup.allocatePinned(bytes)), bytes);
+        return new PinnedMemory(context, context.setUp(() -> setup.allocatePinned(bytes)), bytes, OptionalLong.empty());
+    }
+
+    @Override
+    public Optional<PluginMemory> allocateMapped(long bytes) {
+        GpuSetup.Handle mapped = context.setUp(() -> setup.allocateMapped(bytes));
+        try {
+            long address = context.setUp(() -> setup.addressOnDevice(mapped));
+            return Optional.of(new PinnedMemory(context, mapped, bytes, OptionalLong.of(address)));
+        } catch (OffloadException e) {
+            GpuContext.release(() -> context.configure(() -> setup.freePinned(mapped)));
+            throw e;
+        }
     }
 
     @Override

@@ -52,6 +52,12 @@ public interface GpuSetup {
     /** Every device of the driver can use it. */
     Handle allocatePinned(long bytes);
 
+    /** Like {@link #allocatePinned}, for memory that kernels store to. No cache of the device holds their stores back. */
+    Handle allocateMapped(long bytes);
+
+    /** Returns the address at which kernels find what {@link #allocateMapped} gave. */
+    long addressOnDevice(Handle mapped);
+
     void freePinned(Handle memory);
 
     /** It does not wait for the default stream. */

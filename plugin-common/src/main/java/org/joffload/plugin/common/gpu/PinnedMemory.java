@@ -5,13 +5,13 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.joffload.spi.PluginMemory;
 
-/** Page-locked host memory. */
-record PinnedMemory(GpuContext context, GpuSetup.Handle handle, long bytes) implements PluginMemory {
-    @Override
-    public OptionalLong address() {
-        return OptionalLong.empty();
-    }
-
+/**
+ * Page-locked host memory.
+ *
+ * @param address where kernels find it, if it is mapped for them
+ */
+record PinnedMemory(GpuContext context, GpuSetup.Handle handle, long bytes, OptionalLong address)
+        implements PluginMemory {
     @Override
     @SuppressWarnings("restricted")
     public Optional<MemorySegment> hostView() {
