@@ -3,11 +3,14 @@ package org.joffload.loader.launch;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import org.joffload.loader.mapping.HostRange;
 import org.joffload.loader.mapping.MappedData;
 import org.joffload.loader.mapping.Visit;
+import org.joffload.loader.memory.CallTransfers;
 import org.joffload.loader.memory.DeviceMemory;
 import org.joffload.loader.memory.Span;
+import org.joffload.loader.queue.WorkQueue;
 import org.joffload.loader.trace.DeviceProfile;
 import org.jspecify.annotations.Nullable;
 
@@ -29,17 +32,20 @@ final class CallData implements AutoCloseable {
 
     private final LoadedKernel kernel;
     private final DeviceMemory memory;
+    private final CallTransfers transfers;
     private final Arguments arguments;
     private final List<MappedData> data;
     private final Visit visit;
     // For each piece of the data: where it lies on the device, and its private copy if it has one.
     private final Span[] places;
     private final @Nullable PrivateCopy[] copies;
+    private boolean mayStillBeInUse;
 
     CallData(LoadedKernel kernel, Arguments arguments) {
         this.kernel = kernel;
         this.arguments = arguments;
         memory = kernel.home().memory();
+        transfers = new CallTransfers(memory);
         data = arguments.hostData();
         places = new Span[data.size()];
         copies = new PrivateCopy[data.size()];
@@ -64,15 +70,16 @@ final class CallData implements AutoCloseable {
         }
     }
 
-    /** Copies the data in, runs the launch, and copies the results back. */
-    void around(Runnable launch) {
+    /** Copies the data in, runs the launch, and copies the results back. It is packed once the data has its places. */
+    void run(Supplier<PackedLaunch> pack, WorkQueue queue) {
         try {
             copyIn();
-            launch.run();
+            PackedLaunch launch = pack.get();
+            launch.runOn(queue, transfers.around(launch));
             copyOut();
         } catch (Error e) {
             // A wait may have been cut short, and memory that is still in use must not go to another call.
-            Arrays.fill(copies, null);
+            mayStillBeInUse = true;
             throw e;
         }
     }
@@ -81,13 +88,16 @@ final class CallData implements AutoCloseable {
         for (int index = 0; index < copies.length; index++) {
             PrivateCopy copy = copies[index];
             if (copy != null) {
-                place(index, copy.spanOf(range(index), memory));
+                place(index, copy.spanOf(range(index), memory, transfers));
             }
         }
         for (int index = 0; index < copies.length; index++) {
             boolean isNeedless = copies[index] != null && arguments.isOverwritten(index);
             if (moves(index, Direction.IN) && !isNeedless) {
                 write(index);
+            }
+            if (copies[index] != null && moves(index, Direction.OUT)) {
+                transfers.willRead(places[index]);
             }
         }
     }
@@ -101,7 +111,7 @@ final class CallData implements AutoCloseable {
         }
         for (int index = 0; index < copies.length; index++) {
             if (moves(index, Direction.OUT)) {
-                memory.transfers().readAllOrNothing(places[index], range(index).segment());
+                transfers.read(places[index], range(index).segment());
                 count(0, places[index].bytes());
             }
         }
@@ -111,6 +121,10 @@ final class CallData implements AutoCloseable {
     @Override
     public void close() {
         visit.close();
+        if (mayStillBeInUse) {
+            return;
+        }
+        transfers.giveBack();
         // Last first, so that the pool has them ready in the same order.
         for (int index = copies.length - 1; index >= 0; index--) {
             PrivateCopy copy = copies[index];
@@ -124,7 +138,7 @@ final class CallData implements AutoCloseable {
         if (copies[index] == null) {
             places[index].write(range(index).segment());
         } else {
-            memory.transfers().write(range(index).segment(), places[index]);
+            transfers.write(range(index).segment(), places[index]);
         }
         count(places[index].bytes(), 0);
     }

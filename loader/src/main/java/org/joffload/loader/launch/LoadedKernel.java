@@ -116,7 +116,7 @@ public final class LoadedKernel implements Precondition {
         try (CallData data = new CallData(this, checked)) {
             data.arrange();
             if (!plan.isEmpty()) {
-                data.around(() -> checked.pack(plan).runOn(queue));
+                data.run(() -> checked.pack(plan), queue);
             }
         }
     }

@@ -2,6 +2,7 @@ package org.joffload.loader.launch;
 
 import org.joffload.loader.mapping.HostRange;
 import org.joffload.loader.mapping.MappedData;
+import org.joffload.loader.memory.CallTransfers;
 import org.joffload.loader.memory.DeviceMemory;
 import org.joffload.loader.memory.Span;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +32,12 @@ final class PrivateCopy {
     }
 
     /** The first call takes the memory, which then needs a {@link #giveBack}. */
-    Span spanOf(HostRange part, DeviceMemory memory) {
+    Span spanOf(HostRange part, DeviceMemory memory, CallTransfers transfers) {
         if (borrowed == null) {
             borrowed = memory.borrow(end - start);
+            transfers.add(borrowed);
             if (!isAllCopiedIn) {
-                memory.transfers().zero(borrowed);
+                transfers.zero(borrowed);
             }
         }
         return borrowed.slice(offsetOf(part), part.bytes());

@@ -3,6 +3,7 @@ package org.joffload.loader.memory;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
 import org.joffload.loader.support.Monitor;
 import org.joffload.loader.support.Threads;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Copies host memory, on several threads if there is much of it: one core cannot keep up with the memory or the bus. */
 final class BulkCopier {
     private static final long PIECE_BYTES = 1 << 20;
+    // Small enough to stay in a core's cache.
+    private static final int SWAP_BYTES = 16 << 10;
     private static final int THREADS = Math.min(4, Runtime.getRuntime().availableProcessors());
 
     private final ExecutorService helpers = Threads.pool("joffload-copy", Math.max(1, THREADS - 1));
@@ -22,7 +25,24 @@ final class BulkCopier {
         } else {
             // This throws what the whole copy would: for another thread's segment, a closed or a read-only one.
             MemorySegment.copy(source, 0, target, 0, 1);
-            share(new Pieces(forAnyThread(source), forAnyThread(target)));
+            share(source, target, _ -> (from, to) -> to.copyFrom(from));
+        }
+    }
+
+    /** Like {@link #copy}, and the source gets the target's old bytes. It is the runtime's own, and they do not overlap. */
+    void swap(MemorySegment source, MemorySegment target) {
+        // Whatever can be refused comes before the first byte moves.
+        byte[][] spares = new byte[THREADS][SWAP_BYTES];
+        MemorySegment.copy(target, 0, target, 0, 1);
+        share(source, target, thread -> (from, to) -> swap(from, to, MemorySegment.ofArray(spares[thread])));
+    }
+
+    private static void swap(MemorySegment source, MemorySegment target, MemorySegment spare) {
+        for (long at = 0; at < source.byteSize(); at += SWAP_BYTES) {
+            long size = Math.min(SWAP_BYTES, source.byteSize() - at);
+            MemorySegment.copy(target, at, spare, 0, size);
+            MemorySegment.copy(source, at, target, at, size);
+            MemorySegment.copy(spare, 0, source, at, size);
         }
     }
 
@@ -30,13 +50,18 @@ final class BulkCopier {
         helpers.shutdown();
     }
 
-    private void share(Pieces pieces) {
+    private void share(MemorySegment source, MemorySegment target, IntFunction<Move> moveOfThread) {
+        Pieces pieces = new Pieces(forAnyThread(source), forAnyThread(target));
+        Move own = moveOfThread.apply(0);
         try {
-            for (int helper = 1; helper < THREADS; helper++) {
-                helpers.execute(pieces::copyAll);
+            for (int helper = 1; helper < THREADS && helper * PIECE_BYTES < source.byteSize(); helper++) {
+                Move move = moveOfThread.apply(helper);
+                helpers.execute(() -> pieces.moveAll(move));
             }
+        } catch (OutOfMemoryError _) {
+            // No thread could be started. Throwing would leave the target written, with the caller none the wiser.
         } finally {
-            pieces.copyAll();
+            pieces.moveAll(own);
             pieces.awaitHelpers();
         }
         pieces.throwFailure();
@@ -48,6 +73,10 @@ final class BulkCopier {
         return segment.isAccessibleBy(Thread.ofPlatform().unstarted(() -> {}))
                 ? segment
                 : MemorySegment.ofAddress(segment.address()).reinterpret(segment.byteSize());
+    }
+
+    private interface Move {
+        void apply(MemorySegment from, MemorySegment to);
     }
 
     private static final class Pieces {
@@ -64,13 +93,13 @@ final class BulkCopier {
         }
 
         /** A helper that comes too late finds no piece left. */
-        void copyAll() {
+        void moveAll(Move move) {
             long bytes = source.byteSize();
             for (long at = next.getAndAdd(PIECE_BYTES); at < bytes; at = next.getAndAdd(PIECE_BYTES)) {
                 long size = Math.min(PIECE_BYTES, bytes - at);
                 try {
                     if (failure == null) {
-                        MemorySegment.copy(source, at, target, at, size);
+                        move.apply(source.asSlice(at, size), target.asSlice(at, size));
                     }
                 } catch (RuntimeException | Error e) {
                     failure = e;

@@ -3,6 +3,9 @@ package org.joffload.loader.memory;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.ObjLongConsumer;
 import org.joffload.OutOfDeviceMemoryException;
 import org.joffload.loader.queue.Fence;
 import org.joffload.loader.queue.Releases;
@@ -18,6 +21,8 @@ final class StagingLane {
     private static final int CHUNKS = 16;
     private static final long MIN_CHUNK_BYTES = 1 << 20;
     private static final long MAX_CHUNK_BYTES = 8 << 20;
+    // Below this, one command and one copy on several threads take no longer than chunks would.
+    private static final long MIN_OVERLAPPED_BYTES = 8 << 20;
 
     private final PluginDevice device;
     private final Releases releases;
@@ -51,6 +56,11 @@ final class StagingLane {
     }
 
     void read(Span source, MemorySegment target) {
+        readChunks(source, (chunk, start) -> copier.copy(chunk, target.asSlice(start, chunk.byteSize())));
+    }
+
+    /** Hands over each chunk and its offset, in order, while the next is on its way. */
+    void readChunks(Span source, ObjLongConsumer<MemorySegment> taker) {
         long step = chunkBytes(source.bytes());
         Fence next = startRead(source, 0);
         for (long start = 0; start < source.bytes(); start += step) {
@@ -59,8 +69,7 @@ final class StagingLane {
                 next = startRead(source, start + step);
             }
             current.awaitSuccess();
-            MemorySegment chunk = chunk(start, source.bytes());
-            copier.copy(chunk, target.asSlice(start, chunk.byteSize()));
+            taker.accept(chunk(start, source.bytes()), start);
         }
     }
 
@@ -74,17 +83,55 @@ final class StagingLane {
         }
     }
 
-    /** Touches the target only once all of the data is on the host. */
+    /** Whatever the driver throws, the target is as it was. */
     void readWhole(Span source, MemorySegment target) {
         MemorySegment staged = pinned(source.bytes()).asSlice(0, source.bytes());
-        call(() -> queue.read(source.memory(), source.offset(), staged));
-        copier.copy(staged, target);
+        if (source.bytes() < MIN_OVERLAPPED_BYTES) {
+            call(() -> queue.read(source.memory(), source.offset(), staged));
+            copier.copy(staged, target);
+            return;
+        }
+        try {
+            overlapRead(source, staged, target);
+        } finally {
+            awaitIdle();
+        }
+    }
+
+    /**
+     * Keeping the old bytes is extra work, so it is done only in time that the CPU would spend waiting. Once the last
+     * chunk has arrived nothing can fail, and the rest is copied plainly.
+     */
+    private void overlapRead(Span source, MemorySegment staged, MemorySegment target) {
+        long step = chunkBytes(source.bytes());
+        Deque<Fence> arrivals = new ArrayDeque<>();
+        for (long start = 0; start < source.bytes(); start += step) {
+            MemorySegment chunk = staged.asSlice(start, Math.min(step, source.bytes() - start));
+            queue.read(source.memory(), source.offset() + start, chunk);
+            arrivals.add(mark());
+        }
+        Fence last = arrivals.getLast();
+        UndoableWrite write = new UndoableWrite(target, staged, copier);
+        write.orUndo(() -> {
+            while (!arrivals.isEmpty()) {
+                arrivals.remove().awaitSuccess();
+                last.poll();
+                if (!last.hasPassed()) {
+                    write.appendBySwap(step);
+                }
+            }
+        });
+        copier.copy(staged.asSlice(write.written()), target.asSlice(write.written()));
     }
 
     void zero(Span target) {
+        call(() -> zero(target, queue));
+    }
+
+    static void zero(Span target, PluginQueue queue) {
         // Drivers fill faster with a wide pattern.
         int width = (int) Long.lowestOneBit(target.offset() | target.bytes() | Long.BYTES);
-        call(() -> queue.fill(target.memory(), target.offset(), target.bytes(), 0, width));
+        queue.fill(target.memory(), target.offset(), target.bytes(), 0, width);
     }
 
     /** After a failure, a chunk may still be on its way. */

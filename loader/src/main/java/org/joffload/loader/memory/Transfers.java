@@ -33,6 +33,7 @@ public final class Transfers {
     private final DeviceContext device;
     private final Releases releases;
     private final BulkCopier copier = new BulkCopier();
+    private final PinnedBlocks blocks;
     private final Semaphore permits = new Semaphore(MAX_LANES);
     private final Deque<StagingLane> idle = new ConcurrentLinkedDeque<>();
 
@@ -45,6 +46,11 @@ public final class Transfers {
         this.device = device;
         this.releases = releases;
         this.maxWholeBytes = maxWholeBytes;
+        blocks = new PinnedBlocks(device.plugin());
+    }
+
+    PinnedBlocks blocks() {
+        return blocks;
     }
 
     /** Copies between any two devices. */
@@ -89,25 +95,25 @@ public final class Transfers {
         }
     }
 
-    /** The data is gathered first, so that a driver's failure cannot leave the application's memory half overwritten. */
-    public void readAllOrNothing(Span source, MemorySegment target) {
+    /** Like {@link #read}, but a driver's failure cannot leave the application's memory half overwritten. */
+    void readAllOrNothing(Span source, MemorySegment target) {
         if (source.memory().hostView().isPresent()) {
             read(source, target);
             return;
         }
         try (var _ = beginRead(source)) {
-            readGathered(source, target);
+            readStaged(source, target);
         }
     }
 
-    private void readGathered(Span source, MemorySegment target) {
+    private void readStaged(Span source, MemorySegment target) {
         if (source.bytes() <= SMALL_WHOLE_BYTES) {
             withLane(source, lane -> lane.readWhole(source, target));
         } else if (source.bytes() > maxWholeBytes || !tryReadLarge(source, target)) {
             try (Arena arena = Arena.ofConfined()) {
-                MemorySegment gathered = gatheringPlace(arena, source.bytes());
-                withLane(source, lane -> lane.read(source, gathered));
-                copier.copy(gathered, target);
+                UndoableWrite write = new UndoableWrite(target, keepingPlace(arena, source.bytes()), copier);
+                withLane(
+                        source, lane -> write.orUndo(() -> lane.readChunks(source, (chunk, _) -> write.append(chunk))));
             }
         }
     }
@@ -129,12 +135,12 @@ public final class Transfers {
         }
     }
 
-    private static MemorySegment gatheringPlace(Arena arena, long bytes) {
+    private static MemorySegment keepingPlace(Arena arena, long bytes) {
         try {
             return arena.allocate(bytes);
         } catch (OutOfMemoryError e) {
             throw new OffloadException(
-                    "there is no native memory to gather " + bytes + " bytes in; copy slices, or to a HostBuffer", e);
+                    "there is no native memory to stage " + bytes + " bytes in; copy slices, or to a HostBuffer", e);
         }
     }
 
@@ -159,6 +165,7 @@ public final class Transfers {
 
     public void close() {
         copier.close();
+        blocks.close();
         Optional.ofNullable(largeLane).ifPresent(idle::push);
         for (StagingLane lane = idle.poll(); lane != null; lane = idle.poll()) {
             Cleanup.attempt("release staging memory", lane::close);

@@ -37,6 +37,21 @@ final class BulkCopierTest {
     }
 
     @Test
+    void aSwapMovesEveryByteBothWays() {
+        byte[] first = new byte[BYTES];
+        byte[] second = new byte[BYTES];
+        new Random(1).nextBytes(first);
+        new Random(2).nextBytes(second);
+        byte[] source = first.clone();
+        byte[] target = second.clone();
+
+        copier.swap(MemorySegment.ofArray(source), MemorySegment.ofArray(target));
+
+        assertThat(Arrays.mismatch(source, second)).isEqualTo(-1);
+        assertThat(Arrays.mismatch(target, first)).isEqualTo(-1);
+    }
+
+    @Test
     void aSegmentKeepsItsGuards() {
         MemorySegment heap = MemorySegment.ofArray(new byte[BYTES]);
         MemorySegment confined;

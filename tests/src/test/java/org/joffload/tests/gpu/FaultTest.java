@@ -115,6 +115,23 @@ final class FaultTest extends GpuTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "1G"})
+    void aDeviceThatIsLostHalfWayThroughALargeCopyLeavesTheArrayAsItWas(String poolSize) {
+        int[] huge = range(10 << 20);
+        try (OffloadRuntime fresh = open(Map.of("OFFLOAD_POOL_SIZE", poolSize))) {
+            DeviceBuffer zeros = fresh.device().allocate(JAVA_INT, huge.length);
+            setLongWork(true);
+            simulator.fail(either("cuEventSynchronize", "hipEventSynchronize"), ILLEGAL_ADDRESS, 10);
+
+            assertThatExceptionOfType(DeviceLostException.class)
+                    .isThrownBy(() -> zeros.copyTo(MemorySegment.ofArray(huge)));
+            assertThat(Arrays.mismatch(huge, range(huge.length))).isEqualTo(-1);
+        } finally {
+            setLongWork(false);
+        }
+    }
+
     @Test
     void aLostDeviceKeepsItsFirstCauseInEveryCall() {
         try (OffloadRuntime fresh = open(Map.of())) {

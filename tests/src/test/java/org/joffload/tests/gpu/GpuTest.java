@@ -1,5 +1,7 @@
 package org.joffload.tests.gpu;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Map;
 import org.joffload.Device;
 import org.joffload.OffloadRuntime;
@@ -24,6 +26,11 @@ public abstract class GpuTest extends DeviceTest {
     /** Picks what applies to this vendor. */
     protected final <T> T either(T cuda, T hip) {
         return target.isCuda() ? cuda : hip;
+    }
+
+    /** While work is long, no query finds it done. */
+    protected final void setLongWork(boolean isLong) {
+        assertThat(simulator.driver("simSetLongWork", isLong ? 1 : 0)).isZero();
     }
 
     protected final OffloadRuntime openWithoutCompilers() {

@@ -108,10 +108,6 @@ final class WaitingTest extends GpuTest {
         return sawSleep;
     }
 
-    private void setLongWork(boolean isLong) {
-        assertThat(simulator.driver("simSetLongWork", isLong ? 1 : 0)).isZero();
-    }
-
     private int takeBusyWaits() {
         return simulator.driver("simTakeBusyWaits");
     }

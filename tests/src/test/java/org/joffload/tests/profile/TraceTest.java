@@ -139,7 +139,9 @@ final class TraceTest extends DeviceTest {
         add.run(Grid.of(3), 1, values);
 
         assertThat(values).containsExactly(2, 3, 4);
-        assertThat(row(closeAndRead(), "default queue")).hasSize(2);
+        assertThat(row(closeAndRead(), "default queue"))
+                .filteredOn(slice -> slice.category().equals("launch"))
+                .hasSize(2);
     }
 
     private List<Slice> closeAndRead() throws IOException {

@@ -61,6 +61,11 @@ final class OpenClVendorsTest {
     }
 
     @Test
+    void aCheckedRunWaitsOnceAndReadsItsRecordOnlyWhereThereIsNoSharedMemory() throws Exception {
+        run(VendorScenarios.CheckedRuns.class, "amd@32 intel@2");
+    }
+
+    @Test
     void aGpuWhoseWorkFailsIsLost() throws Exception {
         Child child = run(VendorScenarios.Losses.class, "rusticl@1 intel@2 cpu");
 

@@ -234,6 +234,47 @@ final class VendorScenarios {
         }
     }
 
+    /** On AMD's driver, which has fine-grained shared memory, and an Intel GPU without it. */
+    static final class CheckedRuns {
+        static final class Kernels {
+            static void count(WorkItem item, int[] places, int[] counts) {
+                counts[places[item.globalX()]]++;
+            }
+        }
+
+        private final NativeCall commands = control("commandCount");
+        private final NativeCall waits = control("waitCount");
+
+        void main() {
+            check(Offload.device("opencl:0"), 1);
+            check(Offload.device("opencl:1"), 2);
+        }
+
+        private void check(Device gpu, int commandsOnBuffers) {
+            Kernel count = gpu.load(KernelImage.java(Kernels.class)).kernel("count");
+            DeviceBuffer places = gpu.allocate(JAVA_INT, 1);
+            DeviceBuffer counts = gpu.allocate(JAVA_INT, 1);
+            int[] onHeap = {5};
+            for (int place : new int[] {3, 4}) {
+                assertThatExceptionOfType(KernelFaultException.class)
+                        .isThrownBy(() -> count.run(ONE, new int[] {place}, onHeap))
+                        .withMessageContaining("Index " + place + " out of bounds");
+                waitsOnceAfter(commandsOnBuffers, () -> count.run(ONE, places, counts));
+            }
+            waitsOnceAfter(commandsOnBuffers + 3, () -> count.run(ONE, new int[1], onHeap));
+            assertThat(onHeap).containsExactly(7);
+        }
+
+        private void waitsOnceAfter(int expectedCommands, Runnable work) {
+            work.run();
+            int commandsBefore = commands.status();
+            int waitsBefore = waits.status();
+            work.run();
+            assertThat(commands.status() - commandsBefore).as("commands").isEqualTo(expectedCommands);
+            assertThat(waits.status() - waitsBefore).as("waits").isOne();
+        }
+    }
+
     /** On Rusticl, an Intel GPU and a CPU. */
     static final class Losses {
         private final NativeCall terminateNextLaunch = control("terminateNextLaunch", JAVA_INT);
