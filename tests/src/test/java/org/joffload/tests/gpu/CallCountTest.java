@@ -12,9 +12,6 @@ import java.util.function.Supplier;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import jcuda.driver.CUcontext;
-import jcuda.driver.JCudaDriver;
-import org.joffload.Device;
 import org.joffload.DeviceBuffer;
 import org.joffload.DeviceGraph;
 import org.joffload.DeviceQueue;
@@ -87,15 +84,6 @@ final class CallCountTest extends GpuTest {
         assertThat(count.toArray(JAVA_INT)).containsExactly(3);
     }
 
-    private void makeCurrent(Device wanted) {
-        if (target.isCuda()) {
-            JCudaDriver.cuCtxSetCurrent(wanted.unwrap(CUcontext.class));
-        } else {
-            assertThat(simulator.driver("hipSetDevice", wanted.unwrap(Integer.class)))
-                    .isZero();
-        }
-    }
-
     @Test
     void aBoundLaunchAllocatesNothing() {
         Launch launch = kernel("add").bind(ONE, 0, 0, null);
@@ -132,6 +120,11 @@ final class CallCountTest extends GpuTest {
             assertThat(again.keySet()).noneMatch(QUERY.asMatchPredicate());
             assertThat(readsAndCompiles()).isEqualTo(afterFirst).isGreaterThan(atStart);
         }
+    }
+
+    @BeforeEach
+    void takeTheContext() {
+        makeCurrent(device);
     }
 
     @BeforeEach

@@ -34,6 +34,7 @@ final class CheckedCallCountTest extends GpuTest {
 
     @BeforeEach
     void load() {
+        makeCurrent(device);
         scatter = device.load(KernelImage.java(CheckedKernels.class)).kernel("scatter");
         places = device.upload(new int[] {0, 1});
         counts = device.allocate(JAVA_INT, 2);

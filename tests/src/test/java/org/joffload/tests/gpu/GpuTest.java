@@ -3,6 +3,8 @@ package org.joffload.tests.gpu;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
+import jcuda.driver.CUcontext;
+import jcuda.driver.JCudaDriver;
 import org.joffload.Device;
 import org.joffload.OffloadRuntime;
 import org.joffload.tests.support.DeviceTest;
@@ -26,6 +28,16 @@ public abstract class GpuTest extends DeviceTest {
     /** Picks what applies to this vendor. */
     protected final <T> T either(T cuda, T hip) {
         return target.isCuda() ? cuda : hip;
+    }
+
+    /** An earlier test may have left another context on this thread, which costs calls to put back. */
+    protected final void makeCurrent(Device wanted) {
+        if (target.isCuda()) {
+            JCudaDriver.cuCtxSetCurrent(wanted.unwrap(CUcontext.class));
+        } else {
+            assertThat(simulator.driver("hipSetDevice", wanted.unwrap(Integer.class)))
+                    .isZero();
+        }
     }
 
     /** While work is long, no query finds it done. */

@@ -37,6 +37,7 @@ final class NativeGraphTest extends GpuTest {
 
     @Test
     void aReplayOfAHundredKernelsIsOneGraphLaunchAndAllocatesNothing() {
+        makeCurrent(device);
         DeviceBuffer count = device.allocate(JAVA_INT, 1);
         Kernel increment = device.load(KernelImage.java(Kernels.class)).kernel("increment");
         DeviceGraph graph = device.graph(steps -> {
