@@ -193,6 +193,7 @@
               <!-- It compiles as the host does. -->
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
+                <exclude>**/JavaArithmeticTest.java</exclude>
                 <exclude>**/JavaLanguageTest.java</exclude>
                 <exclude>**/SourceTest.java</exclude>
               </excludes>
@@ -344,6 +345,7 @@
               <!-- These are about the compiler, which is the same as for HIP 6. -->
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
+                <exclude>**/JavaArithmeticTest.java</exclude>
                 <exclude>**/JavaGraphTest.java</exclude>
                 <exclude>**/JavaLanguageTest.java</exclude>
                 <exclude>**/JavaLaunchTest.java</exclude>

@@ -53,12 +53,12 @@ template <unsigned N> struct SimVector<char, N> : SimVector<signed char, N> {};
 SIM_MATH1(sqrt) SIM_MATH1(cbrt) SIM_MATH1(exp) SIM_MATH1(exp2) SIM_MATH1(log) SIM_MATH1(log2) SIM_MATH1(log10)
 SIM_MATH1(sin) SIM_MATH1(cos) SIM_MATH1(tan) SIM_MATH1(asin) SIM_MATH1(acos) SIM_MATH1(atan) SIM_MATH1(tanh)
 SIM_MATH1(fabs) SIM_MATH1(floor) SIM_MATH1(ceil) SIM_MATH1(round) SIM_MATH1(rint) SIM_MATH1(trunc) SIM_MATH1(erf)
-SIM_MATH1(sinh) SIM_MATH1(cosh) SIM_MATH1(expm1) SIM_MATH1(log1p) SIM_MATH2(remainder)
+SIM_MATH1(sinh) SIM_MATH1(cosh) SIM_MATH1(expm1) SIM_MATH1(log1p) SIM_MATH2(remainder) SIM_MATH2(copysign)
 SIM_MATH2(pow) SIM_MATH2(fmin) SIM_MATH2(fmax) SIM_MATH2(fmod) SIM_MATH2(atan2) SIM_MATH2(hypot)
 
 // JOffload's stand-in for the standard library names these. No test calls them, so they need only exist.
 #define SIM_UNUSED(name) void name(); void name##f();
-SIM_UNUSED(acosh) SIM_UNUSED(asinh) SIM_UNUSED(atanh) SIM_UNUSED(copysign) SIM_UNUSED(cosh) SIM_UNUSED(erfc)
+SIM_UNUSED(acosh) SIM_UNUSED(asinh) SIM_UNUSED(atanh) SIM_UNUSED(cosh) SIM_UNUSED(erfc)
 SIM_UNUSED(expm1) SIM_UNUSED(fdim) SIM_UNUSED(frexp) SIM_UNUSED(ilogb) SIM_UNUSED(ldexp) SIM_UNUSED(lgamma)
 SIM_UNUSED(llrint) SIM_UNUSED(llround) SIM_UNUSED(log1p) SIM_UNUSED(logb) SIM_UNUSED(lrint) SIM_UNUSED(lround)
 SIM_UNUSED(modf) SIM_UNUSED(nearbyint) SIM_UNUSED(nextafter) SIM_UNUSED(remainder) SIM_UNUSED(scalbn) SIM_UNUSED(sinh)
@@ -66,6 +66,12 @@ SIM_UNUSED(tgamma) SIM_UNUSED(fma) SIM_UNUSED(labs) SIM_UNUSED(llabs) SIM_UNUSED
 SIM_UNUSED(memcpy) SIM_UNUSED(memset) SIM_UNUSED(printf) SIM_UNUSED(malloc) SIM_UNUSED(free)
 
 inline float rsqrtf(float a) { return 1 / sqrtf(a); }
+inline double rsqrt(double a) { return 1 / sqrt(a); }
+inline float __builtin_amdgcn_rcpf(float a) { return 1 / a; }
+inline float __builtin_amdgcn_rsqf(float a) { return rsqrtf(a); }
+inline float __builtin_amdgcn_sqrtf(float a) { return sqrtf(a); }
+inline float __builtin_amdgcn_exp2f(float a) { return exp2f(a); }
+inline float __builtin_amdgcn_logf(float a) { return log2f(a); }
 inline float fmaf(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 inline double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
 template <class A, class B> auto min(A a, B b) -> decltype(a + b) { return b < a ? b : a; }
@@ -75,6 +81,7 @@ template <class T> bool isnan(T a) { return a != a; }
 template <class T> bool isinf(T a) { return __builtin_isinf(a); }
 inline int __popc(unsigned a) { return __builtin_popcount(a); }
 inline int __popcll(unsigned long long a) { return __builtin_popcountll(a); }
+inline long long __mul64hi(long long a, long long b) { return __int128(a) * b >> 64; }
 inline int __clz(int a) { return a == 0 ? 32 : __builtin_clz(a); }
 inline int __clzll(long long a) { return a == 0 ? 64 : __builtin_clzll(a); }
 inline long long __double_as_longlong(double a) { return __builtin_bit_cast(long long, a); }
@@ -91,6 +98,7 @@ template <class T> T __ldg(const T* place) { return *place; }
 SIM_ATOMIC(atomicAdd, old + value) SIM_ATOMIC(atomicSub, old - value) SIM_ATOMIC(atomicExch, value)
 SIM_ATOMIC(atomicMin, min(old, value)) SIM_ATOMIC(atomicMax, max(old, value))
 SIM_ATOMIC(atomicAnd, old & value) SIM_ATOMIC(atomicOr, old | value) SIM_ATOMIC(atomicXor, old ^ value)
+SIM_ATOMIC(unsafeAtomicAdd, old + value)
 template <class T, class E, class V> T atomicCAS(T* place, E expected, V value) {
     return *place == T(expected) ? atomicExch(place, value) : *place;
 }

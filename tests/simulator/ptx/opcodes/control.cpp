@@ -87,11 +87,18 @@ Action trap(Decoder& d) {
     return [](Warp&) { throw Trap(); };
 }
 
+// It signals to a profiler, and there is none.
+Action profilerEvent(Decoder& d) {
+    d.take("mask");
+    d.source(0);
+    return [](Warp&) {};
+}
+
 }  // namespace
 
 Opcodes controlOpcodes() {
-    return {{"bra", branch},       {"brx", branchByIndex}, {"call", call},
-            {"ret", returnOrExit}, {"exit", returnOrExit}, {"trap", trap}};
+    return {{"bra", branch}, {"brx", branchByIndex},    {"call", call}, {"ret", returnOrExit}, {"exit", returnOrExit},
+            {"trap", trap},  {"pmevent", profilerEvent}};
 }
 
 }  // namespace sim::ptx

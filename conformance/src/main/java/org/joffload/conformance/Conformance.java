@@ -61,6 +61,7 @@ public abstract class Conformance {
                 CudaFileTest.class,
                 GraphTest.class,
                 HandleTest.class,
+                JavaArithmeticTest.class,
                 JavaGraphTest.class,
                 JavaLanguageTest.class,
                 JavaLaunchTest.class,

@@ -13,11 +13,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The base of the checks of Java kernels, which need no C++ compiler. */
 abstract class JavaConformance extends Conformance {
+    private final Class<?> kernels;
     private @Nullable Program javaProgram;
+
+    JavaConformance() {
+        this(JavaKernels.class);
+    }
+
+    JavaConformance(Class<?> kernels) {
+        this.kernels = kernels;
+    }
 
     final Kernel java(String name) {
         if (javaProgram == null) {
-            javaProgram = device.load(KernelImage.java(JavaKernels.class));
+            javaProgram = device.load(KernelImage.java(kernels));
         }
         return kernelOrSkip(javaProgram, name);
     }
@@ -40,7 +49,7 @@ abstract class JavaConformance extends Conformance {
     final void assertAsOnTheJvm(String name, Grid grid, Object... arguments) {
         Object[] before = PlainRun.copies(arguments);
         Object[] expected = PlainRun.copies(arguments);
-        assertThat(PlainRun.of(JavaKernels.class, name, grid, expected)).isEmpty();
+        assertThat(PlainRun.of(kernels, name, grid, expected)).isEmpty();
         assertThat(Arrays.deepEquals(expected, before))
                 .as("the kernel changes nothing")
                 .isFalse();

@@ -15,9 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import org.joffload.WorkItem;
 import org.joffload.javakernels.ir.Expr;
-import org.joffload.javakernels.ir.Folding;
 import org.joffload.javakernels.ir.Operand;
-import org.joffload.javakernels.ir.Operation.Library;
 
 /** Reads calls: of helpers, of the {@link WorkItem}, and those that build an exception's message. */
 final class Calls {
@@ -99,10 +97,10 @@ final class Calls {
         if (owner.equals(CD_String) && name.equals("valueOf")) {
             return Optional.of(textOf(arguments.getFirst(), TypeKind.from(type.parameterType(0))));
         }
-        Optional<Library> intrinsic = Intrinsics.find(owner, name, type);
+        Optional<Expr> intrinsic = new Intrinsics(builder, owner, name, type)
+                .call(() -> arguments.stream().map(stack::asValue).toList());
         if (intrinsic.isPresent()) {
-            return Optional.of(Folding.of(
-                    intrinsic.get().of(arguments.stream().map(stack::asValue).toArray(Expr[]::new))));
+            return Optional.of(intrinsic.get());
         }
         if (name.equals("valueOf") && owner.packageName().equals("java.lang")) {
             throw builder.refusal("boxing makes an object (" + owner.displayName() + "), which is not supported");

@@ -19,6 +19,7 @@ public final class Classes implements AutoCloseable {
     private final InputRecord inputs;
     private final Map<String, Optional<ClassModel>> models = new HashMap<>();
     private final IdentityHashMap<MethodModel, MethodCode> codes = new IdentityHashMap<>();
+    private final FastScopes fastScopes = new FastScopes(this);
 
     private Classes(ClassLoader loader, ClassModel main, InputRecord inputs) {
         this.inputs = inputs;
@@ -63,12 +64,20 @@ public final class Classes implements AutoCloseable {
 
     /** Finds a static method, in the class or above it. */
     Optional<MethodModel> method(ClassDesc owner, String name, MethodTypeDesc type) {
-        return models.computeIfAbsent(nameOf(owner), this::read)
+        return model(owner)
                 .flatMap(model -> model.methods().stream()
                         .filter(method -> method.methodName().equalsString(name)
                                 && method.methodTypeSymbol().equals(type))
                         .findFirst()
                         .or(() -> model.superclass().flatMap(parent -> method(parent.asSymbol(), name, type))));
+    }
+
+    Optional<ClassModel> model(ClassDesc type) {
+        return models.computeIfAbsent(nameOf(type), this::read);
+    }
+
+    FastScopes fastScopes() {
+        return fastScopes;
     }
 
     MethodCode codeOf(MethodModel method) {

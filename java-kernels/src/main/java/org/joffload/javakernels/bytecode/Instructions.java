@@ -27,6 +27,7 @@ import java.lang.constant.DynamicConstantDesc;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operand;
 import org.joffload.javakernels.ir.Operations;
@@ -65,8 +66,8 @@ final class Instructions {
                         Operations.arithmetic("ADD", (Expr) locals.load(index), new Constant(increment.constant())));
             case ConstantInstruction constant -> stack.push(constant(constant));
             case StackInstruction shuffle -> stack.shuffle(shuffle.opcode());
-            case OperatorInstruction operator -> stack.push(operate(operator.opcode(), operator.typeKind()));
-            case ConvertInstruction convert -> stack.push(convert(convert, stack.popValue()));
+            case OperatorInstruction operator -> stack.push(relaxed(operate(operator.opcode(), operator.typeKind())));
+            case ConvertInstruction convert -> stack.push(relaxed(convert(convert, stack.popValue())));
             case ArrayLoadInstruction load -> load();
             case ArrayStoreInstruction _ -> store();
             case NewPrimitiveArrayInstruction array -> allocate(Primitive.of(array.typeKind()));
@@ -116,9 +117,21 @@ final class Instructions {
         };
     }
 
-    private static Expr convert(ConvertInstruction convert, Expr value) {
-        Optional<Expr> inFloats = convert.opcode() == Opcode.D2F ? Intrinsics.inFloats(value) : Optional.empty();
-        return inFloats.orElseGet(() -> Operations.bytecode(convert.opcode(), Primitive.of(convert.toType()), value));
+    private Expr convert(ConvertInstruction convert, Expr value) {
+        Primitive type = Primitive.of(convert.toType());
+        Optional<Expr> inFloats = switch (convert.opcode()) {
+            case D2F -> FloatForms.rounded(value, builder);
+            case D2I -> FloatForms.exactly(value).map(same -> Operations.bytecode(Opcode.F2I, type, same));
+            case D2L -> FloatForms.exactly(value).map(same -> Operations.bytecode(Opcode.F2L, type, same));
+            default -> Optional.empty();
+        };
+        return inFloats.orElseGet(() -> Operations.bytecode(convert.opcode(), type, value));
+    }
+
+    private Expr relaxed(Expr exact) {
+        return exact instanceof Apply apply && apply.type().isFloating() && kernel.allowsFastMath()
+                ? new FastForms(builder).of(apply)
+                : exact;
     }
 
     private void load() {

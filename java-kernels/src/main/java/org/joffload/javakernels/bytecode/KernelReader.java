@@ -95,6 +95,11 @@ public final class KernelReader {
         return fields;
     }
 
+    /** Returns whether the method that is being read is under {@code @FastMath}. */
+    boolean allowsFastMath() {
+        return classes.fastScopes().covers(calls.getFirst().method());
+    }
+
     Optional<Operand> inline(ClassDesc owner, String name, MethodTypeDesc type, List<Operand> arguments) {
         String callee = owner.displayName() + "." + name;
         MethodModel method = classes.method(owner, name, type)

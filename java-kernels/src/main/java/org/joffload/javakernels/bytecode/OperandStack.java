@@ -23,7 +23,9 @@ final class OperandStack {
 
     void push(Operand value) {
         entries.add(
-                value instanceof Apply apply && apply.parts().count() > MAX_PARTS ? builder.temporary(apply) : value);
+                value instanceof Apply apply && apply.parts().count() > MAX_PARTS
+                        ? FloatForms.temporary(apply, builder)
+                        : value);
     }
 
     Operand pop() {
@@ -51,7 +53,7 @@ final class OperandStack {
 
     /** Computes every entry now, so that the assignments that follow cannot change it, and returns the entries. */
     List<Operand> settle() {
-        entries.replaceAll(entry -> entry instanceof Expr value ? builder.temporary(value) : entry);
+        entries.replaceAll(entry -> entry instanceof Expr value ? FloatForms.temporary(value, builder) : entry);
         return List.copyOf(entries);
     }
 

@@ -7,7 +7,6 @@ import java.lang.classfile.Opcode;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.joffload.javakernels.analysis.DeviceNeeds;
 import org.joffload.javakernels.ir.Expr;
@@ -15,6 +14,7 @@ import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Ids;
 import org.joffload.javakernels.ir.Operation.Bytecode;
+import org.joffload.javakernels.ir.Operation.Fast;
 import org.joffload.javakernels.ir.Operation.HostMaths;
 import org.joffload.javakernels.ir.Operation.Library;
 import org.joffload.javakernels.ir.Operation.NoWrap;
@@ -29,16 +29,15 @@ import org.joffload.spi.Dialect;
 final class Expressions {
     private static final Map<String, String> INFIX =
             Map.of("ADD", "+", "SUB", "-", "MUL", "*", "DIV", "/", "AND", "&", "OR", "|", "XOR", "^", "REM", "%");
-    private static final Set<String> OWN_FUNCTIONS =
-            Set.of("abs", "min", "max", "pow", "hypot", "fma", "bitCount", "numberOfLeadingZeros");
     // The functions that are, or call, more than an instruction of the driver's.
-    private static final Pattern MATHS_LIBRARY = Pattern.compile("(?!sqrt)[a-z0-9]+|j_[fd](rem|pow|hypot|fma)");
+    private static final Pattern MATHS_LIBRARY =
+            Pattern.compile("(?!sqrt)[a-z0-9]+|j_[fd](rem|pow|hypot|fma|sin|cos|tanh?|atan2?|log10)");
 
     private final boolean dividesInDoubles;
-    private final boolean hidesOperands;
+    private final Flavour flavour;
 
     Expressions(Dialect dialect) {
-        hidesOperands = Flavour.of(dialect) == Flavour.OPENCL;
+        flavour = Flavour.of(dialect);
         dividesInDoubles = dialect.lacks().contains(Dialect.Feature.EXACT_FLOAT_DIVISION);
     }
 
@@ -111,8 +110,9 @@ final class Expressions {
                 switch (apply.operation()) {
                     case Bytecode bytecode -> bytecode(bytecode, apply);
                     case Library function -> call(functionName(function), apply);
+                    case Fast fast -> fast(fast, apply);
                     case Relation relation -> comparison(Comparison.of(relation, apply.operand(0), apply.operand(1)));
-                    case HostMaths function -> inOneLane(function, apply);
+                    case HostMaths function -> inOneLane(function.name(), apply);
                     case NoWrap exact ->
                         of(apply.operand(0)) + " " + symbolOf(exact.opcode()) + " " + of(apply.operand(1));
                     case Special special -> special(special, apply);
@@ -150,15 +150,24 @@ final class Expressions {
             case "intBitsToFloat" -> "J_FROM_BITS32";
             case "longBitsToDouble" -> "J_FROM_BITS64";
             case "IEEEremainder" -> "remainder";
-            default ->
-                OWN_FUNCTIONS.contains(function.name())
-                        ? "j_" + letter(Primitive.of(function.type().parameterType(0))) + function.name()
-                        : function.name();
+            default -> {
+                Primitive operand = Primitive.of(function.type().parameterType(0));
+                String own = "j_" + letter(operand) + function.name();
+                yield Functions.has(own) ? own : function.name();
+            }
         };
     }
 
+    /** The host has only the one form, which is fused where its vectors' is. */
+    private String fast(Fast fast, Apply apply) {
+        return flavour == Flavour.CPU
+                ? inOneLane("mulAdd", apply)
+                : call("j_" + letter(fast.result()) + fast.name(), apply);
+    }
+
     private String call(String function, Apply apply) {
-        boolean hides = hidesOperands && MATHS_LIBRARY.matcher(function).matches();
+        boolean hides =
+                flavour == Flavour.OPENCL && MATHS_LIBRARY.matcher(function).matches();
         return apply.operands().stream()
                 .map(operand -> hides ? hidden(operand) : bare(operand))
                 .collect(joining(", ", function + "(", ")"));
@@ -175,11 +184,11 @@ final class Expressions {
     }
 
     /** One lane of the smallest vector, so that an item's result does not depend on where in a row it lies. */
-    private String inOneLane(HostMaths function, Apply apply) {
-        String splat = "lanes::splat<" + (function.result() == Primitive.FLOAT ? "4, float" : "2, double") + ">(";
+    private String inOneLane(String function, Apply apply) {
+        String splat = "lanes::splat<" + (apply.type() == Primitive.FLOAT ? "4, float" : "2, double") + ">(";
         return apply.operands().stream()
                 .map(operand -> splat + bare(operand) + ")")
-                .collect(joining(", ", "lanes::first(lanes::" + function.name() + "(", "))"));
+                .collect(joining(", ", "lanes::first(lanes::" + function + "(", "))"));
     }
 
     private String special(Special special, Apply apply) {

@@ -12,6 +12,7 @@ import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Bytecode;
+import org.joffload.javakernels.ir.Operation.Fast;
 import org.joffload.javakernels.ir.Operation.HostMaths;
 import org.joffload.javakernels.ir.Operation.Library;
 import org.joffload.javakernels.ir.Operation.NoWrap;
@@ -25,7 +26,7 @@ import org.joffload.javakernels.rows.Strides;
 /** Spells the values of several items at once, with the functions of {@code lanes.inc}. */
 final class LaneExpressions {
     private static final Set<String> VECTOR_FUNCTIONS =
-            Set.of("abs", "min", "max", "sqrt", "floor", "ceil", "rint", "fma");
+            Set.of("abs", "min", "max", "sqrt", "floor", "ceil", "rint", "fma", "signum", "copySign");
 
     private final Expressions scalars;
     private final Strides strides;
@@ -71,6 +72,7 @@ final class LaneExpressions {
             case Bytecode bytecode -> bytecode(bytecode.opcode(), apply);
             case Library function -> library(function, apply);
             case HostMaths function -> applied(function.name(), apply);
+            case Fast _ -> applied("mulAdd", apply);
             case NoWrap exact -> bytecode(exact.opcode(), apply);
             case Relation _, Special _ -> throw new IllegalStateException(apply.operation() + " is not a number");
         };
@@ -120,8 +122,12 @@ final class LaneExpressions {
     private String library(Library function, Apply apply) {
         Type operand = apply.operand(0).type();
         if (VECTOR_FUNCTIONS.contains(function.name())
-                || (function.name().equals("bitCount") && operand == Primitive.INT)) {
+                || (function.name().equals("bitCount") && operand == Primitive.INT)
+                || (function.name().equals("round") && operand == Primitive.FLOAT)) {
             return applied(familyOf(operand) + function.name(), apply);
+        }
+        if (function.name().contains("16")) {
+            return applied(function.name() + "<" + Expressions.functionName(function) + ">", apply);
         }
         if (function.name().contains("Bits")) {
             return applied("reinterpret<" + Expressions.type(function.result()) + ">", apply);

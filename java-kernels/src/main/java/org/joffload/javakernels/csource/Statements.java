@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.joffload.javakernels.gpu.KeepLoop;
 import org.joffload.javakernels.gpu.Report;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Ids;
-import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Place;
 import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Routine;
@@ -31,13 +31,12 @@ import org.joffload.spi.KernelAbi;
 
 /** Writes one item's statements as C. */
 final class Statements {
-    private static final Set<String> NATIVE_ON_LONGS = Set.of("Add", "CompareAndExchange");
-
     private final Routine routine;
     private final Flavour flavour;
     private final KernelAbi abi;
     private final Expressions values;
     private final Set<Storage> perItem;
+    private final boolean hasAliases;
     private final StringBuilder text = new StringBuilder();
     private String lastLine = "";
     private int laneLoops;
@@ -49,6 +48,7 @@ final class Statements {
         flavour = Flavour.of(dialect);
         abi = dialect.abi();
         values = new Expressions(dialect);
+        hasAliases = Aliases.arePossibleIn(routine, flavour);
     }
 
     Expressions values() {
@@ -70,7 +70,7 @@ final class Statements {
                 line(Expressions.name(target) + " = " + element(array, index)
                         + (array.element() == Primitive.BOOLEAN ? " != 0;" : ";"));
             case Store(Variable array, Expr index, Expr value) -> store(array, index, value);
-            case Atomic atomic -> atomic(atomic);
+            case Atomic atomic -> Atomics.write(this, flavour, atomic);
             case Allocate(Storage storage) -> allocate(storage);
             case Check check -> line("if (" + values.bare(check.fails()) + ") { " + report(check) + "goto fault; }");
             case Report report ->
@@ -78,6 +78,7 @@ final class Statements {
                         values.bare(report.site()),
                         report.values().stream().map(values::bare).collect(joining(", ")));
             case InLanes lanes -> new LaneLoop(this, routine.ids(), lanes, "lanes" + laneLoops++).write();
+            case KeepLoop _ -> line("j_keepLoop();");
             case Statement.ForTarget other -> throw new IllegalStateException(other.mnemonic() + " is not for C");
             case Barrier _ -> line("J_BARRIER();");
             case Save(Variable variable, Expr item) ->
@@ -107,7 +108,8 @@ final class Statements {
     }
 
     String element(Variable array, Expr index) {
-        return Expressions.name(array) + "[" + values.bare(index) + "]";
+        boolean isAliased = hasAliases && array.space() == Storage.Space.GLOBAL;
+        return (isAliased ? Aliases.pointer(array) : Expressions.name(array)) + "[" + values.bare(index) + "]";
     }
 
     private void store(Variable array, Expr index, Expr value) {
@@ -142,32 +144,6 @@ final class Statements {
                     "faultValue" + index + " = " + values.bare(check.values().get(index)) + "; ");
         }
         return report.toString();
-    }
-
-    private void atomic(Atomic atomic) {
-        Variable array = atomic.array();
-        String old = Expressions.name(atomic.target());
-        String element = element(array, atomic.index());
-        Primitive type = atomic.target().primitive();
-        int bits = Byte.SIZE * type.bytes();
-        if (array.space() == Storage.Space.LOCAL || (array.space() == Storage.Space.SHARED && flavour == Flavour.CPU)) {
-            // No other thread can see it.
-            line(old + " = " + element + ";");
-            store(array, atomic.index(), atomic.updated());
-        } else if (type == Primitive.INT || (type == Primitive.LONG && NATIVE_ON_LONGS.contains(atomic.name()))) {
-            String operands = atomic.operands().stream().map(values::bare).collect(joining(", "));
-            line(old + " = J_" + atomic.name() + bits + "(&" + element + ", " + operands + ");");
-        } else {
-            // NVIDIA's own addition of floats flushes subnormal numbers.
-            String raw = Expressions.type(bits == Integer.SIZE ? Primitive.INT : Primitive.LONG);
-            line("for (" + raw + " expected = 0, seen; ; expected = seen) {");
-            line("    " + old + " = " + (type == Primitive.LONG ? "expected" : "J_FROM_BITS" + bits + "(expected)")
-                    + ";");
-            line("    seen = J_CompareAndExchange" + bits + "((" + flavour.qualifier(array.space()) + raw + "*)&"
-                    + element + ", expected, " + values.bare(Operations.bitsOf(atomic.updated())) + ");");
-            line("    if (seen == expected) break;");
-            line("}");
-        }
     }
 
     void label(String name) {

@@ -1,18 +1,27 @@
 package org.joffload.javakernels.ir;
 
 import java.lang.classfile.Opcode;
+import java.util.List;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Bytecode;
 import org.joffload.javakernels.ir.Operation.Library;
 import org.jspecify.annotations.Nullable;
 
-/** Works out operations on constant ints and longs, so that an array's length or a branch may be computed from them. */
+/**
+ * Works out operations on constant ints and longs, so that an array's length or a branch may be computed from them, and
+ * {@link Math}'s functions of constant doubles, which a device's compiler may leave to each item.
+ */
 public final class Folding {
     private Folding() {}
 
     /** Returns the operation itself if its value is not known. */
     public static Expr of(Apply apply) {
+        if (apply.operation() instanceof Library function
+                && function.hasFloatForm()
+                && apply.operands().stream().allMatch(operand -> operand instanceof Constant(Double _))) {
+            return new Constant(resultOf(function, apply.operands()));
+        }
         if (!apply.operands().stream()
                 .allMatch(
                         operand -> operand instanceof Constant && operand.type().isInteger())) {
@@ -29,6 +38,17 @@ public final class Folding {
             return apply;
         }
         return apply.type() == Primitive.INT ? new Constant(value.intValue()) : new Constant(value);
+    }
+
+    private static Double resultOf(Library function, List<Expr> operands) {
+        Class<?>[] types = operands.stream().map(_ -> double.class).toArray(Class<?>[]::new);
+        Object[] values =
+                operands.stream().map(operand -> ((Constant) operand).value()).toArray();
+        try {
+            return (Double) Math.class.getMethod(function.name(), types).invoke(null, values);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Math has no " + function.name(), e);
+        }
     }
 
     /** An int result is the lower half. */

@@ -4,6 +4,7 @@ import java.lang.classfile.Opcode;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** What an {@link Expr.Apply} computes. */
@@ -20,19 +21,61 @@ public sealed interface Operation {
 
     /** A static method of the JDK for which devices have a function of their own. */
     record Library(ClassDesc owner, String name, MethodTypeDesc type) implements Operation {
+        /** The methods of {@link Math} whose results Java gives only a bound for. */
+        public static final Set<String> APPROXIMATE = Set.of(
+                "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "exp", "expm1", "log",
+                "log10", "log1p", "pow", "cbrt", "hypot");
+
+        /** Rounding the double result of these to a float gives just what C's float function gives. */
+        private static final Set<String> SAME_IN_FLOATS = Set.of("sqrt", "floor", "ceil", "rint");
+
         @Override
         public Primitive result() {
-            return Primitive.of(type.returnType());
+            return Primitive.of(type.returnType()).loadable();
         }
 
-        /** Returns whether rounding its double result to a float gives just what C's float function gives. */
-        public boolean isSameInFloats() {
-            return Set.of("sqrt", "floor", "ceil", "rint").contains(name);
+        /** Returns whether devices have it for floats, and the JDK only for doubles. */
+        public boolean hasFloatForm() {
+            return SAME_IN_FLOATS.contains(name) || APPROXIMATE.contains(name);
         }
 
-        /** Returns whether this is such a float function, which the JDK lacks. */
+        /** Returns whether this is such a float function. */
         public boolean hasOnlyDoubleForm() {
-            return result() == Primitive.FLOAT && isSameInFloats();
+            return result() == Primitive.FLOAT && hasFloatForm();
+        }
+    }
+
+    /** What {@code @FastMath} allows in place of exact operations. Its operands have the type of its result. */
+    record Fast(Form form, Primitive result) implements Operation {
+        /** Only {@link #MUL_ADD} and {@link #INVERSE_ROOT} take doubles too. */
+        public enum Form {
+            MUL_ADD,
+            DIVIDE,
+            INVERSE,
+            ROOT,
+            INVERSE_ROOT,
+            EXP,
+            LOG
+        }
+
+        public String name() {
+            return "fast_" + form.name().toLowerCase(Locale.ROOT);
+        }
+
+        /** Returns the exact operations, for a target that has nothing faster. */
+        public Expr exactly(List<Expr> operands) {
+            Expr first = operands.getFirst();
+            Expr one = result == Primitive.FLOAT ? new Expr.Constant(1f) : new Expr.Constant(1.0);
+            return switch (form) {
+                case MUL_ADD ->
+                    Operations.arithmetic("ADD", Operations.arithmetic("MUL", first, operands.get(1)), operands.get(2));
+                case DIVIDE -> Operations.arithmetic("DIV", first, operands.get(1));
+                case INVERSE -> Operations.arithmetic("DIV", one, first);
+                case ROOT -> Operations.math("sqrt", first);
+                case INVERSE_ROOT -> Operations.arithmetic("DIV", one, Operations.math("sqrt", first));
+                case EXP -> Operations.math("exp", first);
+                case LOG -> Operations.math("log", first);
+            };
         }
     }
 

@@ -11,6 +11,7 @@ import java.lang.classfile.Opcode;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.Collections;
+import java.util.List;
 import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
@@ -38,6 +39,14 @@ public final class Operations {
         ClassDesc type = operands[0].primitive().descriptor();
         return new Library(MATH, name, MethodTypeDesc.of(type, Collections.nCopies(operands.length, type)))
                 .of(operands);
+    }
+
+    /** Returns a function of floats as Java writes it: that of doubles, between casts. */
+    public static Expr inDoubles(Library function, List<Expr> operands) {
+        Expr[] widened = operands.stream()
+                .map(operand -> bytecode(Opcode.F2D, Primitive.DOUBLE, operand))
+                .toArray(Expr[]::new);
+        return bytecode(Opcode.D2F, Primitive.FLOAT, math(function.name(), widened));
     }
 
     /** Compares two ints or two longs. */

@@ -11,6 +11,7 @@ import java.util.Set;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Bytecode;
+import org.joffload.javakernels.ir.Operation.Fast;
 import org.joffload.javakernels.ir.Operation.Library;
 import org.joffload.javakernels.ir.Operation.NoWrap;
 import org.joffload.javakernels.ir.Statement.Allocate;
@@ -142,6 +143,7 @@ public final class Printer {
         return switch (operation) {
             case Bytecode bytecode -> lower(bytecode.opcode());
             case Library function -> function.name();
+            case Fast fast -> fast.name();
             case NoWrap exact -> lower(exact.opcode()) + ".nowrap";
             case Enum<?> constant -> lower(constant);
             default -> operation.toString();

@@ -1,6 +1,5 @@
 package org.joffload.javakernels.jvm;
 
-import static java.lang.constant.ConstantDescs.CD_double;
 import static java.lang.constant.ConstantDescs.CD_int;
 
 import java.lang.classfile.CodeBuilder;
@@ -19,10 +18,12 @@ import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Bytecode;
+import org.joffload.javakernels.ir.Operation.Fast;
 import org.joffload.javakernels.ir.Operation.Library;
 import org.joffload.javakernels.ir.Operation.NoWrap;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Operation.Special;
+import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
@@ -97,6 +98,9 @@ final class Values {
             case Constant constant -> code.loadConstant((ConstantDesc) constant.value());
             case Variable variable -> code.loadLocal(variable.type().kind(), slotOf(variable));
             case Apply(Special special, List<Expr> operands) when special == Special.SELECT -> select(operands);
+            case Apply(Fast fast, List<Expr> operands) -> push(fast.exactly(operands));
+            case Apply(Library function, List<Expr> operands)
+            when function.hasOnlyDoubleForm() -> push(Operations.inDoubles(function, operands));
             case Apply apply -> {
                 apply.operands().forEach(this::push);
                 operate(apply);
@@ -134,11 +138,6 @@ final class Values {
                         opcode.kind() == Opcode.Kind.CONVERT
                                 ? ConvertInstruction.of(opcode)
                                 : OperatorInstruction.of(opcode));
-            case Library function
-            when function.hasOnlyDoubleForm() ->
-                code.f2d()
-                        .invokestatic(function.owner(), function.name(), MethodTypeDesc.of(CD_double, CD_double))
-                        .d2f();
             case Library function -> code.invokestatic(function.owner(), function.name(), function.type());
             case NoWrap exact -> code.with(OperatorInstruction.of(exact.opcode()));
             case Special.LENGTH -> length((Variable) apply.operand(0));

@@ -7,13 +7,12 @@ import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Operation.Fast;
 import org.joffload.javakernels.ir.Operation.HostMaths;
 import org.joffload.javakernels.ir.Operation.Library;
+import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Routine;
-import org.joffload.javakernels.ir.Statement;
-import org.joffload.javakernels.ir.Statement.Assign;
-import org.joffload.javakernels.ir.Statement.Store;
 
 /**
  * Replaces calls of {@link Math} by the host's own functions, which work on vectors. Where the result is cast to float
@@ -28,7 +27,7 @@ public final class HostFunctions {
 
     public static void lower(Routine routine) {
         for (Block block : routine.blocks()) {
-            block.statements().replaceAll(HostFunctions::lowered);
+            block.statements().replaceAll(statement -> statement.withInputs(HostFunctions::lowered));
             block.condition()
                     .ifPresent(test -> block.branch(
                             lowered(test),
@@ -37,28 +36,26 @@ public final class HostFunctions {
         }
     }
 
-    private static Statement lowered(Statement statement) {
-        return switch (statement) {
-            case Assign assign -> new Assign(assign.target(), lowered(assign.value()));
-            case Store store -> new Store(store.array(), store.index(), lowered(store.value()));
-            default -> statement;
-        };
-    }
-
     private static Expr lowered(Expr value) {
         if (!(value instanceof Apply apply)) {
             return value;
         }
-        if (apply.is(Opcode.D2F) && apply.operand(0) instanceof Apply call && !isSquare(call)) {
-            if (IN_FLOATS.contains(nameOf(call))
-                    && call.operand(0) instanceof Apply widened
-                    && widened.is(Opcode.F2D)) {
-                return new Apply(new HostMaths(nameOf(call), Primitive.FLOAT), operandsOf(widened));
-            }
-            if (ROUGH.contains(nameOf(call))) {
-                return apply.operation()
-                        .of(new Apply(new HostMaths("rough" + nameOf(call), Primitive.DOUBLE), operandsOf(call)));
-            }
+        if (apply.operation() instanceof Fast fast && fast.form() != Fast.Form.MUL_ADD) {
+            return lowered(fast.exactly(apply.operands()));
+        }
+        if (apply.operation() instanceof Library function
+                && function.hasOnlyDoubleForm()
+                && Library.APPROXIMATE.contains(function.name())) {
+            return IN_FLOATS.contains(function.name())
+                    ? new Apply(new HostMaths(function.name(), Primitive.FLOAT), operandsOf(apply))
+                    : lowered(Operations.inDoubles(function, apply.operands()));
+        }
+        if (apply.is(Opcode.D2F)
+                && apply.operand(0) instanceof Apply call
+                && !isSquare(call)
+                && ROUGH.contains(nameOf(call))) {
+            return apply.operation()
+                    .of(new Apply(new HostMaths("rough" + nameOf(call), Primitive.DOUBLE), operandsOf(call)));
         }
         if (isSquare(apply)) {
             return new HostMaths("square", Primitive.DOUBLE).of(lowered(apply.operand(0)));

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.joffload.javakernels.analysis.DeviceNeeds;
+import org.joffload.javakernels.gpu.EndlessLoops;
 import org.joffload.javakernels.gpu.FaultVotes;
 import org.joffload.javakernels.gpu.GridGuard;
 import org.joffload.javakernels.gpu.SharedZeroing;
@@ -25,6 +26,7 @@ public final class Pipelines {
     public static List<Pass> forGpu(Dialect dialect, Consumer<Routine> removeChecks) {
         return List.of(
                 new Pass("remove-checks", removeChecks),
+                new Pass("keep-endless-loops", EndlessLoops::run),
                 new Pass("hoist-loop-tests", routine -> LoopTests.hoist(routine, routine.code())),
                 new Pass("version-loops", routine -> LoopVersioning.run(routine, routine.code())),
                 new Pass("vote-on-faults", FaultVotes::run),

@@ -17,6 +17,7 @@ template <class V> J_LANES V mulAdd(V a, V b, V c) {
     return a * b + c;
 #endif
 }
+template <class V> J_LANES Pair<V> mulAdd(Pair<V> a, Pair<V> b, Pair<V> c) { return pair(mulAdd(a.low, b.low, c.low), mulAdd(a.high, b.high, c.high)); }
 
 // The coefficients start with the lowest power's.
 template <class V, class... More> J_LANES V polynomial(V x, double lowest, More... more) {

@@ -224,6 +224,8 @@ J_UNARY(fneg, -a)
 J_UNARY(fabs, (V)((Signed<V>)a & ~(Signed<V>)-V{}))
 J_BINARY(fmin, a == b ? (V)((Signed<V>)a | (Signed<V>)b) : (a < b) | (a != a) ? a : b)
 J_BINARY(fmax, a == b ? (V)((Signed<V>)a & (Signed<V>)b) : (a > b) | (a != a) ? a : b)
+J_BINARY(fcopySign, (V)((Signed<V>)fabs(a) | ((Signed<V>)b & (Signed<V>)-V{})))
+J_UNARY(fsignum, fabs(a) > 0 ? fcopySign(V{} + 1, a) : a)
 
 template <class V> J_LANES V fsqrt(V a) { J_INSTRUCTION(::sqrt(a[lane]), sqrt, a) }
 template <class V> J_LANES V frint(V a) { J_INSTRUCTION(::rint(a[lane]), round, a, 8) }
@@ -247,6 +249,30 @@ template <class V> J_LANES Ints<V> f2i(V a) {
     Signed<V> isInside = lt(fabs(a), limit);
     if (__builtin_expect(all(isInside), 1)) return convert<int>(a);
     return saturated(a, isInside);
+}
+
+// The floor of the exact a + 0.5.
+J_UNARY(fround, f2i(a - ffloor(a) >= 0.5f ? ffloor(a) + 1 : ffloor(a)))
+
+// The conversions of half precision. Single is the function for one lane, for a processor without F16C.
+template <auto Single, class V> J_LANES Of<float, countOf<V>> float16ToFloat(V bits) {
+#if defined(J_AVX2) && defined(__F16C__)
+    if constexpr (countOf<V> > 8) return join(float16ToFloat<Single>(halfOf<0>(bits)), float16ToFloat<Single>(halfOf<1>(bits)));
+    else if constexpr (countOf<V> == 8) return __builtin_ia32_vcvtph2ps256(__builtin_convertvector(bits, Of<short, 8>));
+    else return halfOf<0>(float16ToFloat<Single>(join(bits, bits)));
+#else
+    return each<Single>(bits);
+#endif
+}
+
+template <auto Single, class V> J_LANES Ints<V> floatToFloat16(V a) {
+#if defined(J_AVX2) && defined(__F16C__)
+    if constexpr (countOf<V> > 8) return join(floatToFloat16<Single>(halfOf<0>(a)), floatToFloat16<Single>(halfOf<1>(a)));
+    else if constexpr (countOf<V> == 8) return __builtin_convertvector((Of<short, 8>)__builtin_ia32_vcvtps2ph256(a, 0), Ints<V>);
+    else return halfOf<0>(floatToFloat16<Single>(join(a, a)));
+#else
+    return each<Single>(a);
+#endif
 }
 
 // A double holds the quotient of two ints well enough for its whole part.

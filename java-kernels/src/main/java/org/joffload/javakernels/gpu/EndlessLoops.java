@@ -1,0 +1,84 @@
+package org.joffload.javakernels.gpu;
+
+import java.lang.classfile.Opcode;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.joffload.javakernels.analysis.Loop;
+import org.joffload.javakernels.analysis.Loops;
+import org.joffload.javakernels.ir.Effect;
+import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Expr.Apply;
+import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Ids;
+import org.joffload.javakernels.ir.Operation.NoWrap;
+import org.joffload.javakernels.ir.Operation.Relation;
+import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Statement.Assign;
+import org.joffload.javakernels.ir.Statement.Atomic;
+import org.joffload.javakernels.ir.Variable;
+
+/** Marks each loop that may never end. C++ lets a compiler assume that it does, and go on with what would then hold. */
+public final class EndlessLoops {
+    private EndlessLoops() {}
+
+    public static void run(Routine routine) {
+        Optional<Loops> loops = Loops.of(routine.code());
+        if (loops.isEmpty()) {
+            // Some cycle has two ways in.
+            routine.blocks().forEach(block -> block.add(new KeepLoop()));
+            return;
+        }
+        for (Loop loop : loops.get().all()) {
+            // No compiler drops a loop with an atomic or a barrier.
+            boolean isKept = loop.has(Effect.SYNCHRONISES) || loop.statements().anyMatch(Atomic.class::isInstance);
+            if (!isKept && !isCounted(routine, loop)) {
+                loop.latches().forEach(latch -> latch.add(new KeepLoop()));
+            }
+        }
+    }
+
+    private static boolean isCounted(Routine routine, Loop loop) {
+        Map<Variable, Integer> assignments = loop.assignments();
+        return loop.latches().stream()
+                .filter(loop::alwaysPasses)
+                .flatMap(block -> block.statements().stream())
+                .anyMatch(statement -> statement instanceof Assign(Variable counter, Apply step)
+                        && assignments.getOrDefault(counter, 0) == 1
+                        && step.operand(0).equals(counter)
+                        && (neverWraps(routine, step) || meetsBound(loop, step, assignments.keySet())));
+    }
+
+    /** A counter that always moves one way, and has been proved not to wrap, runs out. */
+    private static boolean neverWraps(Routine routine, Apply step) {
+        Expr size = step.operands().getLast();
+        boolean isNeverZero = size instanceof Constant
+                ? !size.equals(Constant.ZERO)
+                : IntStream.range(0, Ids.AXES.size())
+                        .anyMatch(axis -> size.equals(routine.ids().blockSize(axis))
+                                || size.equals(routine.ids().globalSize(axis)));
+        return isNeverZero && (step.operation() == NoWrap.SUM || step.operation() == NoWrap.DIFFERENCE);
+    }
+
+    /** Returns whether the counter moves by one towards a fixed bound, which it cannot pass by wrapping. */
+    private static boolean meetsBound(Loop loop, Apply step, Set<Variable> assigned) {
+        if (!(step.is(Opcode.IADD)
+                && step.operand(1) instanceof Constant(Integer size)
+                && loop.head().condition().orElse(null) instanceof Apply(Relation goesOn, List<Expr> operands)
+                && !loop.contains(loop.head().successors().getLast())
+                && operands.getFirst().equals(step.operand(0))
+                && operands.getLast().variables().noneMatch(assigned::contains))) {
+            return false;
+        }
+        Expr bound = operands.getLast();
+        return switch (goesOn) {
+            case LT -> size == 1;
+            case GT -> size == -1;
+            case LE -> size == 1 && bound instanceof Constant(Integer limit) && limit < Integer.MAX_VALUE;
+            case GE -> size == -1 && bound instanceof Constant(Integer limit) && limit > Integer.MIN_VALUE;
+            case EQ, NE -> size == 1 || size == -1;
+        };
+    }
+}
