@@ -1,6 +1,7 @@
 package org.joffload.javakernels.bytecode;
 
 import static java.lang.constant.ConstantDescs.CD_String;
+import static java.lang.constant.ConstantDescs.CD_float;
 
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
@@ -45,8 +46,10 @@ final class Calls {
         }
         Operand receiver = stack.pop();
         if (receiver == Token.WORK_ITEM && owner.equals(KernelReader.WORK_ITEM) && call.isInterface()) {
+            boolean mayFlush =
+                    name.equals("atomicAdd") && type.returnType().equals(CD_float) && kernel.allowsFastMath();
             new ItemCalls(builder)
-                    .call(name, type, arguments.stream().map(stack::asValue).toList())
+                    .call(mayFlush ? "atomicFastAdd" : name, type, arguments.stream().map(stack::asValue).toList())
                     .ifPresent(stack::push);
         } else if (receiver instanceof Message message && name.equals(ConstantDescs.INIT_NAME)) {
             construct(message, owner, type, arguments);

@@ -64,11 +64,12 @@ final class Atomics {
 
     private void onReal(boolean isShared) {
         if (flavour != Flavour.CPU) {
-            boolean adds = atomic.name().equals("Add");
             String function = "j_" + Expressions.letter(atomic.target().primitive())
-                    + (adds ? "atomicAdd" : "atomicExtreme") + (isShared ? "Shared" : "Global");
-            String isMax = adds ? "" : atomic.name().equals("Max") ? "1, " : "0, ";
-            code.line("if (!" + function + "(" + address + ", " + isMax + operands + ", &" + old + "))");
+                    + (atomic.name().endsWith("Add") ? "atomicAdd" : "atomicExtreme")
+                    + (isShared ? "Shared" : "Global");
+            // It is mayFlush or isMax.
+            String flag = atomic.name().equals("FastAdd") || atomic.name().equals("Max") ? "1" : "0";
+            code.line("if (!" + function + "(" + address + ", " + flag + ", " + operands + ", &" + old + "))");
         }
         loop(
                 "J_LOAD" + bits + "(" + (isShared ? "J_SHARED" : "J_GLOBAL") + ", " + address + ")",

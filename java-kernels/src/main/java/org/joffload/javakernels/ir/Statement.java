@@ -128,7 +128,8 @@ public sealed interface Statement {
     /**
      * Reads an element into the target, and in the same step replaces it.
      *
-     * @param name the method's name after {@code atomic}, for devices that have such a function
+     * @param name the method's name after {@code atomic}, for devices that have such a function; or {@code FastAdd},
+     *     which may flush subnormal numbers
      * @param updated the new element, in terms of the target and the operands
      */
     record Atomic(Variable target, Variable array, Expr index, String name, List<Expr> operands, Expr updated)
@@ -138,6 +139,7 @@ public sealed interface Statement {
             Expr value = operands.getLast();
             Expr updated = switch (name) {
                 case "Min", "Max" -> Operations.math(name.toLowerCase(Locale.ROOT), target, value);
+                case "FastAdd" -> Operations.arithmetic("ADD", target, value);
                 case "Exchange" -> value;
                 case "CompareAndExchange" ->
                     Special.SELECT.of(Operations.equal(target, operands.getFirst()), value, target);

@@ -3,11 +3,11 @@
 // In global memory, NVIDIA's and AMD's additions of floats flush subnormal operands and results. With an addend of
 // 2^-101 or more, a subnormal element is lost in the rounding anyway, and no sum is subnormal. AMD calls its own unsafe
 // because it does not work on fine-grained memory, but arguments come from hipMalloc.
-int j_${f}atomicAdd${Space}(${space} ${float}* at, ${float} a, ${float}* old) {
+int j_${f}atomicAdd${Space}(${space} ${float}* at, int mayFlush, ${float} a, ${float}* old) {
 #if defined(J_OPENCL) || (defined(__CUDACC_RTC__) && ${width} == 64 && __CUDA_ARCH__ < 600)
     return 0;
 #else
-    if (${width} == 32 && ${isGlobal} && fabs(a) < 0x1p-101f) return 0;
+    if (${width} == 32 && ${isGlobal} && !mayFlush && __builtin_expect(fabs(a) < 0x1p-101f, 0)) return 0;
 #if defined(__AMDGCN__) && ${isGlobal}
     *old = unsafeAtomicAdd(at, a);
 #else

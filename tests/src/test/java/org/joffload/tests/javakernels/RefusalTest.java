@@ -183,6 +183,7 @@ final class RefusalTest {
             DOUBLES                      # out[0] = (int) (n * 0.5);                    # this device has no double
             DOUBLES                      # out[0] = (int) Math.exp((float) n);          # this device has no double
             DOUBLES                      # out[0] = (int) (float) Math.sqrt((float) n); #
+            DOUBLES EXACT_FLOAT_DIVISION # out[0] = (int) (float) Math.pow((float) n, 1.5); #
             WIDE_ATOMICS                 # item.atomicAdd(item.sharedLongs(1), 0, 1);   # no atomics on long or double
             EXACT_FLOAT_DIVISION         # out[0] = (int) (1f / n);                     #
             EXACT_FLOAT_DIVISION DOUBLES # out[0] = (int) (1f / n);                     # cannot round a float
