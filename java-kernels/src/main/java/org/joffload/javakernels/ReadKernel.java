@@ -38,7 +38,7 @@ final class ReadKernel {
     private final Optional<Assumptions> assumptions;
     private final LaunchFormulas formulas;
 
-    /** @throws Refusal if no device could run it */
+    /** Throws a {@code Refusal} if no device could run it. */
     ReadKernel(KernelReader reader, Dialect dialect) {
         this.dialect = dialect;
         routine = reader.read();
@@ -48,9 +48,8 @@ final class ReadKernel {
 
         Ranges ranges = Ranges.of(routine, routine.code(), new Scope.Launch());
         // A CPU tests its conditions itself, for each block.
-        assumptions = dialect.blockPerThread()
-                ? Optional.empty()
-                : Optional.of(new Assumptions(routine, ranges.proofs(), dialect));
+        assumptions =
+                dialect.blockPerThread() ? Optional.empty() : Optional.of(new Assumptions(routine, ranges, dialect));
         formulas = formulasFrom(ranges);
     }
 

@@ -49,7 +49,10 @@ final class Calls {
             boolean mayFlush =
                     name.equals("atomicAdd") && type.returnType().equals(CD_float) && kernel.allowsFastMath();
             new ItemCalls(builder)
-                    .call(mayFlush ? "atomicFastAdd" : name, type, arguments.stream().map(stack::asValue).toList())
+                    .call(
+                            mayFlush ? "atomicFastAdd" : name,
+                            type,
+                            arguments.stream().map(stack::asValue).toList())
                     .ifPresent(stack::push);
         } else if (receiver instanceof Message message && name.equals(ConstantDescs.INIT_NAME)) {
             construct(message, owner, type, arguments);

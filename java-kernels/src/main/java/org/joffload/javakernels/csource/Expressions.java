@@ -196,6 +196,8 @@ final class Expressions {
         return switch (special) {
             case LENGTH -> length((Variable) first);
             case OUTSIDE -> "(juint)" + of(first) + " >= (juint)" + of(apply.operand(1));
+            case UNSIGNED_MIN -> call("j_unsignedMin", apply);
+            case UNSIGNED_MAX -> call("j_unsignedMax", apply);
             case SELECT -> of(first) + " ? " + of(apply.operand(1)) + " : " + of(apply.operand(2));
         };
     }

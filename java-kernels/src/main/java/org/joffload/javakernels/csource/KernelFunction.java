@@ -145,7 +145,7 @@ final class KernelFunction {
             if (!routine.promises().noOffsets()) {
                 line(name + " += " + name + "_offset;");
             }
-            if (routine.promises().aligned()) {
+            if (routine.promises().aligned().contains(array)) {
                 line(name + " = (" + typeOf(array.variable()) + ")__builtin_assume_aligned(" + name + ", "
                         + Promises.ALIGNMENT + ");");
             }

@@ -11,15 +11,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Promises;
 import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ranges.Condition;
 import org.joffload.javakernels.ranges.FormulaWriter;
 import org.joffload.javakernels.ranges.Proofs;
+import org.joffload.javakernels.ranges.Ranges;
 import org.joffload.spi.Dialect;
 import org.joffload.spi.ImageFormat;
 import org.joffload.spi.LaunchFormulas.Quantity;
 import org.joffload.spi.Variant;
 
-/** What a variant of one kernel may take for granted, in the order of {@link LaunchFormulas#assumptions}. */
+/** What a variant of one kernel may take for granted, in the order of the launch formulas' assumptions. */
 public final class Assumptions {
     private sealed interface Assumption {}
 
@@ -27,7 +29,7 @@ public final class Assumptions {
 
     private record Holds(Condition condition) implements Assumption {}
 
-    /** That a quantity is zero for each array. */
+    /** That a quantity is zero for each array that it matters for. */
     private record ForAllArrays(Quantity zero) implements Assumption {}
 
     private static final Assumption NO_OFFSETS = new ForAllArrays(Quantity.OFFSET);
@@ -36,13 +38,15 @@ public final class Assumptions {
 
     private final Routine routine;
     private final Proofs proofs;
+    private final Set<Storage> worthAligning;
     private final List<Assumption> all = new ArrayList<>(List.of(NO_OFFSETS, DISJOINT));
 
-    public Assumptions(Routine routine, Proofs proofs, Dialect dialect) {
+    public Assumptions(Routine routine, Ranges ranges, Dialect dialect) {
         this.routine = routine;
-        this.proofs = proofs;
-        // OpenCL C has no way to say so.
-        if (dialect.language().equals(ImageFormat.CUDA_SOURCE)) {
+        proofs = ranges.proofs();
+        // Told of an array's alignment, NVRTC joins accesses into vectors, but no longer marks its loads as read-only.
+        worthAligning = ranges.accessedInGroups();
+        if (!worthAligning.isEmpty() && dialect.language().equals(ImageFormat.CUDA_SOURCE)) {
             all.add(ALIGNED);
         }
         GridGuard.axesOf(routine).forEach(axis -> all.add(new WholeBlocks(axis)));
@@ -58,7 +62,7 @@ public final class Assumptions {
                 .map(assumption -> switch (assumption) {
                     case WholeBlocks(int axis) -> formulas.fillsBlocks(axis);
                     case Holds(Condition condition) -> formulas.stepFor(condition);
-                    case ForAllArrays(Quantity zero) -> formulas.isZeroFor(zero, arrays());
+                    case ForAllArrays(Quantity zero) -> formulas.isZeroFor(zero, arrays(zero));
                 })
                 .toList();
     }
@@ -82,7 +86,7 @@ public final class Assumptions {
                         .filter(axis -> held.contains(new WholeBlocks(axis)))
                         .collect(toSet()),
                 held.contains(NO_OFFSETS),
-                held.contains(ALIGNED),
+                held.contains(ALIGNED) ? worthAligning : Set.of(),
                 held.contains(DISJOINT)));
     }
 
@@ -95,8 +99,9 @@ public final class Assumptions {
                         .collect(toSet()));
     }
 
-    private IntStream arrays() {
+    private IntStream arrays(Quantity quantity) {
         return IntStream.range(0, routine.parameters().size())
-                .filter(index -> routine.parameters().get(index).variable().isArray());
+                .filter(index -> routine.parameters().get(index).variable().origins().stream()
+                        .anyMatch(array -> quantity != Quantity.MISALIGNMENT || worthAligning.contains(array)));
     }
 }

@@ -157,6 +157,10 @@ public sealed interface Operation {
         LENGTH,
         /** Whether an index lies outside a length. */
         OUTSIDE,
+        /** The lesser of two ints, taken as unsigned. */
+        UNSIGNED_MIN,
+        /** The greater. */
+        UNSIGNED_MAX,
         /** The second operand if the first, a {@link Relation}, holds, and otherwise the third. */
         SELECT;
 

@@ -14,7 +14,7 @@ import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.ranges.Condition;
 
-/** Has each item of a block run the code between two points of the {@link Skeleton}. Passes choose how. */
+/** Has each item of a block run the code between two points of the skeleton. Passes choose how. */
 public final class Region implements Statement.ForTarget {
     /** Code that runs several items of a row together, from the current one on. */
     interface Groups {

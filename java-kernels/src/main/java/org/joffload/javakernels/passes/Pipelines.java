@@ -26,9 +26,9 @@ public final class Pipelines {
     public static List<Pass> forGpu(Dialect dialect, Consumer<Routine> removeChecks) {
         return List.of(
                 new Pass("remove-checks", removeChecks),
-                new Pass("keep-endless-loops", EndlessLoops::run),
                 new Pass("hoist-loop-tests", routine -> LoopTests.hoist(routine, routine.code())),
-                new Pass("version-loops", routine -> LoopVersioning.run(routine, routine.code())),
+                new Pass("version-loops", routine -> LoopVersioning.run(routine, routine.code(), true)),
+                new Pass("keep-endless-loops", EndlessLoops::run),
                 new Pass("vote-on-faults", FaultVotes::run),
                 new Pass("check-device", routine -> DeviceNeeds.check(routine, dialect)),
                 new Pass("guard-grid", GridGuard::run),
@@ -44,7 +44,7 @@ public final class Pipelines {
                 onRegions("vectorise", RegionPasses::vectorise),
                 onRegions("version-regions", RegionPasses::version),
                 onRegions("hoist-loop-tests", (routine, region) -> LoopTests.hoist(routine, region.usualCode())),
-                onRegions("version-loops", (routine, region) -> LoopVersioning.run(routine, region.usualCode())),
+                onRegions("version-loops", (routine, region) -> LoopVersioning.run(routine, region.usualCode(), false)),
                 new Pass("loop-over-items", ItemLoops::run));
     }
 

@@ -27,18 +27,18 @@ final class Coverage {
     private static final int MAX_SMALLEST_STRIDE = 16;
     private static final int MAX_INDEXES = 4;
 
-    /** @param counts what it must stay below; a loop's round has no such limit */
+    /** A digit must stay below its counts. A loop's round has none. */
     private record Digit(Polynomial value, Polynomial stride, List<Polynomial> counts) {}
 
     private final Execution execution;
     private final Prover prover;
-    private final List<Execution.Stored> stores;
+    private final List<Execution.Indexed> stores;
     private final Polynomial index;
     private final List<Digit> digits = new ArrayList<>();
     private final List<Polynomial> unusedPlaces = new ArrayList<>();
     private final List<Loop> loops = new ArrayList<>();
 
-    private Coverage(Execution execution, Prover prover, List<Execution.Stored> stores, Polynomial index) {
+    private Coverage(Execution execution, Prover prover, List<Execution.Indexed> stores, Polynomial index) {
         this.execution = execution;
         this.prover = prover;
         this.stores = stores;
@@ -48,11 +48,11 @@ final class Coverage {
     static Condition of(Execution execution, Ids ids, Storage argument) {
         Prover prover = new Prover(execution.atoms());
         Polynomial length = execution.start().valueOf(argument.variable());
-        List<Execution.Stored> stores = execution.stores().stream()
-                .filter(store -> store.array().origins().equals(Set.of(argument)))
+        List<Execution.Indexed> stores = execution.accesses().stream()
+                .filter(store -> store.access().array().origins().equals(Set.of(argument)))
                 .toList();
         return stores.stream()
-                .map(Execution.Stored::index)
+                .map(Execution.Indexed::index)
                 .filter(index -> index.constant() == 0)
                 .distinct()
                 .limit(MAX_INDEXES)

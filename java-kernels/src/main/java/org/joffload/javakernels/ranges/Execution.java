@@ -26,12 +26,13 @@ import org.joffload.javakernels.ir.Statement.Allocate;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Check;
 import org.joffload.javakernels.ir.Statement.Load;
-import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 
 /**
- * Runs code once with polynomials for its values, and notes what is known at each check, branch and store.
+ * Runs code once with polynomials for its values, and notes what is known at each check, branch and access.
+ *
+ * <p>Nothing is learned from a check that has passed, so a later pass may move it.
  *
  * <p>A loop is run for one round, which stands for all. A counter is its start plus its step times the {@link
  * Atom.Varying#ROUND}. Any other variable that the loop changes is a {@link LoopVariable}.
@@ -43,8 +44,8 @@ final class Execution {
     /** A check, and the proof that it passes. */
     record Checked(Block block, Check check, Premise passes) {}
 
-    /** A store, with its index. */
-    record Stored(Block block, Variable array, Polynomial index) {}
+    /** An access, with its index. */
+    record Indexed(Block block, Statement.Access access, Polynomial index) {}
 
     private record Edge(Block from, Block to) {}
 
@@ -56,11 +57,12 @@ final class Execution {
     private final Map<Block, Atom> rounds = new HashMap<>();
     private final Map<Block, Branch> branches = new HashMap<>();
     private final List<Checked> checks = new ArrayList<>();
-    private final List<Stored> stores = new ArrayList<>();
+    private final List<Indexed> accesses = new ArrayList<>();
     private final List<Evaluator.Overflow> overflows = new ArrayList<>();
 
     private Execution(Routine routine, Code code, Scope scope, Loops loops) {
         this.loops = loops;
+
         liveness = new Liveness(routine, code.entry(), code.exit(), List.of());
         start = new Start(routine, scope, atoms);
         for (Block block : loops.graph().blocks()) {
@@ -100,8 +102,8 @@ final class Execution {
         return checks;
     }
 
-    List<Stored> stores() {
-        return stores;
+    List<Indexed> accesses() {
+        return accesses;
     }
 
     List<Evaluator.Overflow> overflows() {
@@ -134,11 +136,11 @@ final class Execution {
             when State.follows(target) -> state.set(target, evaluator.valueOf(value));
             case Allocate(Storage storage) -> state.set(storage.variable(), Polynomial.of(storage.length()));
             case Check check -> check(check, block, state, evaluator);
-            case Store store -> {
-                stores.add(new Stored(block, store.array(), evaluator.valueOf(store.index())));
-                evaluator.visit(store.value());
-            }
+
             default -> {
+                if (statement instanceof Statement.Access access) {
+                    accesses.add(new Indexed(block, access, evaluator.valueOf(access.index())));
+                }
                 statement.inputs().forEach(evaluator::visit);
                 statement.written().filter(State::follows).ifPresent(target -> {
                     Interval range = statement instanceof Load load ? rangeOfElements(load.array()) : rangeOf(target);
@@ -154,10 +156,6 @@ final class Execution {
             Polynomial index = evaluator.comparable(test.operand(0));
             Polynomial room = evaluator.valueOf(test.operand(1)).plus(-1).minus(index);
             checks.add(new Checked(block, check, passes(List.of(index, room), state.known())));
-            // Of any other index, this would say less than its own facts do.
-            if (state.known().isWild(index)) {
-                state.learn(Premise.NONE, index, room);
-            }
             return;
         }
         Optional<IntegerComparison> fails = evaluator.comparisonOf(check.fails());

@@ -1,5 +1,7 @@
 package org.joffload.javakernels.ranges;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -11,6 +13,7 @@ import org.joffload.javakernels.ir.Effect;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement;
+import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Storage;
 
 /**
@@ -55,6 +58,26 @@ public final class Ranges {
                 .filter(_ -> !isRead)
                 .map(found -> Coverage.of(found, routine.ids(), argument))
                 .orElse(Condition.of(false));
+    }
+
+    /** Returns the arguments of which an item touches neighbouring elements from an even index on, as in {@code a[4 * i + 1]}. */
+    public Set<Storage> accessedInGroups() {
+        return execution.stream()
+                .flatMap(found -> found.accesses().stream())
+                .filter(each -> !(each.access() instanceof Atomic) && startsEven(each.index()))
+                .flatMap(each -> each.access().array().origins().stream())
+                .filter(storage -> storage.space() == Storage.Space.GLOBAL)
+                .collect(toSet());
+    }
+
+    private static boolean startsEven(Polynomial index) {
+        Polynomial start = index.filter(term -> term.degree() > 0);
+        for (Atom atom : index.varyingAtoms()) {
+            boolean walks = atom.origin() == Atom.Varying.ROUND
+                    && index.coefficientOf(atom).equals(Polynomial.ONE);
+            start = walks ? start.without(atom) : start;
+        }
+        return start.commonDivisor() % 2 == 0;
     }
 
     private Proofs proofsOf(Execution found) {

@@ -17,6 +17,8 @@ ${int} j_${i}ushr(${int} a, int b) { return (${int})((${uint})a >> (b & (${bits}
 ${int} j_${i}abs(${int} a) { return a < 0 ? j_${i}neg(a) : a; }
 ${int} j_${i}min(${int} a, ${int} b) { return a < b ? a : b; }
 ${int} j_${i}max(${int} a, ${int} b) { return a > b ? a : b; }
+int j_unsignedMin(int a, int b) { return (juint)a < (juint)b ? a : b; }
+int j_unsignedMax(int a, int b) { return (juint)a > (juint)b ? a : b; }
 int j_${i}bitCount(${int} a) { return (int)J_ONES${bits}(a); }
 int j_${i}numberOfLeadingZeros(${int} a) { return (int)J_ZEROS${bits}(a); }
 jlong j_lmultiplyHigh(jlong a, jlong b) { return J_HIGH_PRODUCT(a, b); }

@@ -1,0 +1,145 @@
+package org.joffload.javakernels.loops;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.joffload.javakernels.analysis.Liveness;
+import org.joffload.javakernels.analysis.Loop;
+import org.joffload.javakernels.analysis.Loops;
+import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Effect;
+import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Expr.Apply;
+import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Operation.NoWrap;
+import org.joffload.javakernels.ir.Operation.Relation;
+import org.joffload.javakernels.ir.Operation.Special;
+import org.joffload.javakernels.ir.Primitive;
+import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.ir.Statement;
+import org.joffload.javakernels.ir.Statement.Assign;
+import org.joffload.javakernels.ir.Statement.Check;
+import org.joffload.javakernels.ir.Statement.Load;
+import org.joffload.javakernels.ir.Variable;
+
+/**
+ * Moves the checks of indexes that come from memory, as in {@code sum += x[columns[k]]}, to the end of a loop that only
+ * reads. A GPU's compiler does not unroll a loop that can stop in any round, and so each load waits for the one before.
+ *
+ * <p>The loop reads at an index that is clamped to its array, and keeps the greatest that it was asked for. If that
+ * turns out too great, the checked loop runs from the start, and faults where Java does.
+ */
+final class DeferredChecks {
+    private final Routine routine;
+    private final LoopCopy copy;
+    private final Loop loop;
+    private final List<Apply> tests;
+    private final List<Variable> arrays;
+    private final List<Variable> carried;
+
+    private DeferredChecks(Routine routine, LoopCopy copy, Loop loop, List<Apply> tests) {
+        this.routine = routine;
+        this.copy = copy;
+        this.loop = loop;
+        this.tests = tests;
+        arrays = loop.statements()
+                .filter(this::isGuardedLoad)
+                .map(load -> ((Load) load).array())
+                .distinct()
+                .toList();
+        // The checked loop will fault, so what only later code reads need not be put back.
+        carried = new Liveness(routine, copy.code().entry(), copy.code().exit(), List.of())
+                .atStartOf(loop.head()).stream()
+                        .filter(loop.assignments()::containsKey)
+                        .toList();
+    }
+
+    /** Returns nothing unless all of the loop's checks are of that kind. */
+    static Optional<DeferredChecks> in(Routine routine, LoopCopy copy) {
+        List<Expr> fails = copy.code()
+                .statements()
+                .flatMap(statement -> statement instanceof Check check ? Stream.of(check.fails()) : Stream.empty())
+                .toList();
+        List<Apply> tests = fails.stream()
+                .flatMap(test -> test instanceof Apply apply && apply.operation() == Special.OUTSIDE
+                        ? Stream.of(apply)
+                        : Stream.empty())
+                .distinct()
+                .toList();
+        if (tests.isEmpty() || !tests.containsAll(fails)) {
+            return Optional.empty();
+        }
+        return Loops.of(copy.code())
+                .flatMap(loops -> loops.all().stream()
+                        .filter(loop -> isCounted(loop, loops))
+                        .findFirst())
+                .filter(loop -> !loop.has(Effect.WRITES)
+                        && loop.assignments().keySet().stream().noneMatch(Variable::isArray))
+                .map(loop -> new DeferredChecks(routine, copy, loop, tests));
+    }
+
+    /** Then what it reads in place of a missing element cannot keep it going. */
+    private static boolean isCounted(Loop loop, Loops loops) {
+        Set<Variable> changing = new HashSet<>(loop.assignments().keySet());
+        changing.removeAll(loops.inductions(loop).keySet());
+        return loop.endsOnlyAtHead()
+                && loop.head().successors().stream().anyMatch(next -> !loop.contains(next))
+                && loop.head().condition().stream().flatMap(Expr::variables).noneMatch(changing::contains);
+    }
+
+    /** Changes the copy, which has been put in beside the checked loop, and returns its new first block. */
+    Block defer(Block checked) {
+        Block entry = copy.code().entry();
+        Block again = new Block(entry.frame());
+        again.jump(checked);
+        for (Variable variable : carried) {
+            Variable initial = routine.variable(variable.type());
+            entry.add(new Assign(initial, variable));
+            again.add(new Assign(variable, initial));
+        }
+        Map<Expr, Variable> greatest = new HashMap<>();
+        for (Apply test : tests) {
+            Variable index = routine.variable(Primitive.INT, "greatest");
+            greatest.put(test, index);
+            entry.add(new Assign(index, Constant.ZERO));
+            for (Block leave : copy.exits().keySet()) {
+                leave.branch(
+                        Relation.EQ.of(Special.OUTSIDE.of(index, test.operand(1)), Constant.ZERO),
+                        leave.splitAt(0),
+                        again);
+            }
+        }
+        loop.blocks().forEach(block -> block.statements().replaceAll(statement -> deferred(statement, greatest)));
+
+        Block first = entry;
+        for (Variable array : arrays) {
+            Block hasElement = new Block(entry.frame());
+            hasElement.branch(Relation.GT.of(Special.LENGTH.of(array), Constant.ZERO), first, checked);
+            first = hasElement;
+        }
+        return first;
+    }
+
+    private Statement deferred(Statement statement, Map<Expr, Variable> greatest) {
+        if (statement instanceof Check check) {
+            Variable index = requireNonNull(greatest.get(check.fails()));
+            return new Assign(index, Special.UNSIGNED_MAX.of(index, ((Apply) check.fails()).operand(0)));
+        }
+        if (statement instanceof Load load && isGuardedLoad(load)) {
+            Expr last = NoWrap.DIFFERENCE.of(Special.LENGTH.of(load.array()), Constant.ONE);
+            return load.withInputs(index -> Special.UNSIGNED_MIN.of(index, last));
+        }
+        return statement;
+    }
+
+    private boolean isGuardedLoad(Statement statement) {
+        return statement instanceof Load load
+                && tests.stream().anyMatch(test -> test.operand(0).equals(load.index()));
+    }
+}
