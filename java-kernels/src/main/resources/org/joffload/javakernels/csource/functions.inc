@@ -167,6 +167,13 @@ void j_keepLoop(void) {
 #endif
 }
 
-// KernelAbi describes the record.
-void j_put(J_GLOBAL int* at, jlong value) { at[0] = (int)value; at[1] = (int)(value >> 32); }
-void j_report(J_GLOBAL int* record, J_GLOBAL int* flag, int number, int site, int x, int y, int z, jlong a, jlong b) { if (J_CompareAndExchange32(record, 0, number) == 0) { record[1] = site; record[2] = x; record[3] = y; record[4] = z; j_put(record + 5, a); j_put(record + 7, b); if (flag != record) *flag = number; } }
+// KernelAbi describes the record. Written all at once, it would take more registers than a short kernel does.
+void j_report(J_GLOBAL int* record, J_GLOBAL int* flag, int number, int site, int x, int y, int z, jlong a, jlong b) {
+    if (J_CompareAndExchange32(record, 0, number) != 0) return;
+#pragma unroll 1
+    for (int at = 1; at < 9; at++) {
+        int place = at == 1 ? site : at == 2 ? x : at == 3 ? y : z;
+        record[at] = at < 5 ? place : at == 5 ? (int)a : at == 6 ? (int)(a >> 32) : at == 7 ? (int)b : (int)(b >> 32);
+    }
+    if (flag != record) *flag = number;
+}
