@@ -63,7 +63,24 @@ final class Branch {
         return facts;
     }
 
-    private IntegerComparison answered(boolean answer) {
+    /**
+ * Returns what a loop's test says in the round after it has passed. The first round has none before it, so there the
+ * same must be proved from what is known before the loop.
+ */
+List<Knowledge.Fact> factsOfNextRound(Knowledge beforeLoop, Atoms atoms) {
+List<Knowledge.Fact> facts = new ArrayList<>();
+for (LoopTest test : loopTest.stream().toList()) {
+for (Knowledge.Fact fact : factsIf(test.staysIf(), atoms)) {
+if (dependsOnlyOn(test.round(), fact.value())) {
+Polynomial value = fact.value().with(test.round(), Polynomial.of(test.round()).plus(-1));
+facts.add(Knowledge.Fact.tested(value, Premise.inductive(prover -> prover.prove(value.without(test.round()), beforeLoop).andThen(() -> prover.prove(fact.premise()))))); } } }
+return facts; }
+
+/** Returns whether the value changes with the round, and with nothing else that the loop changes. */
+private static boolean dependsOnlyOn(Atom round, Polynomial value) {
+return value.has(round) && value.varyingAtoms().last().equals(round); }
+
+private IntegerComparison answered(boolean answer) {
         return answer ? comparison : comparison.negated();
     }
 
@@ -86,7 +103,7 @@ final class Branch {
         return Premise.of(prover -> {
             Condition all = Condition.of(true);
             for (Polynomial goal : goals) {
-                if (goal.has(round) && goal.varyingAtoms().last().equals(round)) {
+                if (dependsOnlyOn(round, goal)) {
                     all = all.andThen(() -> prover.prove(goal.without(round), known))
                             .andThen(() -> prover.prove(
                                     goal.with(round, Polynomial.of(round).plus(1)), stayed));

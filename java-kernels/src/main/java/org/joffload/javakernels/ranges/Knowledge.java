@@ -21,7 +21,8 @@ final class Knowledge {
             return switch (this) {
                 case Fact fact -> fact.value().has(atom);
                 case Choice choice -> choice.atom().equals(atom);
-                case Carried carried -> carried.atom().equals(atom);
+                case PreviousRound previous -> previous.round().equals(atom);
+case Carried carried -> carried.atom().equals(atom);
             };
         }
     }
@@ -47,7 +48,14 @@ final class Knowledge {
      */
     record Carried(Atom atom, Primitive type, Supplier<Optional<List<Earlier>>> values) implements Entry {}
 
-    /** A value, and what was known where it was assigned. */
+    /**
+ * What follows from the tests that a loop's previous round has passed.
+ *
+ * @param facts they are known once the loop has been run
+ */
+record PreviousRound(Atom round, Supplier<List<Fact>> facts) implements Entry {}
+
+/** A value, and what was known where it was assigned. */
     record Earlier(Polynomial value, Knowledge known) {}
 
     /** The atom has the value of one of the cases. */

@@ -36,7 +36,7 @@ record Step(Knowledge.Entry entry, Worth worth) {
             Optional<Worth> worth = switch (entry) {
                 case Knowledge.Fact fact -> worthOf(fact, atom, value);
                 case Knowledge.Choice _ -> Optional.of(Worth.CASES);
-                case Knowledge.Carried _ -> Optional.of(Worth.LAST_RESORT);
+                case Knowledge.Carried _, Knowledge.PreviousRound _ -> Optional.of(Worth.LAST_RESORT);
             };
             worth.ifPresent(found -> steps.add(new Step(entry, found)));
         }
@@ -66,9 +66,13 @@ record Step(Knowledge.Entry entry, Worth worth) {
                         .isPresent();
     }
 
-    private static Optional<Worth> worthOf(Knowledge.Fact fact, Atom atom, Polynomial value) {
-        Polynomial stride = fact.value().coefficientOf(atom);
-        if (stride.has(atom) || stride.times(value.coefficientOf(atom)).looksNegative()) {
+    /** Returns whether the fact may bound the atom on the side on which the value is least. */
+static boolean boundsFromRightSide(Knowledge.Fact fact, Atom atom, Polynomial value) {
+Polynomial stride = fact.value().coefficientOf(atom);
+return !stride.has(atom) && !stride.times(value.coefficientOf(atom)).looksNegative(); }
+
+private static Optional<Worth> worthOf(Knowledge.Fact fact, Atom atom, Polynomial value) {
+        if (!boundsFromRightSide(fact, atom, value)) {
             return Optional.empty();
         }
         Atom latest = fact.value().varyingAtoms().last();
