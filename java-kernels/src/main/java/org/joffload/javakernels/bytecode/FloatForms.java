@@ -1,12 +1,16 @@
 package org.joffload.javakernels.bytecode;
 
+import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.InvokeInstruction;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
+import org.joffload.javakernels.ir.Operand;
 import org.joffload.javakernels.ir.Operation.Library;
 import org.joffload.javakernels.ir.Operations;
 
@@ -50,6 +54,21 @@ final class FloatForms {
         return value instanceof Apply widened && widened.is(Opcode.F2D)
                 ? widened.withOperands(builder::temporary)
                 : builder.temporary(value);
+    }
+
+    /**
+     * Returns the sides of a conditional as floats. In {@code Math.exp(c ? aFloat : 2f)}, javac widens each by itself.
+     * Constants alone may well be doubles, unless they are about to go to {@link Math}.
+     */
+    static Optional<List<Expr>> choices(List<Operand> sides, Instruction next) {
+        List<Expr> floats = sides.stream()
+                .flatMap(side -> side instanceof Expr value ? exactly(value).stream() : Stream.empty())
+                .toList();
+        boolean isForMath =
+                next instanceof InvokeInstruction call && call.owner().name().equalsString("java/lang/Math");
+        return floats.size() == sides.size() && (isForMath || !floats.stream().allMatch(Constant.class::isInstance))
+                ? Optional.of(floats)
+                : Optional.empty();
     }
 
     private static Optional<Expr> onFloats(Library function, List<Expr> operands) {

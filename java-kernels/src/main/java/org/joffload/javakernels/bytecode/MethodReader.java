@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Label;
+import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.BranchInstruction;
 import java.lang.classfile.instruction.LookupSwitchInstruction;
@@ -16,13 +17,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Frame;
 import org.joffload.javakernels.ir.Operand;
 import org.joffload.javakernels.ir.Operation.Relation;
+import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Place;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Refusal;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Variable;
@@ -75,7 +79,7 @@ final class MethodReader {
 
     private void read(MethodCode.Run run) {
         builder.continueIn(requireNonNull(blocks.get(run.start())), placeOf(run.start()));
-        List<Operand> entries = merge(requireNonNull(arrivals.get(run.start())));
+        List<Operand> entries = merge(requireNonNull(arrivals.get(run.start())), code.at(run.start()));
         stacksOfReadRuns.put(run.start(), entries);
         OperandStack stack = new OperandStack(builder, entries);
         Instructions instructions = new Instructions(kernel, stack, locals);
@@ -160,12 +164,16 @@ final class MethodReader {
     }
 
     /** Where the jumps bring different values, each puts its own in one new variable. */
-    private List<Operand> merge(List<Arrival> jumps) {
+    private List<Operand> merge(List<Arrival> jumps, Instruction next) {
         List<Operand> merged = new ArrayList<>(jumps.getFirst().stack());
         for (int depth = 0; depth < merged.size(); depth++) {
             int at = depth;
             if (jumps.stream().anyMatch(jump -> !jump.stack().get(at).equals(merged.get(at)))) {
-                merged.set(depth, choiceOfStrings(jumps, depth).orElseGet(() -> assignOnEach(jumps, at)));
+                merged.set(
+                        depth,
+                        choiceOfStrings(jumps, depth)
+                                .or(() -> choiceOfFloats(jumps, at, next))
+                                .orElseGet(() -> assignOnEach(jumps, at)));
             }
         }
         return merged;
@@ -173,6 +181,17 @@ final class MethodReader {
 
     private static Optional<Operand> choiceOfStrings(List<Arrival> jumps, int depth) {
         return Message.oneOf(jumps.stream().map(jump -> jump.stack().get(depth)).toList());
+    }
+
+    private Optional<Operand> choiceOfFloats(List<Arrival> jumps, int depth, Instruction next) {
+        List<Operand> choices =
+                jumps.stream().map(jump -> jump.stack().get(depth)).toList();
+        return FloatForms.choices(choices, next).map(floats -> {
+            List<Arrival> narrowed = IntStream.range(0, jumps.size())
+                    .mapToObj(index -> new Arrival(jumps.get(index).from(), List.of(floats.get(index))))
+                    .toList();
+            return Operations.bytecode(Opcode.F2D, Primitive.DOUBLE, assignOnEach(narrowed, 0));
+        });
     }
 
     private Variable assignOnEach(List<Arrival> jumps, int depth) {

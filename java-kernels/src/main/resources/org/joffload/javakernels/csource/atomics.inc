@@ -8,7 +8,7 @@ int j_${f}atomicAdd${Space}(${space} ${float}* at, int mayFlush, ${float} a, ${f
     return 0;
 #else
     if (${width} == 32 && ${isGlobal} && !mayFlush && __builtin_expect(fabs(a) < 0x1p-101f, 0)) return 0;
-#if defined(__AMDGCN__) && ${isGlobal}
+#if defined(__HIP__) && ${isGlobal}
     *old = unsafeAtomicAdd(at, a);
 #else
     *old = atomicAdd(at, a);

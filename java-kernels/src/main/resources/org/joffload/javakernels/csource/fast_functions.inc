@@ -8,7 +8,7 @@ float j_ffast_inverse_root(float a) {
 #if defined(__CUDACC_RTC__)
     asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(a) : "f"(a));
     return a;
-#elif defined(__AMDGCN__)
+#elif defined(__HIP__)
     return __builtin_amdgcn_rsqf(a);
 #else
     return rsqrt(a);
@@ -19,7 +19,7 @@ float j_ffast_root(float a) {
 #if defined(__CUDACC_RTC__)
     asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(a) : "f"(a));
     return a;
-#elif defined(__AMDGCN__)
+#elif defined(__HIP__)
     return __builtin_amdgcn_sqrtf(a);
 #else
     return sqrt(a);
@@ -30,7 +30,7 @@ float j_ffast_inverse(float a) {
 #if defined(__CUDACC_RTC__)
     asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(a) : "f"(a));
     return a;
-#elif defined(__AMDGCN__)
+#elif defined(__HIP__)
     return __builtin_amdgcn_rcpf(a);
 #else
     return 1.0f / a;
@@ -41,7 +41,7 @@ float j_ffast_divide(float a, float b) {
 #if defined(__CUDACC_RTC__)
     asm("div.full.ftz.f32 %0, %1, %2;" : "=f"(a) : "f"(a), "f"(b));
     return a;
-#elif defined(__AMDGCN__)
+#elif defined(__HIP__)
     // The reciprocal of a larger divisor would be flushed.
     float scale = fabs(b) > 0x1p126f ? 0.25f : 1.0f;
     return a * j_ffast_inverse(b * scale) * scale;
@@ -54,7 +54,7 @@ float j_ffast_exp(float a) {
 #if defined(__CUDACC_RTC__)
     asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(a) : "f"(a * 0x1.715476p0f));
     return a;
-#elif defined(__AMDGCN__)
+#elif defined(__HIP__)
     return __builtin_amdgcn_exp2f(a * 0x1.715476p0f);
 #else
     return exp(j_fhidden(a));
@@ -65,7 +65,7 @@ float j_ffast_log(float a) {
 #if defined(__CUDACC_RTC__)
     asm("lg2.approx.ftz.f32 %0, %1;" : "=f"(a) : "f"(a));
     return a * 0x1.62e43p-1f;
-#elif defined(__AMDGCN__)
+#elif defined(__HIP__)
     return __builtin_amdgcn_logf(a) * 0x1.62e43p-1f;
 #else
     return log(j_fhidden(a));

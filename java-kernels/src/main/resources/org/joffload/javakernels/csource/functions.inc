@@ -1,5 +1,5 @@
 // Java's operations, in what CUDA C++ and OpenCL C have in common. Functions.java describes the form of the file.
-// __CUDACC_RTC__ means NVRTC. __AMDGCN__ means hipRTC, or AMD's OpenCL, which has the same builtins.
+// __CUDACC_RTC__ means NVRTC, and __HIP__ hipRTC.
 
 // Only unsigned arithmetic wraps in C.
 ${int} j_${i}add(${int} a, ${int} b) { return (${int})((${uint})a + (${uint})b); }
@@ -120,7 +120,7 @@ float j_ifloat16ToFloat(int bits) {
     float value;
     asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"((short)bits));
     return value;
-#elif defined(__AMDGCN__)
+#elif defined(__HIP__)
     return (float)__builtin_bit_cast(_Float16, (short)bits);
 #elif defined(__F16C__)
     typedef short Halves __attribute__((vector_size(16)));
