@@ -107,7 +107,7 @@ final class Intrinsics {
             }
             return Optional.of(math("min", high, math("max", wide.operand(0), low)));
         }
-        return isInOrder && value.type() == arguments.get(1).type()
+        return isInOrder && value.primitive() == arguments.get(1).primitive()
                 ? Optional.of(math("min", arguments.get(2), math("max", value, arguments.get(1))))
                 : Optional.empty();
     }
