@@ -10,7 +10,7 @@ import java.lang.annotation.Target;
  * Lets a kernel's floating-point arithmetic trade the JVM's exact results for speed. It covers the code that is written
  * inside the class or method, nested classes included, and not the methods elsewhere that this code calls.
  *
- * <p>A device may then fuse a multiplication with an addition, reorder sums, approximate reciprocals and roots, and
+ * <p>A device may then fuse a multiplication with an addition, reorder sums, approximate reciprocals, roots, {@code exp} and {@code log}, and
  * flush subnormal numbers to zero. Results can differ between devices. Indexes are still checked, and integer
  * arithmetic stays exact.
  */

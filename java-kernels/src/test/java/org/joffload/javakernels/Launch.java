@@ -1,10 +1,11 @@
 package org.joffload.javakernels;
 
 import java.util.ArrayList;
-import org.joffload.spi.LaunchFormulas;
 import java.util.List;
+import org.joffload.spi.LaunchFormulas;
 import org.joffload.spi.LaunchFormulas.Operator;
 import org.joffload.spi.LaunchFormulas.Quantity;
+
 /**
  * A launch as its formulas see it.
  *
@@ -17,13 +18,15 @@ public record Launch(List<Integer> items, List<Integer> block, List<Long> argume
         for (int index = 0; index < values.length; index++) {
             values[index] = switch (steps.get(index)) {
                 case LaunchFormulas.Constant constant -> constant.value();
-                case LaunchFormulas.Operation(Operator operator, int left, int right) -> operator.apply(values[left], values[right]);
-                case LaunchFormulas.Input(Quantity quantity, int subject) -> switch (quantity) {
-                    case ARGUMENT, LENGTH -> arguments.get(subject);
-                    case ITEMS -> itemsAlong(subject);
-                    case BLOCK_SIZE -> blockAlong(subject);
-                    case OFFSET, MISALIGNMENT, OVERLAPS -> 0;
-                };
+                case LaunchFormulas.Operation(Operator operator, int left, int right) ->
+                    operator.apply(values[left], values[right]);
+                case LaunchFormulas.Input(Quantity quantity, int subject) ->
+                    switch (quantity) {
+                        case ARGUMENT, LENGTH -> arguments.get(subject);
+                        case ITEMS -> itemsAlong(subject);
+                        case BLOCK_SIZE -> blockAlong(subject);
+                        case OFFSET, MISALIGNMENT, OVERLAPS -> 0;
+                    };
             };
         }
         return values;

@@ -1,6 +1,7 @@
 package org.joffload.javakernels;
 
 import org.joffload.WorkItem;
+
 /** Kernels as people write them, whose indexes do not come from their arguments' elements. */
 final class UsualKernels {
     private static final int[] STEPS = {-1, 0, 1};

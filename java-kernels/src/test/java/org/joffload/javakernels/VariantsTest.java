@@ -1,23 +1,25 @@
 package org.joffload.javakernels;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.joffload.spi.Dialect;
-import org.joffload.Extent;
-import org.joffload.spi.FaultSite;
-import java.util.stream.IntStream;
-import org.joffload.KernelImage;
-import org.joffload.spi.KernelInfo;
-import org.joffload.spi.LaunchFormulas;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import org.joffload.Extent;
+import org.joffload.KernelImage;
+import org.joffload.spi.Dialect;
+import org.joffload.spi.FaultSite;
+import org.joffload.spi.KernelInfo;
+import org.joffload.spi.LaunchFormulas;
 import org.joffload.spi.TranslatedKernel;
 import org.joffload.spi.Translation;
 import org.joffload.spi.Variant;
-import static java.util.stream.Collectors.toSet;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** The checks of usual kernels are proved away for just those launches that cannot fail them. */
 final class VariantsTest {
     private static final Translation.ToSource TRANSLATION = (Translation.ToSource) new JavaFrontend()
@@ -59,13 +61,15 @@ final class VariantsTest {
         int last = launch.arguments().size() - 1;
 
         assertThat(faultsOf(name, launch)).isEmpty();
-        assertThat(faultsOf(name, launch.with(last, launch.arguments().getLast() - 1))).isNotEmpty();
+        assertThat(faultsOf(name, launch.with(last, launch.arguments().getLast() - 1)))
+                .isNotEmpty();
     }
 
     @Test
     void aStoredBinaryHasVariantsForAnyBlock() {
         Translation.ToSource stored = TRANSLATION.specialiser().orElseThrow().withUsualVariants();
-        TranslatedKernel kernel = stored.kernels().get(indexOf("guarded")).translated().orElseThrow();
+        TranslatedKernel kernel =
+                stored.kernels().get(indexOf("guarded")).translated().orElseThrow();
 
         assertThat(kernel.faults()).isNotEmpty();
         assertThat(kernel.variants()).isNotEmpty().allSatisfy(built -> {
@@ -76,7 +80,12 @@ final class VariantsTest {
     }
 
     private static List<FaultSite> faultsOf(String name, Launch launch) {
-        LaunchFormulas formulas = TRANSLATION.kernels().get(indexOf(name)).translated().orElseThrow().formulas();
+        LaunchFormulas formulas = TRANSLATION
+                .kernels()
+                .get(indexOf(name))
+                .translated()
+                .orElseThrow()
+                .formulas();
         long[] values = launch.valuesOf(formulas.steps());
         Variant variant = new Variant(
                 Optional.of(new Extent(launch.blockAlong(0), launch.blockAlong(1), launch.blockAlong(2))),
@@ -84,7 +93,15 @@ final class VariantsTest {
                         .filter(index -> values[formulas.assumptions().get(index)] >= 0)
                         .boxed()
                         .collect(toSet()));
-        return TRANSLATION.specialiser().orElseThrow().variant(indexOf(name), variant).kernels().getFirst().translated().orElseThrow().faults();
+        return TRANSLATION
+                .specialiser()
+                .orElseThrow()
+                .variant(indexOf(name), variant)
+                .kernels()
+                .getFirst()
+                .translated()
+                .orElseThrow()
+                .faults();
     }
 
     private static int indexOf(String name) {

@@ -85,6 +85,11 @@ public final class Loops {
         return around(block).filter(inner -> inner.head().equals(loop.head())).isPresent() && loop.alwaysPasses(block);
     }
 
+    /** Returns whether the range analysis has proved that the loop ends. */
+    public boolean isFinite(Loop loop) {
+        return loop.blocks().stream().anyMatch(block -> block.endsLoop() && runsOncePerRound(block, loop));
+    }
+
     /** Returns the variables that change by the same amount in each round, with that amount. */
     public Map<Variable, Expr> inductions(Loop loop) {
         Map<Variable, Integer> assignments = loop.assignments();

@@ -5,15 +5,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.joffload.javakernels.analysis.Loop;
 import org.joffload.javakernels.analysis.Loops;
 import org.joffload.javakernels.ir.Effect;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
-import org.joffload.javakernels.ir.Ids;
-import org.joffload.javakernels.ir.Operation.NoWrap;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement.Assign;
@@ -34,13 +31,14 @@ public final class EndlessLoops {
         for (Loop loop : loops.get().all()) {
             // No compiler drops a loop with an atomic or a barrier.
             boolean isKept = loop.has(Effect.SYNCHRONISES) || loop.statements().anyMatch(Atomic.class::isInstance);
-            if (!isKept && !isCounted(routine, loop)) {
+            if (!isKept && !loops.get().isFinite(loop) && !isCounted(loop)) {
                 loop.latches().forEach(latch -> latch.add(new KeepLoop()));
             }
         }
     }
 
-    private static boolean isCounted(Routine routine, Loop loop) {
+    /** This needs no range, so it also serves a loop whose bounds come from an array. */
+    private static boolean isCounted(Loop loop) {
         Map<Variable, Integer> assignments = loop.assignments();
         return loop.latches().stream()
                 .filter(loop::alwaysPasses)
@@ -48,18 +46,7 @@ public final class EndlessLoops {
                 .anyMatch(statement -> statement instanceof Assign(Variable counter, Apply step)
                         && assignments.getOrDefault(counter, 0) == 1
                         && step.operand(0).equals(counter)
-                        && (neverWraps(routine, step) || meetsBound(loop, step, assignments.keySet())));
-    }
-
-    /** A counter that always moves one way, and has been proved not to wrap, runs out. */
-    private static boolean neverWraps(Routine routine, Apply step) {
-        Expr size = step.operands().getLast();
-        boolean isNeverZero = size instanceof Constant
-                ? !size.equals(Constant.ZERO)
-                : IntStream.range(0, Ids.AXES.size())
-                        .anyMatch(axis -> size.equals(routine.ids().blockSize(axis))
-                                || size.equals(routine.ids().globalSize(axis)));
-        return isNeverZero && (step.operation() == NoWrap.SUM || step.operation() == NoWrap.DIFFERENCE);
+                        && meetsBound(loop, step, assignments.keySet()));
     }
 
     /** Returns whether the counter moves by one towards a fixed bound, which it cannot pass by wrapping. */

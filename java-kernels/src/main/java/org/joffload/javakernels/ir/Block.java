@@ -21,6 +21,7 @@ public final class Block {
     private final List<Statement> statements = new ArrayList<>();
     private Optional<Expr> condition = Optional.empty();
     private List<Block> successors = List.of();
+    private boolean endsLoop;
 
     public Block(Frame frame) {
         this.frame = frame;
@@ -52,16 +53,28 @@ public final class Block {
     public void jump(Block target) {
         condition = Optional.empty();
         successors = List.of(target);
+        endsLoop = false;
     }
 
     public void branch(Expr test, Block ifTrue, Block ifFalse) {
         condition = Optional.of(test);
         successors = List.of(ifTrue, ifFalse);
+        endsLoop = false;
+    }
+
+    /** Returns whether its branch is known to leave the innermost loop around it in the end. */
+    public boolean endsLoop() {
+        return endsLoop;
+    }
+
+    public void markEndsLoop() {
+        endsLoop = true;
     }
 
     /** Ends this block as another ends, with other successors. */
     public void endLike(Block other, UnaryOperator<Block> successor) {
         condition = other.condition;
+        endsLoop = other.endsLoop;
         successors = other.successors.stream().map(successor).toList();
     }
 

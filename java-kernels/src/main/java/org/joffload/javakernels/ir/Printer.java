@@ -87,7 +87,8 @@ public final class Printer {
     private String endOf(Block block) {
         List<String> next = block.successors().stream().map(this::labelOf).toList();
         return block.condition()
-                .map(test -> "if " + of(test) + " " + next.getFirst() + " else " + next.getLast())
+                .map(test -> "if " + of(test) + " " + next.getFirst() + " else " + next.getLast()
+                        + (block.endsLoop() ? " finite" : ""))
                 .orElse(next.isEmpty() ? "return" : "goto " + next.getFirst());
     }
 

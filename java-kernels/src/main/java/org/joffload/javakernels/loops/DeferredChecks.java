@@ -3,11 +3,9 @@ package org.joffload.javakernels.loops;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.joffload.javakernels.analysis.Liveness;
 import org.joffload.javakernels.analysis.Loop;
@@ -60,7 +58,7 @@ final class DeferredChecks {
                         .toList();
     }
 
-    /** Returns nothing unless all of the loop's checks are of that kind. */
+    /** Returns nothing unless all of the loop's checks are of that kind, and it ends whatever it reads. */
     static Optional<DeferredChecks> in(Routine routine, LoopCopy copy) {
         List<Expr> fails = copy.code()
                 .statements()
@@ -77,20 +75,11 @@ final class DeferredChecks {
         }
         return Loops.of(copy.code())
                 .flatMap(loops -> loops.all().stream()
-                        .filter(loop -> isCounted(loop, loops))
+                        .filter(loop -> loops.isFinite(loop) && loop.endsOnlyAtHead())
                         .findFirst())
                 .filter(loop -> !loop.has(Effect.WRITES)
                         && loop.assignments().keySet().stream().noneMatch(Variable::isArray))
                 .map(loop -> new DeferredChecks(routine, copy, loop, tests));
-    }
-
-    /** Then what it reads in place of a missing element cannot keep it going. */
-    private static boolean isCounted(Loop loop, Loops loops) {
-        Set<Variable> changing = new HashSet<>(loop.assignments().keySet());
-        changing.removeAll(loops.inductions(loop).keySet());
-        return loop.endsOnlyAtHead()
-                && loop.head().successors().stream().anyMatch(next -> !loop.contains(next))
-                && loop.head().condition().stream().flatMap(Expr::variables).noneMatch(changing::contains);
     }
 
     /** Changes the copy, which has been put in beside the checked loop, and returns its new first block. */

@@ -43,6 +43,19 @@ final class Branch {
         return answered(answer).proveWith(prover, known.with(given)).andThen(() -> prover.prove(hasNotWrapped));
     }
 
+    /** Returns when it is the test of a loop whose counter draws nearer to a fixed bound in each round. */
+    Condition endsLoop(Prover prover) {
+        return loopTest.filter(test -> answered(test.staysIf()).margins().size() == 1)
+                .map(test -> {
+                    Polynomial margin = answered(test.staysIf()).margins().getFirst();
+                    Polynomial gain = margin.coefficientOf(test.round());
+                    return Condition.of(dependsOnlyOn(test.round(), margin) && !gain.has(test.round()))
+                            .andThen(() -> prover.prove(gain.negated().plus(-1), known))
+                            .andThen(() -> prover.prove(hasNotWrapped));
+                })
+                .orElse(Condition.of(false));
+    }
+
     List<Knowledge.Fact> factsIf(boolean answer, Atoms atoms) {
         IntegerComparison holds = answered(answer);
         boolean stays = loopTest.filter(test -> test.staysIf() == answer).isPresent();
@@ -64,23 +77,32 @@ final class Branch {
     }
 
     /**
- * Returns what a loop's test says in the round after it has passed. The first round has none before it, so there the
- * same must be proved from what is known before the loop.
- */
-List<Knowledge.Fact> factsOfNextRound(Knowledge beforeLoop, Atoms atoms) {
-List<Knowledge.Fact> facts = new ArrayList<>();
-for (LoopTest test : loopTest.stream().toList()) {
-for (Knowledge.Fact fact : factsIf(test.staysIf(), atoms)) {
-if (dependsOnlyOn(test.round(), fact.value())) {
-Polynomial value = fact.value().with(test.round(), Polynomial.of(test.round()).plus(-1));
-facts.add(Knowledge.Fact.tested(value, Premise.inductive(prover -> prover.prove(value.without(test.round()), beforeLoop).andThen(() -> prover.prove(fact.premise()))))); } } }
-return facts; }
+     * Returns what a loop's test says in the round after it has passed. The first round has none before it, so there the
+     * same must be proved from what is known before the loop.
+     */
+    List<Knowledge.Fact> factsOfNextRound(Knowledge beforeLoop, Atoms atoms) {
+        List<Knowledge.Fact> facts = new ArrayList<>();
+        for (LoopTest test : loopTest.stream().toList()) {
+            for (Knowledge.Fact fact : factsIf(test.staysIf(), atoms)) {
+                if (dependsOnlyOn(test.round(), fact.value())) {
+                    Polynomial value = fact.value()
+                            .with(test.round(), Polynomial.of(test.round()).plus(-1));
+                    facts.add(Knowledge.Fact.tested(
+                            value,
+                            Premise.inductive(prover -> prover.prove(value.without(test.round()), beforeLoop)
+                                    .andThen(() -> prover.prove(fact.premise())))));
+                }
+            }
+        }
+        return facts;
+    }
 
-/** Returns whether the value changes with the round, and with nothing else that the loop changes. */
-private static boolean dependsOnlyOn(Atom round, Polynomial value) {
-return value.has(round) && value.varyingAtoms().last().equals(round); }
+    /** Returns whether the value changes with the round, and with nothing else that the loop changes. */
+    private static boolean dependsOnlyOn(Atom round, Polynomial value) {
+        return value.has(round) && value.varyingAtoms().last().equals(round);
+    }
 
-private IntegerComparison answered(boolean answer) {
+    private IntegerComparison answered(boolean answer) {
         return answer ? comparison : comparison.negated();
     }
 

@@ -11,7 +11,7 @@ import org.joffload.spi.LaunchFormulas.Operator;
 final class Definitions {
     private static final Interval SIGN = new Interval(-1, 0);
 
-private final Atoms atoms;
+    private final Atoms atoms;
     private final State state;
 
     Definitions(Atoms atoms, State state) {
@@ -85,10 +85,16 @@ private final Atoms atoms;
             return computed(Operator.SHIFT_RIGHT, value, bits, type);
         }
         if (type == Primitive.INT && divisor.equals(Polynomial.of(1L << 31))) {
-return define(List.of("sign", value), SIGN, Atom.Varying.BOUNDED, atom -> {
-Premise premise = withinType(type, value);
-choose(atom, caseOf(Polynomial.ZERO, value, premise), caseOf(Polynomial.of(-1), value.negated().plus(-1), premise)); }); }
-Interval all = Interval.of(type); long least = type == Primitive.INT ? divisor.range().min() : 1;
+            return define(List.of("sign", value), SIGN, Atom.Varying.BOUNDED, atom -> {
+                Premise premise = withinType(type, value);
+                choose(
+                        atom,
+                        caseOf(Polynomial.ZERO, value, premise),
+                        caseOf(Polynomial.of(-1), value.negated().plus(-1), premise));
+            });
+        }
+        Interval all = Interval.of(type);
+        long least = type == Primitive.INT ? divisor.range().min() : 1;
         Interval range = new Interval(Math.floorDiv(all.min(), least), all.max() / least);
         return define(List.of("shifted", value, divisor, type), range, originLike(value), atom -> {
             Premise isNatural = natural(type, value);
@@ -111,10 +117,12 @@ Interval all = Interval.of(type); long least = type == Primitive.INT ? divisor.r
 
     Polynomial masked(Polynomial left, Polynomial right, Primitive type) {
         if (left.isFixed() && right.isFixed()) {
-            return computed(Operator.AND, left, right, type); }
-if (SIGN.contains(left.range()) || SIGN.contains(right.range())) {
-// All bits or none.
-return left.times(right).negated(); }
+            return computed(Operator.AND, left, right, type);
+        }
+        if (SIGN.contains(left.range()) || SIGN.contains(right.range())) {
+            // All bits or none.
+            return left.times(right).negated();
+        }
         Interval range = Interval.of(type);
         for (Polynomial mask : List.of(left, right)) {
             if (new Interval(0, range.max()).contains(mask.range())

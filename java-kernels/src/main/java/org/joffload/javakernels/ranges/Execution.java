@@ -56,7 +56,7 @@ final class Execution {
     private final Map<Edge, State> states = new HashMap<>();
     private final Map<Block, Atom> rounds = new HashMap<>();
     private final Map<Atom, List<Knowledge.Fact>> previousRounds = new HashMap<>();
-private final Map<Block, Branch> branches = new HashMap<>();
+    private final Map<Block, Branch> branches = new HashMap<>();
     private final List<Checked> checks = new ArrayList<>();
     private final List<Indexed> accesses = new ArrayList<>();
     private final List<Evaluator.Overflow> overflows = new ArrayList<>();
@@ -247,8 +247,9 @@ private final Map<Block, Branch> branches = new HashMap<>();
         Atom round = atoms.fresh(new Interval(0, Long.MAX_VALUE), Atom.Varying.ROUND);
         rounds.put(loop.head(), round);
         Knowledge before = state.known();
-        state.learn(List.of(new Knowledge.PreviousRound(round, () -> previousRounds.computeIfAbsent(round, _ -> factsOfPreviousRound(loop, before)))));
-Set<Variable> changed = loop.assignments().keySet();
+        state.learn(List.of(new Knowledge.PreviousRound(
+                round, () -> previousRounds.computeIfAbsent(round, _ -> factsOfPreviousRound(loop, before)))));
+        Set<Variable> changed = loop.assignments().keySet();
         for (Variable variable : live.stream().filter(changed::contains).toList()) {
             Polynomial first = state.valueOf(variable);
             Polynomial step = steps.get(variable);
@@ -270,9 +271,14 @@ Set<Variable> changed = loop.assignments().keySet();
     }
 
     private List<Knowledge.Fact> factsOfPreviousRound(Loop loop, Knowledge before) {
-return loop.blocks().stream().filter(block -> loops.runsOncePerRound(block, loop)).flatMap(block -> branchAt(block).stream()).flatMap(branch -> branch.factsOfNextRound(before, atoms).stream()).toList(); }
+        return loop.blocks().stream()
+                .filter(block -> loops.runsOncePerRound(block, loop))
+                .flatMap(block -> branchAt(block).stream())
+                .flatMap(branch -> branch.factsOfNextRound(before, atoms).stream())
+                .toList();
+    }
 
-private static Primitive typeOf(Variable variable) {
+    private static Primitive typeOf(Variable variable) {
         return variable.type() instanceof ArrayType array ? array.index() : variable.primitive();
     }
 

@@ -22,7 +22,7 @@ final class Knowledge {
                 case Fact fact -> fact.value().has(atom);
                 case Choice choice -> choice.atom().equals(atom);
                 case PreviousRound previous -> previous.round().equals(atom);
-case Carried carried -> carried.atom().equals(atom);
+                case Carried carried -> carried.atom().equals(atom);
             };
         }
     }
@@ -49,13 +49,13 @@ case Carried carried -> carried.atom().equals(atom);
     record Carried(Atom atom, Primitive type, Supplier<Optional<List<Earlier>>> values) implements Entry {}
 
     /**
- * What follows from the tests that a loop's previous round has passed.
- *
- * @param facts they are known once the loop has been run
- */
-record PreviousRound(Atom round, Supplier<List<Fact>> facts) implements Entry {}
+     * What follows from the tests that a loop's previous round has passed.
+     *
+     * @param facts they are known once the loop has been run
+     */
+    record PreviousRound(Atom round, Supplier<List<Fact>> facts) implements Entry {}
 
-/** A value, and what was known where it was assigned. */
+    /** A value, and what was known where it was assigned. */
     record Earlier(Polynomial value, Knowledge known) {}
 
     /** The atom has the value of one of the cases. */

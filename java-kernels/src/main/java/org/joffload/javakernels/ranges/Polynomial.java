@@ -90,6 +90,11 @@ record Polynomial(SortedMap<Monomial, Long> terms) {
         return Optional.of(quotient);
     }
 
+    /** Returns its term of the highest degree. It is not zero. */
+    Polynomial leadingTerm() {
+        return filter(terms.lastKey()::equals);
+    }
+
     /** Returns the terms that have the atom, each divided by it once. */
     Polynomial coefficientOf(Atom atom) {
         SortedMap<Monomial, Long> found = new TreeMap<>();

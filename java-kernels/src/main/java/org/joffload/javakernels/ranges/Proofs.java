@@ -19,10 +19,10 @@ import org.joffload.javakernels.ir.Statement.Check;
  * What the range analysis has found. It holds for the code that was analysed, and for copies of that.
  *
  * @param checks by its fault site, when a check cannot fail
- * @param operations by identity, when an operation cannot overflow
+ * @param operations by identity, when an operation cannot overflow, and when a test ends its loop before its counter does
  * @param noOverflow when none of those can
  */
-public record Proofs(SortedMap<Integer, Condition> checks, Map<Apply, Condition> operations, Condition noOverflow) {
+public record Proofs(SortedMap<Integer, Condition> checks, Map<Expr, Condition> operations, Condition noOverflow) {
     public static final Proofs NONE = new Proofs(Collections.emptySortedMap(), Map.of(), Condition.of(true));
 
     public Condition checksPass() {
@@ -49,16 +49,19 @@ public record Proofs(SortedMap<Integer, Condition> checks, Map<Apply, Condition>
         bypass(unreached, code);
     }
 
-    /** Makes {@link NoWrap} operations of those that cannot overflow. */
+    /** Makes {@link NoWrap} operations of those that cannot overflow, and marks the tests that end their loops. */
     public void markExact(Code code, boolean noOverflowHolds) {
-        Predicate<Apply> isExact = operation -> operations.containsKey(operation)
+        Predicate<Expr> isExact = operation -> operations.containsKey(operation)
                 && (noOverflowHolds || operations.get(operation).isTrue());
         for (Block block : code.blocks()) {
             block.statements().replaceAll(statement -> statement.withInputs(input -> marked(input, isExact)));
+            if (block.condition().filter(isExact).isPresent()) {
+                block.markEndsLoop();
+            }
         }
     }
 
-    private static Expr marked(Expr value, Predicate<Apply> isExact) {
+    private static Expr marked(Expr value, Predicate<Expr> isExact) {
         if (!(value instanceof Apply apply)) {
             return value;
         }

@@ -157,8 +157,12 @@ final class Prover {
     private Condition take(Step step, Atom atom, Polynomial value, Trail trail, Goal goal) {
         return switch (step.entry()) {
             case Knowledge.Choice choice -> inEachCase(choice, value, trail, goal);
-            case Knowledge.PreviousRound previous -> previous.facts().get().stream().filter(fact -> Step.boundsFromRightSide(fact, atom, value)).map(fact -> byFact(fact, atom, value, trail, goal)).reduce(Condition.of(false), Condition::or);
-case Knowledge.Fact fact when step.worth() != Step.Worth.DETOUR -> byFact(fact, atom, value, trail, goal);
+            case Knowledge.PreviousRound previous ->
+                previous.facts().get().stream()
+                        .filter(fact -> Step.boundsFromRightSide(fact, atom, value))
+                        .map(fact -> byFact(fact, atom, value, trail, goal))
+                        .reduce(Condition.of(false), Condition::or);
+            case Knowledge.Fact fact when step.worth() != Step.Worth.DETOUR -> byFact(fact, atom, value, trail, goal);
             case Knowledge.Fact _, Knowledge.Carried _ when trail.hasStrayed() -> Condition.of(false);
             case Knowledge.Fact fact -> byFact(fact, atom, value, new Trail(trail.known(), true), goal);
             case Knowledge.Carried carried -> byEarlierValues(carried, value, trail, goal);
@@ -173,13 +177,20 @@ case Knowledge.Fact fact when step.worth() != Step.Worth.DETOUR -> byFact(fact, 
                 canRound && rest.isFixed() ? Condition.of(false) : subtract(fact.value(), atom, value, trail, goal);
         // After a match, rounding would lose what the atoms have to do with each other.
         if (canRound && (rest.isFixed() || !Step.matches(fact.value(), atom, value))) {
-            found = found.orElse(() -> byRounding(stride, rest, atom, value, trail, goal)); }
-if (canRound && !rest.isFixed() && stride.isConstant() && goal.equals(NOT_NEGATIVE) && value.coefficientOf(atom).over(stride).isEmpty()) {
-// A whole number is not negative if its n-fold is above -n.
-long scale = Math.abs(stride.constant());
-Polynomial scaled = value.times(scale).plus(scale - 1);
-if (!Collections.disjoint(rest.varyingAtoms(), value.varyingAtoms())) {
-found = found.orElse(() -> subtract(fact.value(), atom, scaled, trail, goal)); } }
+            found = found.orElse(() -> byRounding(stride, rest, atom, value, trail, goal));
+        }
+        if (canRound
+                && !rest.isFixed()
+                && stride.isConstant()
+                && goal.equals(NOT_NEGATIVE)
+                && value.coefficientOf(atom).over(stride).isEmpty()) {
+            // A whole number is not negative if its n-fold is above -n.
+            long scale = Math.abs(stride.constant());
+            Polynomial scaled = value.times(scale).plus(scale - 1);
+            if (!Collections.disjoint(rest.varyingAtoms(), value.varyingAtoms())) {
+                found = found.orElse(() -> subtract(fact.value(), atom, scaled, trail, goal));
+            }
+        }
         return found.andThen(() -> prove(fact.premise()));
     }
 
@@ -202,7 +213,12 @@ found = found.orElse(() -> subtract(fact.value(), atom, scaled, trail, goal)); }
 
     /** Subtracts the multiple of a value that is not negative which cancels the atom. */
     private Condition subtract(Polynomial nonNegative, Atom atom, Polynomial value, Trail trail, Goal goal) {
-        Optional<Polynomial> times = value.coefficientOf(atom).over(nonNegative.coefficientOf(atom));
+        Polynomial have = value.coefficientOf(atom);
+        Polynomial stride = nonNegative.coefficientOf(atom);
+        // Of a product of varying atoms, it is enough to cancel that.
+        Optional<Polynomial> times = have.over(stride)
+                .or(() ->
+                        stride.isFixed() ? Optional.empty() : have.leadingTerm().over(stride.leadingTerm()));
         if (times.isEmpty() || times.get().looksNegative()) {
             return Condition.of(false);
         }

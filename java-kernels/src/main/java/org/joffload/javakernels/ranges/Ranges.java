@@ -2,14 +2,18 @@ package org.joffload.javakernels.ranges;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Code;
 import org.joffload.javakernels.ir.Effect;
+import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement;
@@ -89,17 +93,27 @@ public final class Ranges {
         checks.values().removeIf(Condition::isFalse);
 
         Set<Apply> wanted = IndexArithmetic.in(code, found.loops());
-        Map<Apply, Condition> operations = new IdentityHashMap<>();
+        Map<Expr, Condition> operations = new IdentityHashMap<>();
+        // In the order of the code, since that of the map changes from run to run.
+        List<Expr> order = new ArrayList<>();
         for (Evaluator.Overflow overflow : found.overflows()) {
             if (wanted.contains(overflow.operation())) {
                 Condition fits = prover.attempt(() -> prover.proveAll(overflow.goals(), overflow.known()));
                 operations.merge(overflow.operation(), fits, Condition::and);
+                order.add(overflow.operation());
             }
         }
+        for (Block block : code.blocks()) {
+            found.branchAt(block).ifPresent(branch -> {
+                Expr test = block.condition().orElseThrow();
+                operations.merge(test, prover.attempt(() -> branch.endsLoop(prover)), Condition::and);
+                order.add(test);
+            });
+        }
         operations.values().removeIf(Condition::isFalse);
-        // In the order of the code, since that of the map changes from run to run.
-        Condition noOverflow = Condition.allOf(found.overflows().stream()
-                .map(overflow -> operations.getOrDefault(overflow.operation(), Condition.of(true)))
+        Condition noOverflow = Condition.allOf(order.stream()
+                .filter(operations::containsKey)
+                .map(operations::get)
                 .distinct()
                 .toList());
         return new Proofs(checks, operations, noOverflow);

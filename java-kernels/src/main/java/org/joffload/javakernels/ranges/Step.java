@@ -67,11 +67,12 @@ record Step(Knowledge.Entry entry, Worth worth) {
     }
 
     /** Returns whether the fact may bound the atom on the side on which the value is least. */
-static boolean boundsFromRightSide(Knowledge.Fact fact, Atom atom, Polynomial value) {
-Polynomial stride = fact.value().coefficientOf(atom);
-return !stride.has(atom) && !stride.times(value.coefficientOf(atom)).looksNegative(); }
+    static boolean boundsFromRightSide(Knowledge.Fact fact, Atom atom, Polynomial value) {
+        Polynomial stride = fact.value().coefficientOf(atom);
+        return !stride.has(atom) && !stride.times(value.coefficientOf(atom)).looksNegative();
+    }
 
-private static Optional<Worth> worthOf(Knowledge.Fact fact, Atom atom, Polynomial value) {
+    private static Optional<Worth> worthOf(Knowledge.Fact fact, Atom atom, Polynomial value) {
         if (!boundsFromRightSide(fact, atom, value)) {
             return Optional.empty();
         }
