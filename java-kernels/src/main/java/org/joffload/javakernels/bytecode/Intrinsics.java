@@ -114,6 +114,11 @@ final class Intrinsics {
 
     /** With a positive divisor, only a negative remainder needs correcting, and that takes no branch. */
     private Optional<Expr> floored(List<Expr> arguments) {
+        if (name.equals("floorMod")
+                && arguments.getFirst().type() == Primitive.INT
+                && !(arguments.getLast() instanceof Constant)) {
+            return Optional.of(floorMod(arguments.getFirst(), builder.temporary(arguments.getLast())));
+        }
         if (!(arguments.getLast() instanceof Constant(Integer divisor))
                 || divisor <= 0
                 || arguments.getFirst().type() != Primitive.INT) {
@@ -134,6 +139,15 @@ final class Intrinsics {
                 isMod
                         ? arithmetic("ADD", remainder, arithmetic("AND", sign, arguments.getLast()))
                         : arithmetic("ADD", arithmetic("DIV", dividend, arguments.getLast()), sign));
+    }
+
+    /** The divisor is added to a remainder of the other sign. The range analysis can follow this form. */
+    private Expr floorMod(Expr dividend, Expr divisor) {
+        Constant signBit = new Constant(Integer.SIZE - 1);
+        Expr remainder = builder.temporary(arithmetic("REM", dividend, builder.nonZero(divisor)));
+        Expr sign = arithmetic("OR", arithmetic("SHR", divisor, signBit), Constant.ONE);
+        Expr differs = arithmetic("SHR", arithmetic("MUL", remainder, sign), signBit);
+        return arithmetic("ADD", remainder, arithmetic("AND", differs, divisor));
     }
 
     /** Compilers know this form, and it has no branch. */

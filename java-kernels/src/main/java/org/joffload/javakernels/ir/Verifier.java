@@ -107,7 +107,10 @@ public final class Verifier {
             case Bytecode(Opcode opcode, Primitive _) ->
                 first instanceof Primitive primitive
                         && primitive.letter() == opcode.name().charAt(0)
-                        && apply.operands().getLast().type() == (opcode.name().contains("SH") ? Primitive.INT : first);
+                        && apply.operands()
+                                .getLast()
+                                .type()
+                                .equals(opcode.name().contains("SH") ? Primitive.INT : first);
             case Library function ->
                 apply.operands().stream()
                         .map(Expr::type)
@@ -116,9 +119,10 @@ public final class Verifier {
                                 .map(type -> Primitive.of(type).loadable())
                                 .toList());
             case Special.LENGTH -> first instanceof ArrayType;
-            case Special.SELECT -> apply.operand(1).type() == apply.operand(2).type();
+            case Special.SELECT ->
+                apply.operand(1).type().equals(apply.operand(2).type());
             case Relation _, NoWrap _, Special _ ->
-                first == Primitive.INT && apply.operand(1).type() == first;
+                first == Primitive.INT && apply.operand(1).type() == Primitive.INT;
             default -> true;
         };
     }

@@ -63,9 +63,9 @@ final class Coverage {
     private Condition covers(Ids ids, Polynomial length) {
         IntStream.range(0, Ids.AXES.size()).forEach(axis -> addPlaces(ids, axis));
         execution.loops().all().forEach(this::addRound);
-        digits.sort(Comparator.comparing((Digit digit) -> digit.stride().degree())
-                .thenComparing(digit ->
-                        digit.stride().terms().get(digit.stride().terms().lastKey())));
+        digits.sort(Comparator.comparingInt((Digit digit) -> digit.stride().degree())
+                .thenComparingLong(digit ->
+                        requireNonNull(digit.stride().terms().lastEntry()).getValue()));
         Polynomial sum = digits.stream()
                 .map(digit -> digit.value().times(digit.stride()))
                 .reduce(Polynomial.ZERO, Polynomial::plus);

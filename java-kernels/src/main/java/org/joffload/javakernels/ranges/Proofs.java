@@ -2,8 +2,8 @@ package org.joffload.javakernels.ranges;
 
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.Predicate;
@@ -22,8 +22,10 @@ import org.joffload.javakernels.ir.Statement.Check;
  * @param operations by identity, when an operation cannot overflow, and when a test ends its loop before its counter does
  * @param noOverflow when none of those can
  */
-public record Proofs(SortedMap<Integer, Condition> checks, Map<Expr, Condition> operations, Condition noOverflow) {
-    public static final Proofs NONE = new Proofs(Collections.emptySortedMap(), Map.of(), Condition.of(true));
+public record Proofs(
+        SortedMap<Integer, Condition> checks, IdentityHashMap<Expr, Condition> operations, Condition noOverflow) {
+    public static final Proofs NONE =
+            new Proofs(Collections.emptySortedMap(), new IdentityHashMap<>(), Condition.of(true));
 
     public Condition checksPass() {
         return Condition.allOf(checks.values());

@@ -23,13 +23,8 @@ final class Prover {
     private static final int MAX_DEPTH = 60;
     private static final int MAX_CONDITION_SIZE = 40;
 
-    /** Says when a fixed lower bound is good enough. It asks no more of a greater one. */
-    private interface Goal extends Function<Polynomial, Condition> {}
-
     /** What a search may use, and whether it has gone back to later atoms, which it may do once. */
     private record Trail(Knowledge known, boolean hasStrayed) {}
-
-    private static final Goal NOT_NEGATIVE = bound -> isFarFetched(bound) ? Condition.of(false) : NonNegative.of(bound);
 
     private final Atoms atoms;
     private Map<Premise, Condition> premises = new HashMap<>();
@@ -51,7 +46,7 @@ final class Prover {
     }
 
     Condition prove(Polynomial value, Knowledge known) {
-        return lowerBound(value, new Trail(known, false), NOT_NEGATIVE);
+        return lowerBound(value, new Trail(known, false), new Goal.NotNegative());
     }
 
     Condition proveAll(List<Polynomial> values, Knowledge known) {
@@ -111,10 +106,10 @@ final class Prover {
     private Condition lowerBound(Polynomial value, Trail trail, Goal goal) {
         SortedSet<Atom> varying = value.varyingAtoms();
         if (varying.isEmpty()) {
-            return goal.apply(value);
+            return goal.isMetBy(value);
         }
         Interval range = value.range();
-        if (goal.equals(NOT_NEGATIVE) && (range.min() >= 0 || range.max() < 0)) {
+        if (goal instanceof Goal.NotNegative && (range.min() >= 0 || range.max() < 0)) {
             return Condition.of(range.min() >= 0);
         }
         if (steps == 0 || depth == MAX_DEPTH) {
@@ -131,7 +126,7 @@ final class Prover {
 
     private Condition eliminate(Atom atom, Polynomial value, Trail trail, Goal goal) {
         // That something does not overflow, nearly any bound shows.
-        boolean hasRoom = goal.equals(NOT_NEGATIVE) && value.constant() >= Step.HUGE;
+        boolean hasRoom = goal instanceof Goal.NotNegative && value.constant() >= Step.HUGE;
         boolean hasMatched = false;
         Condition found = Condition.of(false);
         if (atom.origin() instanceof Atom.Merged merged) {
@@ -182,7 +177,7 @@ final class Prover {
         if (canRound
                 && !rest.isFixed()
                 && stride.isConstant()
-                && goal.equals(NOT_NEGATIVE)
+                && goal instanceof Goal.NotNegative
                 && value.coefficientOf(atom).over(stride).isEmpty()) {
             // A whole number is not negative if its n-fold is above -n.
             long scale = Math.abs(stride.constant());
@@ -222,7 +217,7 @@ final class Prover {
         if (times.isEmpty() || times.get().looksNegative()) {
             return Condition.of(false);
         }
-        return lowerBound(times.get(), trail, NOT_NEGATIVE)
+        return lowerBound(times.get(), trail, new Goal.NotNegative())
                 .andThen(() -> lowerBound(value.minus(times.get().times(nonNegative)), trail, goal));
     }
 
@@ -268,24 +263,5 @@ final class Prover {
                     each.entries()));
         }
         return all;
-    }
-
-    /**
-     * Returns whether it would take an array of half a billion elements, or sizes of at most 1. Asking for that would
-     * spoil the conditions that this one is tested with.
-     */
-    private static boolean isFarFetched(Polynomial bound) {
-        if (bound.range().min() >= 0) {
-            return false;
-        }
-        double withSizesOfTwo = 0;
-        for (Map.Entry<Monomial, Long> term : bound.terms().entrySet()) {
-            if (term.getValue() <= -Step.HUGE) {
-                return true;
-            }
-            withSizesOfTwo += Math.scalb((double) term.getValue(), term.getKey().degree());
-        }
-        return withSizesOfTwo < 0
-                && bound.minus(Polynomial.of(bound.constant())).looksNegative();
     }
 }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -93,7 +92,7 @@ public final class Ranges {
         checks.values().removeIf(Condition::isFalse);
 
         Set<Apply> wanted = IndexArithmetic.in(code, found.loops());
-        Map<Expr, Condition> operations = new IdentityHashMap<>();
+        IdentityHashMap<Expr, Condition> operations = new IdentityHashMap<>();
         // In the order of the code, since that of the map changes from run to run.
         List<Expr> order = new ArrayList<>();
         for (Evaluator.Overflow overflow : found.overflows()) {

@@ -51,7 +51,7 @@ record Step(Knowledge.Entry entry, Worth worth) {
                         Math.abs(bound) < HUGE ? Worth.RANGE : Worth.LAST_RESORT));
             }
         }
-        steps.sort(Comparator.comparing(Step::worth).thenComparing(step -> -step.atomCount()));
+        steps.sort(Comparator.comparing(Step::worth).thenComparingInt(step -> -step.atomCount()));
         return steps;
     }
 
