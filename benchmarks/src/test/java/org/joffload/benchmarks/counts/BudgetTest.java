@@ -20,38 +20,28 @@ final class BudgetTest {
 
     /** The most instructions over those of hand-written CUDA: checked, with FastMath, and unchecked. */
     private static final String BUDGETS = """
-            saxpy             2.75  2.75  2.05
-            stencil           2.19  2.19  1.53
-            blackScholes      2.07  2.07  1.96
-            nBody             2.96  2.96  1.62
-            reduction         6.48  6.48  1.77
-            matrixProduct     4.58  4.58  1.40
-            softmax           5.21  5.21  2.22
-            histogram         1.58  1.58  1.01
-            gather            3.05  3.05  2.00
-            scan              8.13  8.13  1.53
-            transpose         2.99  2.99  1.57
-            convolution       2.87  2.87  1.46
-            quantisedProduct  4.75  4.75  1.97
-            sparse            3.64  3.64  1.46
-            binarySearch      1.66  1.66  1.26
-            kMeans            5.10  5.10  2.00
-            mean              3.37  3.37  1.65
+            saxpy             0.92  0.87  0.92
+            stencil           1.02  1.02  1.02
+            blackScholes      1.08  0.58  1.08
+            nBody             1.42  1.11  1.42
+            reduction         1.09  1.08  1.09
+            matrixProduct     1.09  0.86  1.09
+            softmax           1.04  0.84  1.04
+            histogram         1.02  1.02  1.02
+            gather            1.34  1.34  0.88
+            scan              1.07  1.07  1.07
+            transpose         1.21  1.21  1.21
+            convolution       1.14  1.02  1.14
+            quantisedProduct  1.25  1.13  1.25
+            sparse            1.45  1.34  1.13
+            binarySearch      1.09  1.09  1.09
+            kMeans            1.34  1.05  1.34
+            mean              1.15  1.02  1.10
             """;
 
     /** Each line has a card, a rule, and the pairs whose machine code is known to break it. */
     private static final String KNOWN_BREACHES = """
-            sm_90 REGISTERS saxpy blackScholes reduction histogram gather scan transpose
-            sm_90 FP64 blackScholes softmax
-            sm_90 SWAP_LOOP reduction kMeans
-            sm_89 REGISTERS saxpy reduction histogram gather scan binarySearch
-            sm_89 FP64 blackScholes softmax
-            sm_89 SWAP_LOOP reduction kMeans
-            gfx90a REGISTERS saxpy stencil blackScholes nBody reduction softmax histogram gather scan transpose
-            gfx90a REGISTERS quantisedProduct sparse kMeans
-            gfx90a FP64 blackScholes softmax
-            gfx90a SWAP_LOOP reduction kMeans
-            gfx90a SPILL matrixProduct quantisedProduct
+            gfx90a REGISTERS kMeans
             """;
 
     private static Tools tools;
