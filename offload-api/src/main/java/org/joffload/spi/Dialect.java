@@ -48,7 +48,9 @@ public record Dialect(
         /** {@link Variant}s, which are compiled when a launch first needs them. The target's compiler should be quick. */
         VARIANTS,
         /** {@link KernelAbi#V2}. The device has {@link PluginDevice#allocateMapped mapped memory} for the flag. */
-        FAULT_FLAG
+        FAULT_FLAG,
+        /** Checks stay where they are. That suits a CPU that runs a loop one item at a time, and predicts its branches. */
+        CHECKS_IN_PLACE
     }
 
     /** Copies the sets. */

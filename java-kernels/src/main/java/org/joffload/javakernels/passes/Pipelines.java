@@ -24,10 +24,11 @@ public final class Pipelines {
 
     /** For a target on which each item is a thread. The first pass applies what has been proved for the launch. */
     public static List<Pass> forGpu(Dialect dialect, Consumer<Routine> removeChecks) {
+        boolean defersChecks = !dialect.extensions().contains(Dialect.Extension.CHECKS_IN_PLACE);
         return List.of(
                 new Pass("remove-checks", removeChecks),
                 new Pass("hoist-loop-tests", routine -> LoopTests.hoist(routine, routine.code())),
-                new Pass("version-loops", routine -> LoopVersioning.run(routine, routine.code(), true)),
+                new Pass("version-loops", routine -> LoopVersioning.run(routine, routine.code(), defersChecks)),
                 new Pass("keep-endless-loops", EndlessLoops::run),
                 new Pass("vote-on-faults", FaultVotes::run),
                 new Pass("check-device", routine -> DeviceNeeds.check(routine, dialect)),

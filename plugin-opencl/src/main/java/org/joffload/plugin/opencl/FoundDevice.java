@@ -107,6 +107,9 @@ record FoundDevice(
         if (info.kind() != DeviceKind.CPU && SharedMemory.isOfferedBy(this)) {
             wanted.add(Dialect.Extension.FAULT_FLAG);
         }
+        if (isPocl() && info.kind() == DeviceKind.CPU) {
+            wanted.add(Dialect.Extension.CHECKS_IN_PLACE);
+        }
         return new Dialect(
                 ImageFormat.OPENCL_SOURCE, false, lacks, info.limits().maxSharedBytes(), wanted);
     }
