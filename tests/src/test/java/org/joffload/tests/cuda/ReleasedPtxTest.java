@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import java.util.List;
 import java.util.Map;
 import org.joffload.DeviceBuffer;
 import org.joffload.DeviceQueue;
@@ -29,8 +30,10 @@ final class ReleasedPtxTest extends GpuTest {
 
     @Test
     void javaKernelsRunAndReportTheirFaults() {
-        ReleasedFiles.assertJavaKernelsRun(second());
-        ReleasedFiles.assertJavaKernelsReportTheirFaults(second());
+        for (String file : List.of(ReleasedFiles.JAVA_WITH_VARIANTS, ReleasedFiles.JAVA)) {
+            ReleasedFiles.assertJavaKernelsRun(second(), file);
+            ReleasedFiles.assertJavaKernelsReportTheirFaults(second(), file);
+        }
 
         assertThat(simulator.lastImage()).isEqualTo("ptx sm_75");
     }

@@ -21,6 +21,7 @@ import org.joffload.Program;
 public final class ReleasedFiles {
     public static final String CUDA = "stored/cuda-0.1.offload";
     public static final String JAVA = "stored/java-0.1.offload";
+    public static final String JAVA_WITH_VARIANTS = "stored/java-variants.offload";
 
     private ReleasedFiles() {}
 
@@ -41,8 +42,8 @@ public final class ReleasedFiles {
         }
     }
 
-    public static void assertJavaKernelsRun(Device device) {
-        try (Program program = device.load(Tools.image(JAVA))) {
+    public static void assertJavaKernelsRun(Device device, String file) {
+        try (Program program = device.load(Tools.image(file))) {
             double[] out = new double[7];
             program.kernel("place").run(Grid.of(3, 2), (byte) -1, 11L, 0.5, new int[4], out);
             assertThat(out).containsExactly(4010, 4010.5, 4011, 4011.5, 4012, 4012.5, 0);
@@ -54,8 +55,8 @@ public final class ReleasedFiles {
         }
     }
 
-    public static void assertJavaKernelsReportTheirFaults(Device device) {
-        try (Program program = device.load(Tools.image(JAVA))) {
+    public static void assertJavaKernelsReportTheirFaults(Device device, String file) {
+        try (Program program = device.load(Tools.image(file))) {
             Kernel check = program.kernel("check");
 
             assertThatExceptionOfType(KernelFaultException.class)

@@ -2,6 +2,7 @@ package org.joffload.tests.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.joffload.Offload;
 import org.joffload.OffloadRuntime;
 import org.joffload.tests.support.Offline;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The files that release 0.1 wrote open whole, and run on the host. */
 final class ReleasedFilesTest {
     @ParameterizedTest
-    @CsvSource({ReleasedFiles.CUDA + ", 5", ReleasedFiles.JAVA + ", 3"})
+    @CsvSource({ReleasedFiles.CUDA + ", 5", ReleasedFiles.JAVA + ", 3", ReleasedFiles.JAVA_WITH_VARIANTS + ", 3"})
     void aCompiledFileHasEachKernelForEachTarget(String file, int kernels) {
         assertThat(Offline.summary(Tools.image(file)))
                 .containsExactly("cubin sm_90", "PTX sm_75", "AMDGPU code object gfx90a", "host shared library x86-64");
@@ -33,8 +34,10 @@ final class ReleasedFilesTest {
     void compiledFilesRunWithNoCompiler() {
         try (OffloadRuntime runtime = Offload.open(Target.JVM.settings())) {
             ReleasedFiles.assertCudaKernelsRun(runtime.device());
-            ReleasedFiles.assertJavaKernelsRun(runtime.device());
-            ReleasedFiles.assertJavaKernelsReportTheirFaults(runtime.device());
+            for (String file : List.of(ReleasedFiles.JAVA_WITH_VARIANTS, ReleasedFiles.JAVA)) {
+                ReleasedFiles.assertJavaKernelsRun(runtime.device(), file);
+                ReleasedFiles.assertJavaKernelsReportTheirFaults(runtime.device(), file);
+            }
         }
     }
 
