@@ -18,7 +18,10 @@ interface Goal {
          * spoil the conditions that this one is tested with.
          */
         private static boolean isFarFetched(Polynomial bound) {
-            if (bound.range().min() >= 0) {
+            boolean isOfSizes = bound.terms().keySet().stream()
+                    .flatMap(term -> term.factors().stream())
+                    .allMatch(factor -> factor.range().max() > 0);
+            if (bound.range().min() >= 0 || !isOfSizes) {
                 return false;
             }
             double withSizesOfTwo = 0;

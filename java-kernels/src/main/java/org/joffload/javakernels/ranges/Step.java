@@ -82,7 +82,10 @@ record Step(Knowledge.Entry entry, Worth worth) {
             return Optional.of(Worth.DETOUR).filter(_ -> fact.source() == Knowledge.Source.TEST && isOfPlainValue);
         }
         boolean isOfGrid = fact.source() == Knowledge.Source.GRID;
-        if (matches(fact.value(), atom, value)) {
+        // A test of a product, as of 2 * stride * i, is all that can bound that product.
+        boolean isOfProduct = fact.source() == Knowledge.Source.TEST
+                && !fact.value().coefficientOf(atom).isFixed();
+        if (isOfProduct || matches(fact.value(), atom, value)) {
             boolean isLoose = fact.value().constant() >= HUGE;
             return Optional.of(isLoose ? Worth.LAST_RESORT : isOfGrid ? Worth.MATCH_OF_GRID : Worth.MATCH);
         }
