@@ -154,6 +154,18 @@ final class UsualKernels {
         }
     }
 
+    static void bitonicInBlock(WorkItem item, int[] keys) {
+        int[] tile = item.sharedInts(SIZE);
+        int t = item.localX();
+        for (int run = 2; run <= SIZE; run <<= 1) {
+            for (int distance = run >> 1; distance > 0; distance >>= 1) {
+                tile[t] += tile[t ^ distance];
+                item.barrier();
+            }
+        }
+        keys[item.globalX()] = tile[t];
+    }
+
     static void interleaved(WorkItem item, float[] in, float[] out) {
         float[] part = item.sharedFloats(SIZE);
         int t = item.localX();
@@ -233,6 +245,20 @@ final class UsualKernels {
             throw new IllegalArgumentException("no item " + i);
         }
         out[i] = withBias ? bias[i] : 0;
+    }
+
+    static void bisected(WorkItem item, int[] sorted, int[] keys) {
+        int low = 0;
+        int high = sorted.length;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (sorted[middle] < keys[item.globalX()]) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        keys[item.globalX()] = low;
     }
 
     static void searched(WorkItem item, int[] sorted, int[] keys) {

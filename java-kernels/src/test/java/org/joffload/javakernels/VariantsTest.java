@@ -44,6 +44,7 @@ final class VariantsTest {
             unrolled       | 1        | 1     | 1002 1002
             repeated       | 1        | 1     | 100 100
             bitonic        | 1024     | 256   | 16 1024
+            bitonicInBlock | 640      | 64    | 640
             interleaved    | 640      | 64    | 1280 10
             doubleBuffered | 640      | 64    | 640
             halo           | 640      | 64    | 646 640
@@ -51,6 +52,7 @@ final class VariantsTest {
             sorted         | 1000     | 256   | 1008 1000
             packed         | 100      | 32    | 64 3200 200 100
             asserted       | 1000     | 256   | 1000 0 0 1000
+            bisected       | 1000     | 256   | 5000 1000
             searched       | 1000     | 256   | 5000 1000
             """)
     void aLaunchThatFitsItsArraysNeedsNoCheck(String name, String items, String block, String arguments) {

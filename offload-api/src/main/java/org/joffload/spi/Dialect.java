@@ -50,7 +50,9 @@ public record Dialect(
         /** {@link KernelAbi#V2}. The device has {@link PluginDevice#allocateMapped mapped memory} for the flag. */
         FAULT_FLAG,
         /** Checks stay where they are. That suits a CPU that runs a loop one item at a time, and predicts its branches. */
-        CHECKS_IN_PLACE
+        CHECKS_IN_PLACE,
+        /** Barriers that a branch can avoid become one, in a loop, because the compiler gets any other form wrong. */
+        ONE_BARRIER
     }
 
     /** Copies the sets. */

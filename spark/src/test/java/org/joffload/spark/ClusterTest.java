@@ -111,7 +111,8 @@ final class ClusterTest {
                 .allSatisfy(own -> assertThat(own).extracting(Task::ticket).containsExactlyInAnyOrder(0, 1));
         assertThat(Stream.concat(report.firstTasks().stream(), report.laterTasks().stream()))
                 .allSatisfy(task -> {
-                    assertThat(task.moduleLoads()).isEqualTo(2);
+                    // Two programs, and a variant of the Java one.
+                    assertThat(task.moduleLoads()).isEqualTo(3);
                     assertThat(task.kernelsCameWithTheJob()).isTrue();
                 });
     }

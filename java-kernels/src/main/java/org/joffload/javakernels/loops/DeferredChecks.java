@@ -2,10 +2,13 @@ package org.joffload.javakernels.loops;
 
 import static java.util.Objects.requireNonNull;
 
+import java.lang.classfile.Opcode;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.joffload.javakernels.analysis.Liveness;
 import org.joffload.javakernels.analysis.Loop;
@@ -75,11 +78,36 @@ final class DeferredChecks {
         }
         return Loops.of(copy.code())
                 .flatMap(loops -> loops.all().stream()
-                        .filter(loop -> loops.isFinite(loop) && loop.endsOnlyAtHead())
+                        .filter(loop ->
+                                loops.isFinite(loop) && loop.endsOnlyAtHead() && walksAnArray(loop, loops, tests))
                         .findFirst())
                 .filter(loop -> !loop.has(Effect.WRITES)
                         && loop.assignments().keySet().stream().noneMatch(Variable::isArray))
                 .map(loop -> new DeferredChecks(routine, copy, loop, tests));
+    }
+
+    /** Then it has no more rounds than that array has elements, and so a fault is not put off for long. */
+    private static boolean walksAnArray(Loop loop, Loops loops, List<Apply> tests) {
+        Set<Expr> moving = new HashSet<>(loops.inductions(loop).keySet());
+        for (Block block : loop.blocks().stream().filter(loop::alwaysPasses).toList()) {
+            for (Statement statement : block.statements()) {
+                if (statement instanceof Assign assign && movesWith(moving, assign.value())) {
+                    moving.add(assign.target());
+                }
+            }
+        }
+        tests.forEach(test -> moving.remove(test.operand(0)));
+        return loop.blocks().stream()
+                .filter(loop::alwaysPasses)
+                .flatMap(block -> block.statements().stream())
+                .anyMatch(statement -> statement instanceof Load load && moving.contains(load.index()));
+    }
+
+    private static boolean movesWith(Set<Expr> moving, Expr value) {
+        return moving.contains(value)
+                || (value instanceof Apply apply
+                        && (apply.is(Opcode.IADD) || apply.is(Opcode.IMUL))
+                        && apply.operands().stream().anyMatch(operand -> movesWith(moving, operand)));
     }
 
     /** Changes the copy, which has been put in beside the checked loop, and returns its new first block. */

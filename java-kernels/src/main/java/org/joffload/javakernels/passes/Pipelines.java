@@ -8,6 +8,7 @@ import org.joffload.javakernels.gpu.EndlessLoops;
 import org.joffload.javakernels.gpu.FaultVotes;
 import org.joffload.javakernels.gpu.GridGuard;
 import org.joffload.javakernels.gpu.SharedZeroing;
+import org.joffload.javakernels.gpu.SingleBarrier;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.loops.LoopTests;
 import org.joffload.javakernels.loops.LoopVersioning;
@@ -30,7 +31,9 @@ public final class Pipelines {
                 new Pass("hoist-loop-tests", routine -> LoopTests.hoist(routine, routine.code())),
                 new Pass("version-loops", routine -> LoopVersioning.run(routine, routine.code(), defersChecks)),
                 new Pass("keep-endless-loops", EndlessLoops::run),
-                new Pass("vote-on-faults", FaultVotes::run),
+                dialect.extensions().contains(Dialect.Extension.ONE_BARRIER)
+                        ? new Pass("merge-barriers", SingleBarrier::run)
+                        : new Pass("vote-on-faults", FaultVotes::run),
                 new Pass("check-device", routine -> DeviceNeeds.check(routine, dialect)),
                 new Pass("guard-grid", GridGuard::run),
                 new Pass("zero-shared", SharedZeroing::run));

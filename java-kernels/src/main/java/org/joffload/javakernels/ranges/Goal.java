@@ -18,22 +18,32 @@ interface Goal {
          * spoil the conditions that this one is tested with.
          */
         private static boolean isFarFetched(Polynomial bound) {
-            boolean isOfSizes = bound.terms().keySet().stream()
-                    .flatMap(term -> term.factors().stream())
-                    .allMatch(factor -> factor.range().max() > 0);
-            if (bound.range().min() >= 0 || !isOfSizes) {
+            if (bound.range().min() >= 0) {
                 return false;
             }
-            double withSizesOfTwo = 0;
-            for (Map.Entry<Monomial, Long> term : bound.terms().entrySet()) {
-                if (term.getValue() <= -Step.HUGE) {
-                    return true;
-                }
-                withSizesOfTwo +=
-                        Math.scalb((double) term.getValue(), term.getKey().degree());
+            boolean onlyFalls = bound.plus(-bound.constant()).looksNegative();
+            return bound.terms().values().stream().anyMatch(coefficient -> coefficient <= -Step.HUGE)
+                    || (onlyFalls && withSizesOfTwo(bound) < 0);
+        }
+
+        private static long withSizesOfTwo(Polynomial value) {
+            long sum = 0;
+            for (Map.Entry<Monomial, Long> term : value.terms().entrySet()) {
+                sum += term.getKey().factors().stream()
+                        .mapToLong(NotNegative::withSizesOfTwo)
+                        .reduce(term.getValue(), (left, right) -> left * right);
             }
-            return withSizesOfTwo < 0
-                    && bound.minus(Polynomial.of(bound.constant())).looksNegative();
+            return sum;
+        }
+
+        private static long withSizesOfTwo(Atom atom) {
+            return switch (atom.origin()) {
+                case Atom.Computed computed ->
+                    computed.operator().apply(withSizesOfTwo(computed.left()), withSizesOfTwo(computed.right()));
+                case Atom.Floor floor ->
+                    Math.floorDiv(withSizesOfTwo(floor.dividend()), Math.max(1, withSizesOfTwo(floor.divisor())));
+                default -> 2;
+            };
         }
     }
 }

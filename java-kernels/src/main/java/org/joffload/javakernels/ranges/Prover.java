@@ -182,7 +182,7 @@ final class Prover {
             // A whole number is not negative if its n-fold is above -n.
             long scale = Math.abs(stride.constant());
             Polynomial scaled = value.times(scale).plus(scale - 1);
-            if (!Collections.disjoint(rest.varyingAtoms(), value.varyingAtoms())) {
+            if (found.isFalse() || !Collections.disjoint(rest.varyingAtoms(), value.varyingAtoms())) {
                 found = found.orElse(() -> subtract(fact.value(), atom, scaled, trail, goal));
             }
         }

@@ -109,6 +109,7 @@ record FoundDevice(
         }
         if (isPocl() && info.kind() == DeviceKind.CPU) {
             wanted.add(Dialect.Extension.CHECKS_IN_PLACE);
+            wanted.add(Dialect.Extension.ONE_BARRIER);
         }
         return new Dialect(
                 ImageFormat.OPENCL_SOURCE, false, lacks, info.limits().maxSharedBytes(), wanted);
