@@ -109,7 +109,8 @@ final class ContainerTest {
                             .succeeded()
                             .out())
                     .contains("opencl:0", "every pixel matches");
-            assertThat(shell(container, JOFFLOAD + " cache").succeeded().out()).contains("3 entries");
+            // The demo, and a translation and a binary for both the example and its variant.
+            assertThat(shell(container, JOFFLOAD + " cache").succeeded().out()).contains("5 entries");
         }
     }
 

@@ -54,7 +54,7 @@ final class DetectorTest extends GpuTest {
             waitsForTooManyThreads             | not all threads reach a barrier: thread 0 waits on line \\d+ for ever
             shufflesWithThreadsThatNeverCome   | waits at shfl.sync.bfly.b32 .* mask 0xffffffff that never come
             isNotInItsOwnMask                  | thread 0 is not in its own mask, 0xfffffffe
-            usesAnUnknownOpcode                | does not know the opcode pmevent
+            usesAnUnknownOpcode                | does not know the opcode stacksave
             usesAnUnknownModifier              | does not know the opcode fence.proxy.alias
             usesAConstantExpression            | does not know the form of these operands of mov.u32
             recursesWithoutEnd                 | the stack of thread 0 overflows

@@ -185,7 +185,7 @@ KERNEL(shufflesWithThreadsThatNeverCome) {
 KERNEL(isNotInItsOwnMask) { data[T] = __ballot_sync(~0u - wrong, 1); }
 
 KERNEL(usesAnUnknownOpcode) {
-    if (wrong) asm volatile("pmevent 1;");
+    if (wrong) asm volatile("{ .reg .u64 top; stacksave.u64 top; }");
 }
 
 KERNEL(usesAnUnknownModifier) {
