@@ -59,8 +59,10 @@ final class CommandLineTest {
                 .containsExactly(0, 255, 0);
 
         Files.writeString(folder.resolve("cache/notes.txt"), "mine");
-        assertThat(joffload("cache").succeeded().out()).contains("2 entries");
-        assertThat(joffload("cache", "--clear").succeeded().out()).contains("removed 2 entries");
+        // A translation and a binary, for the program and on OpenCL for a variant of each of its six kernels.
+        String entries = target.isOpenCl() ? "14 entries" : "2 entries";
+        assertThat(joffload("cache").succeeded().out()).contains(entries);
+        assertThat(joffload("cache", "--clear").succeeded().out()).contains("removed " + entries);
         assertThat(folder.resolve("cache").toFile().list()).containsExactly("notes.txt");
     }
 
