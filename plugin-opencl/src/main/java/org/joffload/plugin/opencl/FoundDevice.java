@@ -109,6 +109,9 @@ record FoundDevice(
         }
         if (isPocl() && info.kind() == DeviceKind.CPU) {
             wanted.add(Dialect.Extension.CHECKS_IN_PLACE);
+        }
+        // The fault is in its compiler, whatever kind of device it says that it has.
+        if (isPocl()) {
             wanted.add(Dialect.Extension.ONE_BARRIER);
         }
         return new Dialect(
