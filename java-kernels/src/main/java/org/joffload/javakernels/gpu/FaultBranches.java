@@ -1,6 +1,5 @@
 package org.joffload.javakernels.gpu;
 
-import java.lang.classfile.Opcode;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
@@ -76,9 +75,7 @@ final class FaultBranches {
         Block block = routine.block(new Assign(report.site(), new Constant(check.site())));
         for (int index = 0; index < report.values().size(); index++) {
             Expr value = index < check.values().size() ? check.values().get(index) : Constant.ZERO;
-            block.add(new Assign(
-                    report.values().get(index),
-                    value.type() == Primitive.LONG ? value : Operations.bytecode(Opcode.I2L, Primitive.LONG, value)));
+            block.add(new Assign(report.values().get(index), Operations.asLong(value)));
         }
         return block;
     }

@@ -49,6 +49,11 @@ public final class Operations {
         return bytecode(Opcode.D2F, Primitive.FLOAT, math(function.name(), widened));
     }
 
+    /** Returns an int or a long as a long. */
+    public static Expr asLong(Expr value) {
+        return value.type() == Primitive.LONG ? value : bytecode(Opcode.I2L, Primitive.LONG, value);
+    }
+
     /** Compares two ints or two longs. */
     public static Expr equal(Expr left, Expr right) {
         return left.type() == Primitive.INT

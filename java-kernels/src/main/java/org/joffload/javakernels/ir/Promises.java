@@ -23,6 +23,6 @@ public record Promises(
     }
 
     public Optional<Integer> itemsInBlock() {
-        return block.map(shape -> (int) (shape.x() * shape.y() * shape.z()));
+        return block.map(shape -> (int) shape.volume());
     }
 }

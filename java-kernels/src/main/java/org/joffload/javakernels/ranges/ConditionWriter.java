@@ -112,7 +112,7 @@ public final class ConditionWriter {
 
     private Expr valueOf(Atom atom) {
         if (atom.origin() instanceof Atom.Given(Expr value)) {
-            return value.type() == Primitive.LONG ? value : widened(value);
+            return Operations.asLong(value);
         }
         Expr known = derived.get(atom);
         if (known == null) {
@@ -170,11 +170,7 @@ public final class ConditionWriter {
     }
 
     private static Expr wrapped(Expr value, Primitive type) {
-        return type == Primitive.LONG ? value : widened(narrowed(value));
-    }
-
-    private static Expr widened(Expr value) {
-        return Operations.bytecode(Opcode.I2L, Primitive.LONG, value);
+        return type == Primitive.LONG ? value : Operations.asLong(narrowed(value));
     }
 
     private static Expr narrowed(Expr value) {

@@ -31,24 +31,23 @@ import org.joffload.javakernels.ir.Storage;
 public final class Ranges {
     private final Routine routine;
     private final Code code;
-    private final Optional<Execution> execution;
+    private final Scope scope;
+    private Optional<Execution> execution = Optional.empty();
+    private boolean hasRun;
 
-    private Ranges(Routine routine, Code code, Optional<Execution> execution) {
+    private Ranges(Routine routine, Code code, Scope scope) {
         this.routine = routine;
         this.code = code;
-        this.execution = execution;
+        this.scope = scope;
     }
 
+    /** The code is run at the first question that needs it, and must not change before that. */
     public static Ranges of(Routine routine, Code code, Scope scope) {
-        try {
-            return new Ranges(routine, code, Execution.of(routine, code, scope));
-        } catch (ArithmeticException _) {
-            return new Ranges(routine, code, Optional.empty());
-        }
+        return new Ranges(routine, code, scope);
     }
 
     public Proofs proofs() {
-        return execution.map(this::proofsOf).orElse(Proofs.NONE);
+        return execution().map(this::proofsOf).orElse(Proofs.NONE);
     }
 
     /** Returns when a launch that does not fault writes every element of an argument, and reads none. */
@@ -57,15 +56,17 @@ public final class Ranges {
                 .anyMatch(statement -> statement instanceof Statement.Access access
                         && access.has(Effect.READS)
                         && access.array().origins().contains(argument));
-        return execution
-                .filter(_ -> !isRead)
+        if (isRead || !argument.isWritten()) {
+            return Condition.of(false);
+        }
+        return execution()
                 .map(found -> Coverage.of(found, routine.ids(), argument))
                 .orElse(Condition.of(false));
     }
 
     /** Returns the arguments of which an item touches neighbouring elements from an even index on, as in {@code a[4 * i + 1]}. */
     public Set<Storage> accessedInGroups() {
-        return execution.stream()
+        return execution().stream()
                 .flatMap(found -> found.accesses().stream())
                 .filter(each -> !(each.access() instanceof Atomic) && startsEven(each.index()))
                 .flatMap(each -> each.access().array().origins().stream())
@@ -81,6 +82,18 @@ public final class Ranges {
             start = walks ? start.without(atom) : start;
         }
         return start.commonDivisor() % 2 == 0;
+    }
+
+    private Optional<Execution> execution() {
+        if (!hasRun) {
+            hasRun = true;
+            try {
+                execution = Execution.of(routine, code, scope);
+            } catch (ArithmeticException _) {
+                // A coefficient is too large, so nothing is proved.
+            }
+        }
+        return execution;
     }
 
     private Proofs proofsOf(Execution found) {
