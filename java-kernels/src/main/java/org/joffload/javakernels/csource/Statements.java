@@ -72,7 +72,8 @@ final class Statements {
             case Store(Variable array, Expr index, Expr value) -> store(array, index, value);
             case Atomic atomic -> Atomics.write(this, flavour, atomic);
             case Allocate(Storage storage) -> allocate(storage);
-            case Check check -> line("if (" + values.bare(check.fails()) + ") { " + report(check) + "goto fault; }");
+            case Check check ->
+                line("if (J_RARELY(" + values.bare(check.fails()) + ")) { " + report(check) + "goto fault; }");
             case Report report ->
                 writeRecord(
                         values.bare(report.site()),

@@ -21,6 +21,7 @@
 #define J_ONES64(a) __popcll((julong)(a))
 #define J_ZEROS32 __clz
 #define J_ZEROS64 __clzll
+#define J_RARELY(a) (a)
 #define J_LOAD32(space, at) __float_as_int(*(volatile float*)(at))
 #define J_LOAD64(space, at) __double_as_longlong(*(volatile double*)(at))
 #define J_Add32 atomicAdd

@@ -167,10 +167,15 @@ void j_keepLoop(void) {
 #endif
 }
 
-// KernelAbi describes the record. Written all at once, it would take more registers than a short kernel does.
+// KernelAbi describes the record. Written all at once, it would take more of a GPU's registers than a short kernel does.
+// A loop here, though, keeps a CPU's OpenCL driver from unrolling its own loop over the items.
 void j_report(J_GLOBAL int* record, J_GLOBAL int* flag, int number, int site, int x, int y, int z, jlong a, jlong b) {
-    if (J_CompareAndExchange32(record, 0, number) != 0) return;
+    if (!J_RARELY(J_CompareAndExchange32(record, 0, number) == 0)) return;
+#ifdef J_OPENCL
+#pragma unroll
+#else
 #pragma unroll 1
+#endif
     for (int at = 1; at < 9; at++) {
         int place = at == 1 ? site : at == 2 ? x : at == 3 ? y : z;
         record[at] = at < 5 ? place : at == 5 ? (int)a : at == 6 ? (int)(a >> 32) : at == 7 ? (int)b : (int)(b >> 32);

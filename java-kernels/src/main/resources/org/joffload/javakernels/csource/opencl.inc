@@ -32,6 +32,11 @@
 #define J_ONES64 popcount
 #define J_ZEROS32 clz
 #define J_ZEROS64 clz
+#ifdef __clang__
+#define J_RARELY(a) __builtin_expect(a, 0)
+#else
+#define J_RARELY(a) (a)
+#endif
 #ifdef J_REPORTS_RACES
 #define J_LOAD32(space, at) atomic_add((space int*)(at), 0)
 #define J_LOAD64(space, at) atom_add((space long*)(at), 0)
