@@ -1,10 +1,7 @@
 package org.joffload.javakernels.gpu;
 
-import java.lang.classfile.Opcode;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.joffload.javakernels.analysis.Loop;
 import org.joffload.javakernels.analysis.Loops;
 import org.joffload.javakernels.ir.Effect;
@@ -13,7 +10,6 @@ import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Routine;
-import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Variable;
 
@@ -31,32 +27,22 @@ public final class EndlessLoops {
         for (Loop loop : loops.get().all()) {
             // No compiler drops a loop with an atomic or a barrier.
             boolean isKept = loop.has(Effect.SYNCHRONISES) || loop.statements().anyMatch(Atomic.class::isInstance);
-            if (!isKept && !loops.get().isFinite(loop) && !isCounted(loop)) {
+            if (!isKept && !loops.get().isFinite(loop) && !isCounted(loop, loops.get())) {
                 loop.latches().forEach(latch -> latch.add(new KeepLoop()));
             }
         }
     }
 
-    /** This needs no range, so it also serves a loop whose bounds come from an array. */
-    private static boolean isCounted(Loop loop) {
-        Map<Variable, Integer> assignments = loop.assignments();
-        return loop.latches().stream()
-                .filter(loop::alwaysPasses)
-                .flatMap(block -> block.statements().stream())
-                .anyMatch(statement -> statement instanceof Assign(Variable counter, Apply step)
-                        && assignments.getOrDefault(counter, 0) == 1
-                        && step.operand(0).equals(counter)
-                        && meetsBound(loop, step, assignments.keySet()));
-    }
-
-    /** Returns whether the counter moves by one towards a fixed bound, which it cannot pass by wrapping. */
-    private static boolean meetsBound(Loop loop, Apply step, Set<Variable> assigned) {
-        if (!(step.is(Opcode.IADD)
-                && step.operand(1) instanceof Constant(Integer size)
-                && loop.head().condition().orElse(null) instanceof Apply(Relation goesOn, List<Expr> operands)
+    /**
+     * Returns whether a counter moves by one, and so comes to a value that ends the loop. This needs no range, so it also
+     * serves a loop whose bounds come from an array.
+     */
+    private static boolean isCounted(Loop loop, Loops loops) {
+        if (!(loop.head().condition().orElse(null) instanceof Apply(Relation goesOn, List<Expr> operands)
                 && !loop.contains(loop.head().successors().getLast())
-                && operands.getFirst().equals(step.operand(0))
-                && operands.getLast().variables().noneMatch(assigned::contains))) {
+                && operands.getFirst() instanceof Variable counter
+                && loops.inductions(loop).get(counter) instanceof Constant(Integer size)
+                && operands.getLast().variables().noneMatch(loop.assignments()::containsKey))) {
             return false;
         }
         Expr bound = operands.getLast();

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.joffload.javakernels.analysis.Loop;
+import org.joffload.javakernels.analysis.Loops;
 import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Code;
 import org.joffload.javakernels.ir.Graph;
 
 /**
@@ -35,7 +38,8 @@ final class LaneOrder {
     static Optional<LaneOrder> of(Block entry, Block exit) {
         LaneOrder order = new LaneOrder(entry, exit);
         order.joinChains();
-        return order.findLoops(order.addLatches()) ? Optional.of(order.sorted()) : Optional.empty();
+        order.addLatches();
+        return Loops.of(new Code(entry, exit)).map(order::sorted);
     }
 
     List<Block> blocks() {
@@ -63,8 +67,7 @@ final class LaneOrder {
         }
     }
 
-    /** Returns the new last block of each loop, by its head. */
-    private Map<Block, Block> addLatches() {
+    private void addLatches() {
         Map<Block, Block> latches = new HashMap<>();
         Set<Block> passed = new HashSet<>();
         for (Block block : entry.reachable(_ -> false)) {
@@ -72,7 +75,6 @@ final class LaneOrder {
             block.endLike(
                     block, next -> passed.contains(next) ? latches.computeIfAbsent(next, LaneOrder::jumpTo) : next);
         }
-        return latches;
     }
 
     private static Block jumpTo(Block head) {
@@ -81,24 +83,13 @@ final class LaneOrder {
         return latch;
     }
 
-    private boolean findLoops(Map<Block, Block> latches) {
-        Graph graph = new Graph(entry, exit);
-        for (Block head : graph.blocks()) {
-            numbers.put(head, numbers.size());
-            if (!latches.containsKey(head)) {
-                continue;
+    private LaneOrder sorted(Loops found) {
+        found.graph().blocks().forEach(block -> numbers.put(block, numbers.size()));
+        for (Loop loop : found.all()) {
+            for (Block block : loop.blocks()) {
+                loops.computeIfAbsent(block, _ -> new ArrayList<>()).add(loop.head());
             }
-            List<Block> body = graph.loop(head, List.of(latches.get(head)));
-            if (body.contains(entry)) {
-                return false;
-            }
-            body.forEach(block ->
-                    loops.computeIfAbsent(block, _ -> new ArrayList<>()).add(head));
         }
-        return true;
-    }
-
-    private LaneOrder sorted() {
         Map<Block, int[]> keys = new HashMap<>();
         numbers.keySet().stream()
                 .filter(block -> !block.successors().isEmpty())
