@@ -110,7 +110,7 @@ prepare_class() {
         prepare_device pocl
     elif [[ $2 == conformance/* || $2 == */project/* ]]; then
         prepare_device "$1"
-    elif ! is_device "$1" || grep -q realCompilers "$2"; then
+    elif ! is_device "$1" || grep -qE 'realCompilers|withIntelsDriver' "$2"; then
         prepare_every_tool
     elif [ "$1" = jvm ]; then
         # Some of these compare the JVM with both of the host's compilers.

@@ -60,6 +60,6 @@ enum Flavour {
     }
 
     String indexInBlock(int axis) {
-        return this == OPENCL ? "get_local_id(" + axis + ")" : "threadIdx." + "xyz".charAt(axis);
+        return this == OPENCL ? "J_LOCAL_ID(" + axis + ")" : "threadIdx." + "xyz".charAt(axis);
     }
 }

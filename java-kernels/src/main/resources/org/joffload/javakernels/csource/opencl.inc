@@ -32,6 +32,13 @@
 #define J_ONES64 popcount
 #define J_ZEROS32 clz
 #define J_ZEROS64 clz
+// Intel's driver for CPUs turns a first test of the item's place into the bounds of its loop over the items, and gets
+// those wrong if the test adds or subtracts. It leaves a sum of two places alone. The second is always 0 here.
+#ifdef cl_intel_vec_len_hint
+#define J_LOCAL_ID(axis) (get_local_id(axis) + (get_local_id((axis) == 2 ? 1 : 2) >> 20))
+#else
+#define J_LOCAL_ID get_local_id
+#endif
 #ifdef __clang__
 #define J_RARELY(a) __builtin_expect(a, 0)
 #else

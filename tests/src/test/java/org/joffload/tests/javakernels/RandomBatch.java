@@ -1,20 +1,13 @@
 package org.joffload.tests.javakernels;
 
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
-import org.joffload.Grid;
-import org.joffload.Kernel;
-import org.joffload.KernelFaultException;
 import org.joffload.KernelImage;
 import org.joffload.OffloadException;
 import org.joffload.OffloadRuntime;
 import org.joffload.Program;
-import org.joffload.conformance.PlainRun;
 import org.joffload.tests.support.Javac;
 
 /** A class of random kernels with consecutive seeds, whose plain methods are the oracle for any device. */
@@ -42,7 +35,8 @@ public record RandomBatch(Class<?> kernels, int firstSeed) {
         try (Program program = runtime.load(KernelImage.java(kernels))) {
             for (int seed = firstSeed; seed < firstSeed + SIZE; seed++) {
                 try {
-                    compare(program.kernel("k" + seed), seed);
+                    Oracle.compare(
+                            kernels, program, "k" + seed, RandomKernels.grid(seed), RandomKernels.arguments(seed));
                 } catch (AssertionError | OffloadException e) {
                     mistakes.add("k" + seed + ": " + e.getMessage());
                 }
@@ -56,21 +50,6 @@ public record RandomBatch(Class<?> kernels, int firstSeed) {
         if (System.getProperty(COUNT) != null) {
             System.out.println(
                     SIZE + " kernels from seed " + firstSeed + ": " + (mistakes.isEmpty() ? "agree" : mistakes));
-        }
-    }
-
-    private void compare(Kernel kernel, int seed) {
-        Grid grid = RandomKernels.grid(seed);
-        Object[] expected = RandomKernels.arguments(seed);
-        Object[] actual = RandomKernels.arguments(seed);
-        Map<String, Throwable> thrown = PlainRun.of(kernels, "k" + seed, grid, expected);
-        if (thrown.isEmpty()) {
-            kernel.run(grid, actual);
-            PlainRun.assertSame(actual, expected);
-        } else {
-            assertThatExceptionOfType(KernelFaultException.class)
-                    .isThrownBy(() -> kernel.run(grid, actual))
-                    .satisfies(fault -> PlainRun.assertIsAmong(fault, thrown));
         }
     }
 }
