@@ -341,6 +341,14 @@ final class JavaKernels {
         values[Helpers.element(indexes, i)] = i / divisor;
     }
 
+    static void follow(WorkItem item, int steps, int[] links, int[] ends) {
+        int at = item.globalX();
+        for (int step = 0; step < steps; step++) {
+            at = links[at];
+        }
+        ends[item.globalX()] = at;
+    }
+
     static void throwing(WorkItem item, float[] values) {
         int i = item.globalX();
         if (values[i] < 0) {

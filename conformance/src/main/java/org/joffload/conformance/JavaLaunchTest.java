@@ -146,6 +146,16 @@ final class JavaLaunchTest extends JavaConformance {
     }
 
     @Test
+    void aChainOfIndexesFaultsAtItsFirstBadLink() {
+        int[] links = {1, 2, -7, 99};
+
+        assertAsOnTheJvm("follow", Grid.of(1), 3, links, new int[1]);
+        assertFaultsAsOnTheJvm("follow", Grid.of(1), 9, links, new int[1]);
+        assertFaultsAsOnTheJvm("follow", Grid.of(1), Integer.MAX_VALUE, links, new int[1]);
+        assertStillWorks();
+    }
+
+    @Test
     void aThrowEndsTheLaunchWithItsMessage() {
         assertFaultsAsOnTheJvm("throwing", Grid.of(3), new float[] {1, 2, -0.5f});
         assertFaultsAsOnTheJvm("throwing", Grid.of(2), new float[] {1, 2e9f});

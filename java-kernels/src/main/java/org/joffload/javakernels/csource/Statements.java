@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.joffload.javakernels.gpu.KeepLoop;
+import org.joffload.javakernels.gpu.RarePath;
 import org.joffload.javakernels.gpu.Report;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Ids;
@@ -73,13 +74,15 @@ final class Statements {
             case Atomic atomic -> Atomics.write(this, flavour, atomic);
             case Allocate(Storage storage) -> allocate(storage);
             case Check check ->
-                line("if (J_RARELY(" + values.bare(check.fails()) + ")) { " + report(check) + "goto fault; }");
+                line("if (J_RARELY(" + values.bare(check.fails()) + ")) { j_rarePath(); " + report(check)
+                        + "goto fault; }");
             case Report report ->
                 writeRecord(
                         values.bare(report.site()),
                         report.values().stream().map(values::bare).collect(joining(", ")));
             case InLanes lanes -> new LaneLoop(this, routine.ids(), lanes, "lanes" + laneLoops++).write();
-            case KeepLoop _ -> line("j_keepLoop();");
+            case RarePath _ -> line("j_rarePath();");
+            case KeepLoop keep -> line(keep == KeepLoop.AT_ENTRY ? "j_keepOuterLoops();" : "j_keepLoop();");
             case Statement.ForTarget other -> throw new IllegalStateException(other.mnemonic() + " is not for C");
             case Barrier _ -> line("J_BARRIER();");
             case Save(Variable variable, Expr item) ->

@@ -72,7 +72,7 @@ final class FaultBranches {
     }
 
     private Block note(Check check) {
-        Block block = routine.block(new Assign(report.site(), new Constant(check.site())));
+        Block block = routine.block(new RarePath(), new Assign(report.site(), new Constant(check.site())));
         for (int index = 0; index < report.values().size(); index++) {
             Expr value = index < check.values().size() ? check.values().get(index) : Constant.ZERO;
             block.add(new Assign(report.values().get(index), Operations.asLong(value)));

@@ -4,11 +4,19 @@ import java.util.Set;
 import org.joffload.javakernels.ir.Effect;
 import org.joffload.javakernels.ir.Statement;
 
-/**
- * Stops a GPU's compiler from assuming that the loop around it ends. It takes one instruction on NVIDIA's GPUs, and none
- * elsewhere. The host needs none, since its compilers have an option for that.
- */
-public record KeepLoop() implements Statement.ForTarget {
+/** Stops a GPU's compiler from assuming that a loop ends. The host needs neither, since its compilers have options. */
+public enum KeepLoop implements Statement.ForTarget {
+    /** Before the loop, for the sake of the loops around it. Only OpenCL C needs it. */
+    AT_ENTRY("keep_outer_loops"),
+    /** In each round. It takes one instruction on NVIDIA's GPUs, and none elsewhere. */
+    AT_LATCH("keep_loop");
+
+    private final String mnemonic;
+
+    KeepLoop(String mnemonic) {
+        this.mnemonic = mnemonic;
+    }
+
     @Override
     public Set<Effect> effects() {
         return Set.of();
@@ -16,6 +24,6 @@ public record KeepLoop() implements Statement.ForTarget {
 
     @Override
     public String mnemonic() {
-        return "keep_loop";
+        return mnemonic;
     }
 }

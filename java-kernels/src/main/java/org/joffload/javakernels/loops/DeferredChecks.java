@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.joffload.javakernels.analysis.Counter;
 import org.joffload.javakernels.analysis.Liveness;
 import org.joffload.javakernels.analysis.Loop;
 import org.joffload.javakernels.analysis.Loops;
@@ -37,18 +38,24 @@ import org.joffload.javakernels.ir.Variable;
  * turns out too great, the checked loop runs from the start, and faults where Java does.
  */
 final class DeferredChecks {
+    // A fault waits for the loop's end, and a program may count on it to end a loop whose bound is huge.
+    private static final int MAX_ROUNDS = 1 << 16;
+
     private final Routine routine;
     private final LoopCopy copy;
     private final Loop loop;
     private final List<Apply> tests;
+    // The counter that limits the rounds, unless an array's length does.
+    private final Optional<Counter> limit;
     private final List<Variable> arrays;
     private final List<Variable> carried;
 
-    private DeferredChecks(Routine routine, LoopCopy copy, Loop loop, List<Apply> tests) {
+    private DeferredChecks(Routine routine, LoopCopy copy, Loop loop, List<Apply> tests, Optional<Counter> limit) {
         this.routine = routine;
         this.copy = copy;
         this.loop = loop;
         this.tests = tests;
+        this.limit = limit;
         arrays = loop.statements()
                 .filter(this::isGuardedLoad)
                 .map(load -> ((Load) load).array())
@@ -76,14 +83,20 @@ final class DeferredChecks {
         if (tests.isEmpty() || !tests.containsAll(fails)) {
             return Optional.empty();
         }
-        return Loops.of(copy.code())
-                .flatMap(loops -> loops.all().stream()
-                        .filter(loop ->
-                                loops.isFinite(loop) && loop.endsOnlyAtHead() && walksAnArray(loop, loops, tests))
-                        .findFirst())
-                .filter(loop -> !loop.has(Effect.WRITES)
-                        && loop.assignments().keySet().stream().noneMatch(Variable::isArray))
-                .map(loop -> new DeferredChecks(routine, copy, loop, tests));
+        return Loops.of(copy.code()).flatMap(loops -> {
+            Optional<Loop> found = loops.all().stream().findFirst().filter(loop -> onlyReadsToItsEnd(loop, loops));
+            return found.flatMap(loop -> walksAnArray(loop, loops, tests)
+                    ? Optional.of(new DeferredChecks(routine, copy, loop, tests, Optional.empty()))
+                    : Counter.of(loop, loops)
+                            .map(counter -> new DeferredChecks(routine, copy, loop, tests, Optional.of(counter))));
+        });
+    }
+
+    private static boolean onlyReadsToItsEnd(Loop loop, Loops loops) {
+        return loops.isFinite(loop)
+                && loop.endsOnlyAtHead()
+                && !loop.has(Effect.WRITES)
+                && loop.assignments().keySet().stream().noneMatch(Variable::isArray);
     }
 
     /** Then it has no more rounds than that array has elements, and so a fault is not put off for long. */
@@ -139,6 +152,12 @@ final class DeferredChecks {
             Block hasElement = new Block(entry.frame());
             hasElement.branch(Relation.GT.of(Special.LENGTH.of(array), Constant.ZERO), first, checked);
             first = hasElement;
+        }
+        if (limit.isPresent()) {
+            Expr isLong = Special.OUTSIDE.of(limit.get().distance(), new Constant(MAX_ROUNDS));
+            Block isShort = new Block(entry.frame());
+            isShort.branch(Relation.EQ.of(isLong, Constant.ZERO), first, checked);
+            first = isShort;
         }
         return first;
     }

@@ -167,6 +167,20 @@ void j_keepLoop(void) {
 #endif
 }
 
+// LLVM skips the rounds of a counted loop that has no side effect, even if a loop inside it would never end.
+void j_keepOuterLoops(void) {
+#ifdef J_OPENCL
+    volatile int effect = 0;
+#endif
+}
+
+// Without this, NVRTC sets the values for a report before each check's branch, which takes more than the check.
+void j_rarePath(void) {
+#ifdef __CUDACC_RTC__
+    asm volatile("");
+#endif
+}
+
 // KernelAbi describes the record. Written all at once, it would take more of a GPU's registers than a short kernel does.
 // A loop here, though, keeps a CPU's OpenCL driver from unrolling its own loop over the items.
 void j_report(J_GLOBAL int* record, J_GLOBAL int* flag, int number, int site, int x, int y, int z, jlong a, jlong b) {

@@ -189,9 +189,15 @@ final class HostCompiler implements Compiler<Source> {
         }
 
         private List<String> clangOptions(String preprocessed) {
-            return preprocessed.contains("joffload_has_libmvec")
-                    ? List.of("-Qunused-arguments", "-fveclib=libmvec")
-                    : List.of("-Qunused-arguments");
+            List<String> chosen = new ArrayList<>(List.of("-Qunused-arguments"));
+            if (preprocessed.contains("joffload_has_libmvec")) {
+                chosen.add("-fveclib=libmvec");
+            }
+            if (source.options().contains("-fno-finite-loops")) {
+                // Despite that option, LLVM would skip the rounds of a counted loop around an endless one.
+                chosen.addAll(List.of("-mllvm", "-indvars-predicate-loops=false"));
+            }
+            return chosen;
         }
 
         /** The rewriting leaves it to the compiler to check some of what it assumes, so it may fail on good code. */

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.joffload.Grid;
 import org.joffload.Kernel;
 import org.joffload.KernelImage;
@@ -36,9 +38,31 @@ final class CompilerAssumptionsTest {
             }
             values[0] = x;
         }
+    }
 
-        public static void main(String[] arguments) {
-            Kernel kernel = Offload.load(KernelImage.java(Endless.class)).kernel("triple");
+    static final class EndlessInside {
+        private EndlessInside() {}
+
+        /** It never gets past the round in which k is 1. */
+        static void triple(WorkItem item, int[] values) {
+            int rounds = values[0];
+            for (int k = 0; k < rounds; k++) {
+                int x = k - 1;
+                while (x == 0) {
+                    x *= 3;
+                }
+            }
+            values[0] = 7;
+        }
+    }
+
+    /** Takes one of the classes above. */
+    static final class Spinner {
+        private Spinner() {}
+
+        public static void main(String[] arguments) throws ClassNotFoundException {
+            Kernel kernel =
+                    Offload.load(KernelImage.java(Class.forName(arguments[0]))).kernel("triple");
             kernel.run(Grid.of(1), new int[] {1});
             System.out.println("ready");
             kernel.run(Grid.of(1), new int[] {2});
@@ -55,19 +79,15 @@ final class CompilerAssumptionsTest {
         }
     }
 
-    /** A slow machine can hide a fault from this, but cannot make it fail. */
     @ParameterizedTest
     @EnumSource(names = {"GCC", "CLANG", "POCL"})
     void anEndlessLoopDoesNotEndOnACpu(Target target) throws Exception {
-        Process child = Child.java(folder, target.environment(), Endless.class.getName())
-                .redirectErrorStream(true)
-                .start();
-        try {
-            assertThat(child.inputReader().lines().anyMatch("ready"::equals)).isTrue();
-            assertThat(child.waitFor(Duration.ofMillis(500))).as("it has ended").isFalse();
-        } finally {
-            child.destroyForcibly().waitFor();
-        }
+        assertLoopsGoOn(target.environment());
+    }
+
+    @Test
+    void norOnIntelsDriver() throws Exception {
+        assertLoopsGoOn(Target.withIntelsDriver(folder));
     }
 
     @Test
@@ -90,6 +110,24 @@ final class CompilerAssumptionsTest {
         String code = Tools.run(folder, "llvm/llvm-objdump", "-d", compiled(Overlapping.class, "gfx90a"));
 
         assertThat(code).contains("global_load_dword ");
+    }
+
+    /** A slow machine can hide a fault from this, but cannot make it fail. */
+    private void assertLoopsGoOn(Map<String, String> environment) throws Exception {
+        for (Class<?> kernels : List.of(Endless.class, EndlessInside.class)) {
+            Process child = Child.java(folder, environment, Spinner.class.getName(), kernels.getName())
+                    .redirectErrorStream(true)
+                    .start();
+            try {
+                assertThat(child.inputReader().lines().anyMatch("ready"::equals))
+                        .isTrue();
+                assertThat(child.waitFor(Duration.ofMillis(500)))
+                        .as("%s has ended", kernels)
+                        .isFalse();
+            } finally {
+                child.destroyForcibly().waitFor();
+            }
+        }
     }
 
     private Path compiled(Class<?> kernels, String target) throws Exception {
