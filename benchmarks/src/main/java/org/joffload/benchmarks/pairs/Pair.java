@@ -26,7 +26,8 @@ public final class Pair {
             new Pair("quantisedProduct", Workloads::quantisedProduct),
             new Pair("sparse", Workloads::sparse),
             new Pair("binarySearch", Workloads::binarySearch),
-            new Pair("kMeans", Workloads::kMeans));
+            new Pair("kMeans", Workloads::kMeans),
+            new Pair("decisionTree", Workloads::decisionTree));
 
     private final String name;
     private final Function<Size, Work> work;

@@ -301,6 +301,24 @@ final class PairKernels {
         item.atomicAdd(sizes, nearest, 1);
     }
 
+    /** Finds each sample's leaf, which is a node with no feature. */
+    static void decisionTree(
+            WorkItem item,
+            int width,
+            int[] features,
+            float[] thresholds,
+            int[] left,
+            int[] right,
+            float[] samples,
+            int[] leaves) {
+        int i = item.globalX();
+        int node = 0;
+        while (features[node] >= 0) {
+            node = samples[i * width + features[node]] < thresholds[node] ? left[node] : right[node];
+        }
+        leaves[i] = node;
+    }
+
     /** Leaves the sum of a block's values in the first. */
     private static void addUp(float[] partial, int local, WorkItem item) {
         for (int stride = BLOCK / 2; stride > 0; stride >>= 1) {

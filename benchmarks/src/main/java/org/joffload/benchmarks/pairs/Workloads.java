@@ -309,6 +309,38 @@ final class Workloads {
                 .countedInCuda(count);
     }
 
+    /** The tree is complete, and its nodes are numbered level by level. */
+    static Work decisionTree(Size size) {
+        int count = size.of(4 * BLOCK, 1 << 17, 1 << 22);
+        int width = 8;
+        int levels = 10;
+        int inner = (1 << levels) - 1;
+        int[] features = ints(1, 2 * inner + 1, 0, width);
+        Arrays.fill(features, inner, features.length, -1);
+        float[] thresholds = floats(2, inner, 0, 1);
+        int[] left = IntStream.range(0, inner).map(node -> 2 * node + 1).toArray();
+        int[] right = IntStream.of(left).map(node -> node + 1).toArray();
+        float[] samples = floats(3, count * width, 0, 1);
+        int[] leaves = new int[count];
+        inParallel(count, i -> {
+            for (int level = 0; level < levels; level++) {
+                int node = leaves[i];
+                leaves[i] = 2 * node + (samples[i * width + features[node]] < thresholds[node] ? 1 : 2);
+            }
+        });
+        return Work.of(
+                        counted(count, "samples, ") + counted(levels, "levels"),
+                        linear(count),
+                        width,
+                        features,
+                        thresholds,
+                        left,
+                        right,
+                        samples,
+                        new Counts(leaves))
+                .countedInCuda(count);
+    }
+
     /** Returns the first of the nearest. */
     private static int nearestCentre(float[] points, int point, float[] centres) {
         int nearest = 0;

@@ -251,3 +251,16 @@ extern "C" __global__ void kMeans(int count, int clusters, const float4* __restr
     atomicAdd(&sums[nearest].w, point.w);
     atomicAdd(&sizes[nearest], 1);
 }
+
+extern "C" __global__ void decisionTree(int count, int width, const int* __restrict__ features,
+                                        const float* __restrict__ thresholds, const int* __restrict__ left,
+                                        const int* __restrict__ right, const float* __restrict__ samples,
+                                        int* __restrict__ leaves) {
+    int i = globalX();
+    if (i >= count) return;
+    int node = 0;
+    while (features[node] >= 0) {
+        node = samples[i * width + features[node]] < thresholds[node] ? left[node] : right[node];
+    }
+    leaves[i] = node;
+}

@@ -36,7 +36,8 @@ final class BudgetTest {
             sparse            1.45  1.34  1.13
             binarySearch      1.09  1.09  1.09
             kMeans            1.34  1.05  1.34
-            mean              1.15  1.02  1.10
+            decisionTree      1.76  1.76  1.05
+            mean              1.18  1.05  1.10
             """;
 
     /** Each line has a card, a rule, and the pairs whose machine code is known to break it. */
