@@ -83,13 +83,20 @@ final class DeferredChecks {
         if (tests.isEmpty() || !tests.containsAll(fails)) {
             return Optional.empty();
         }
-        return Loops.of(copy.code()).flatMap(loops -> {
-            Optional<Loop> found = loops.all().stream().findFirst().filter(loop -> onlyReadsToItsEnd(loop, loops));
-            return found.flatMap(loop -> walksAnArray(loop, loops, tests)
-                    ? Optional.of(new DeferredChecks(routine, copy, loop, tests, Optional.empty()))
-                    : Counter.of(loop, loops)
-                            .map(counter -> new DeferredChecks(routine, copy, loop, tests, Optional.of(counter))));
-        });
+        Optional<Loops> found = Loops.of(copy.code()).filter(each -> !each.all().isEmpty());
+        if (found.isEmpty()) {
+            return Optional.empty();
+        }
+        Loops loops = found.get();
+        Loop loop = loops.all().getFirst();
+        if (!onlyReadsToItsEnd(loop, loops)) {
+            return Optional.empty();
+        }
+        if (walksAnArray(loop, loops, tests)) {
+            return Optional.of(new DeferredChecks(routine, copy, loop, tests, Optional.empty()));
+        }
+        return Counter.of(loop, loops)
+                .map(counter -> new DeferredChecks(routine, copy, loop, tests, Optional.of(counter)));
     }
 
     private static boolean onlyReadsToItsEnd(Loop loop, Loops loops) {

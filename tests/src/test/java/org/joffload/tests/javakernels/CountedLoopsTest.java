@@ -1,22 +1,18 @@
 package org.joffload.tests.javakernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import java.lang.reflect.Method;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.joffload.Grid;
-import org.joffload.Kernel;
-import org.joffload.KernelFaultException;
 import org.joffload.KernelImage;
 import org.joffload.Offload;
 import org.joffload.OffloadRuntime;
 import org.joffload.Program;
 import org.joffload.WorkItem;
-import org.joffload.conformance.PlainRun;
 import org.joffload.tests.support.Target;
 import org.junit.jupiter.api.Test;
 
@@ -153,33 +149,23 @@ final class CountedLoopsTest {
                 Stream.of(kernels.getDeclaredMethods())
                         .filter(method -> !method.isSynthetic())
                         .map(Method::getName)
-                        .forEach(name -> assertAgrees(kernels, name, program.kernel(name)));
+                        .forEach(name -> assertAgrees(kernels, program, name));
             }
         }
     }
 
-    private static void assertAgrees(Class<?> kernels, String name, Kernel kernel) {
+    private static void assertAgrees(Class<?> kernels, Program program, String name) {
         for (int start : ENDS) {
             for (int end : ENDS) {
-                Object[] expected = {
+                Object[] arguments = {
                     new int[] {start, end},
                     IntStream.range(0, SHORTER).toArray(),
                     IntStream.range(0, LONGER).toArray()
                 };
-                Object[] actual = PlainRun.copies(expected);
-                Map<String, Throwable> thrown = PlainRun.of(kernels, name, ONE, expected);
 
-                KernelFaultException fault =
-                        catchThrowableOfType(KernelFaultException.class, () -> kernel.run(ONE, actual));
-
-                assertThat(fault != null)
-                        .as("whether %s faults from %d to %d", name, start, end)
-                        .isEqualTo(!thrown.isEmpty());
-                if (fault == null) {
-                    PlainRun.assertSame(actual, expected);
-                } else {
-                    PlainRun.assertIsAmong(fault, thrown);
-                }
+                assertThatCode(() -> Oracle.compare(kernels, program, name, ONE, arguments))
+                        .as("%s from %d to %d", name, start, end)
+                        .doesNotThrowAnyException();
             }
         }
     }
