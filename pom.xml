@@ -20,6 +20,7 @@
     <module>formats</module>
     <module>loader</module>
     <module>plugin-common</module>
+    <module>cuda-frontend</module>
     <module>plugin-host</module>
     <module>plugin-opencl</module>
     <module>plugin-cuda</module>

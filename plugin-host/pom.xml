@@ -17,5 +17,10 @@
       <artifactId>offload-plugin-common</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.joffload</groupId>
+      <artifactId>offload-cuda-frontend</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -10,6 +10,7 @@ module org.joffload.formats {
     requires static org.jspecify;
 
     exports org.joffload.formats to
+            org.joffload.cudafrontend,
             org.joffload.loader,
             org.joffload.plugin.amdgpu,
             org.joffload.plugin.common,

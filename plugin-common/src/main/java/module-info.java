@@ -9,6 +9,7 @@ module org.joffload.plugin.common {
     requires static org.jspecify;
 
     exports org.joffload.plugin.common to
+            org.joffload.cudafrontend,
             org.joffload.plugin.amdgpu,
             org.joffload.plugin.cuda,
             org.joffload.plugin.host,
@@ -17,18 +18,11 @@ module org.joffload.plugin.common {
             org.joffload.plugin.cuda,
             org.joffload.plugin.opencl;
     exports org.joffload.plugin.common.compile to
+            org.joffload.cudafrontend,
             org.joffload.plugin.amdgpu,
             org.joffload.plugin.cuda,
             org.joffload.plugin.host,
             org.joffload.plugin.opencl;
-    exports org.joffload.plugin.common.source to
-            org.joffload.plugin.amdgpu,
-            org.joffload.plugin.cuda,
-            org.joffload.plugin.host;
-    exports org.joffload.plugin.common.source.preprocess to
-            org.joffload.plugin.host;
-    exports org.joffload.plugin.common.source.tokens to
-            org.joffload.plugin.host;
     exports org.joffload.plugin.common.gpu to
             org.joffload.plugin.amdgpu,
             org.joffload.plugin.cuda;

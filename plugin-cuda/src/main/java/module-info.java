@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
 module org.joffload.plugin.cuda {
     requires jcuda;
     requires org.joffload;
+    requires org.joffload.cudafrontend;
     requires org.joffload.formats;
     requires org.joffload.plugin.common;
     requires static org.jspecify;

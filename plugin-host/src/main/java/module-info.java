@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module org.joffload.plugin.host {
     requires org.joffload;
+    requires org.joffload.cudafrontend;
     requires org.joffload.plugin.common;
     requires static org.jspecify;
 

@@ -4,12 +4,11 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.joffload.CompileException;
-import org.joffload.plugin.common.compile.NvidiaOptions;
-import org.joffload.plugin.common.compile.Pipeline;
-import org.joffload.plugin.common.compile.Rtc;
+import org.joffload.cudafrontend.CudaSource;
+import org.joffload.cudafrontend.Platform;
+import org.joffload.cudafrontend.compile.NvidiaOptions;
+import org.joffload.cudafrontend.compile.Rtc;
 import org.joffload.plugin.common.compile.ToolSearch;
-import org.joffload.plugin.common.source.CudaSource;
-import org.joffload.plugin.common.source.Platform;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Image;
 import org.joffload.spi.PluginSettings;
@@ -33,7 +32,7 @@ record HiprtcCompiler(Rtc rtc, TargetId target) implements Compiler<Source> {
 
     @Override
     public String identity() {
-        return String.join("\n", Pipeline.identity(HiprtcCompiler.class), rtc.identity(), target.toString());
+        return String.join("\n", CudaSource.identity(HiprtcCompiler.class), rtc.identity(), target.toString());
     }
 
     @Override

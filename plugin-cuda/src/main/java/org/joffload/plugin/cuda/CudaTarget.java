@@ -1,8 +1,8 @@
 package org.joffload.plugin.cuda;
 
 import java.util.Optional;
+import org.joffload.cudafrontend.compile.Rtc;
 import org.joffload.plugin.common.compile.IrCompiler;
-import org.joffload.plugin.common.compile.Rtc;
 import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Dialect;

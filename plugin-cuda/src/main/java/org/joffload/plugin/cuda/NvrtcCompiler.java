@@ -12,13 +12,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.joffload.CompileException;
 import org.joffload.OffloadException;
+import org.joffload.cudafrontend.CudaSource;
+import org.joffload.cudafrontend.Platform;
+import org.joffload.cudafrontend.compile.NvidiaOptions;
+import org.joffload.cudafrontend.compile.Rtc;
 import org.joffload.plugin.common.LibraryFolders;
-import org.joffload.plugin.common.compile.NvidiaOptions;
-import org.joffload.plugin.common.compile.Pipeline;
-import org.joffload.plugin.common.compile.Rtc;
 import org.joffload.plugin.common.compile.ToolSearch;
-import org.joffload.plugin.common.source.CudaSource;
-import org.joffload.plugin.common.source.Platform;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageInfo;
@@ -62,7 +61,7 @@ record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver,
     public String identity() {
         return String.join(
                 "\n",
-                Pipeline.identity(NvrtcCompiler.class),
+                CudaSource.identity(NvrtcCompiler.class),
                 rtc.identity(),
                 target.toString(),
                 driver.toString(),

@@ -11,17 +11,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.joffload.CompileException;
+import org.joffload.cudafrontend.CudaSource;
+import org.joffload.cudafrontend.DeviceCode;
+import org.joffload.cudafrontend.Platform;
+import org.joffload.cudafrontend.Toolchain;
+import org.joffload.cudafrontend.compile.NvidiaOptions;
+import org.joffload.cudafrontend.compile.Records;
+import org.joffload.cudafrontend.preprocess.CompilerFacts;
 import org.joffload.plugin.common.ScratchFolder;
 import org.joffload.plugin.common.compile.CompilerProcess;
-import org.joffload.plugin.common.compile.NvidiaOptions;
-import org.joffload.plugin.common.compile.Pipeline;
-import org.joffload.plugin.common.compile.Records;
 import org.joffload.plugin.common.compile.ToolSearch;
-import org.joffload.plugin.common.source.CudaSource;
-import org.joffload.plugin.common.source.DeviceCode;
-import org.joffload.plugin.common.source.Platform;
-import org.joffload.plugin.common.source.Toolchain;
-import org.joffload.plugin.common.source.preprocess.CompilerFacts;
 import org.joffload.plugin.host.lowering.Lowering;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Image;
@@ -86,7 +85,7 @@ final class HostCompiler implements Compiler<Source> {
     public String identity() {
         return String.join(
                 "\n",
-                Pipeline.identity(HostCompiler.class),
+                CudaSource.identity(HostCompiler.class),
                 ToolSearch.identityOf(program),
                 aheadOfTime.orElse(""),
                 machine.cpuName(),

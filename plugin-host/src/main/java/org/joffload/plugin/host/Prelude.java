@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import org.joffload.cudafrontend.CudaSource;
+import org.joffload.cudafrontend.compile.Records;
 import org.joffload.plugin.common.Resources;
 import org.joffload.plugin.common.ScratchFolder;
-import org.joffload.plugin.common.compile.Records;
-import org.joffload.plugin.common.source.CudaSource;
 
 /** The C++ headers that turn a CPU compiler into a CUDA one. */
 final class Prelude {

@@ -82,7 +82,7 @@ final class PackagingTest {
         String modules = Stream.of(CLASS_PATH.split(File.pathSeparator, -1))
                 .filter(
                         entry -> entry.matches(
-                                ".*/(offload-api|formats|loader|plugin-common|plugin-host|java-kernels)/target/[^/]*(classes|jar)|.*/(zstd-jni|lz4-java|jackson-core)[^/]*"))
+                                ".*/(offload-api|formats|loader|plugin-common|cuda-frontend|plugin-host|java-kernels)/target/[^/]*(classes|jar)|.*/(zstd-jni|lz4-java|jackson-core)[^/]*"))
                 .collect(joining(File.pathSeparator));
         Path source = Files.writeString(
                 Files.createDirectories(folder.resolve("app")).resolve("App.java"), "package app; " + SOURCE);

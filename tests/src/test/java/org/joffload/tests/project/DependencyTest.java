@@ -27,6 +27,7 @@ final class DependencyTest {
     private static final String API = "org/joffload/\\w+|org/joffload/spi/\\w+";
     private static final String INTERNAL = "org/joffload/internal/.*";
     private static final String FORMATS = "org/joffload/formats/.*";
+    private static final String CUDA_FRONTEND = "org/joffload/cudafrontend/.*";
     private static final String COMMON = "org/joffload/plugin/common/.*";
     private static final Pattern TYPE = Pattern.compile("(?:^|(?<=(?<!/)L))(?:[a-z][a-z0-9_]*/)+[A-Z]\\w*");
 
@@ -48,10 +49,11 @@ final class DependencyTest {
                 new Rule("formats", API, INTERNAL, "com/github/luben/zstd/.*", "net/jpountz/.*"),
                 new Rule("loader", API, INTERNAL, FORMATS, "com/fasterxml/jackson/core/.*"),
                 new Rule("plugin-common", API, INTERNAL, FORMATS),
-                new Rule("plugin-cuda", API, FORMATS, COMMON, "jcuda/.*"),
-                new Rule("plugin-amdgpu", API, FORMATS, COMMON, "org/msgpack/.*"),
+                new Rule("cuda-frontend", API, FORMATS, COMMON),
+                new Rule("plugin-cuda", API, FORMATS, COMMON, CUDA_FRONTEND, "jcuda/.*"),
+                new Rule("plugin-amdgpu", API, FORMATS, COMMON, CUDA_FRONTEND, "org/msgpack/.*"),
                 new Rule("plugin-opencl", API, COMMON, "org/jocl/.*"),
-                new Rule("plugin-host", API, COMMON),
+                new Rule("plugin-host", API, COMMON, CUDA_FRONTEND),
                 new Rule("java-kernels", API));
     }
 
@@ -111,7 +113,7 @@ final class DependencyTest {
     void noLibraryBringsTheLoaderOrABackEnd(Rule rule) throws Exception {
         assertThat(neededBy(rule.module() + "/pom.xml"))
                 .filteredOn(artifact -> artifact.contains("offload"))
-                .isSubsetOf("offload-api", "offload-formats", "offload-plugin-common");
+                .isSubsetOf("offload-api", "offload-formats", "offload-plugin-common", "offload-cuda-frontend");
     }
 
     private static List<String> neededBy(String pom) throws Exception {

@@ -43,7 +43,7 @@ public sealed interface ToolSearch {
                     "a program that can be run, with no options");
         }
 
-        ToolSearch findLibrary(LibraryFolders.Habits habits) {
+        public ToolSearch findLibrary(LibraryFolders.Habits habits) {
             return search(
                     () -> LibraryFolders.ofThisMachine().find(habits, names),
                     path -> new File(path).isFile()

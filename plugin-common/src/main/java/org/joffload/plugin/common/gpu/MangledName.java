@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.joffload.plugin.common.source.CudaSource;
+import org.joffload.plugin.common.compile.GivenNames;
 
 /** Finds the name in a C++ symbol: its namespaces and template arguments, without its parameters. */
 public final class MangledName {
@@ -19,7 +19,7 @@ public final class MangledName {
     private static final Pattern STANDARD = Pattern.compile("St");
     // Anonymous namespaces, and nvcc's home for what is static.
     private static final Pattern UNWRITTEN =
-            Pattern.compile("_GLOBAL__N_.*|_INTERNAL_.*|" + CudaSource.ANONYMOUS_NAMESPACE);
+            Pattern.compile("_GLOBAL__N_.*|_INTERNAL_.*|" + GivenNames.ANONYMOUS_NAMESPACE);
     private static final Map<Character, String> PRIMITIVES = Map.ofEntries(
             Map.entry('v', "void"),
             Map.entry('b', "bool"),

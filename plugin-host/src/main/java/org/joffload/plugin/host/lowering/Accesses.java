@@ -2,9 +2,9 @@ package org.joffload.plugin.host.lowering;
 
 import java.util.Optional;
 import java.util.Set;
-import org.joffload.plugin.common.source.tokens.Keywords;
-import org.joffload.plugin.common.source.tokens.Range;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Keywords;
+import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /** Guesses how code uses memory, and so whether lanes would speed it up. A wrong guess costs only time. */
 record Accesses(KernelSource source, ThreadScope scope) {

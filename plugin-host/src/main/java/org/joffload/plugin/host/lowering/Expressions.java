@@ -6,10 +6,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.joffload.plugin.common.source.tokens.Declaration;
-import org.joffload.plugin.common.source.tokens.Keywords;
-import org.joffload.plugin.common.source.tokens.Range;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Declaration;
+import org.joffload.cudafrontend.tokens.Keywords;
+import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /** Judges what an expression of one kernel depends on, from its tokens. When in doubt, it says {@code UNKNOWN}. */
 final class Expressions {

@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.joffload.plugin.common.source.tokens.Declaration;
-import org.joffload.plugin.common.source.tokens.Outline.Item;
-import org.joffload.plugin.common.source.tokens.Outline.Signature;
-import org.joffload.plugin.common.source.tokens.Range;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Declaration;
+import org.joffload.cudafrontend.tokens.Outline.Item;
+import org.joffload.cudafrontend.tokens.Outline.Signature;
+import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /** A device function, as statements that can stand in for one call of it. Its variables get names of their own. */
 final class Helper {

@@ -1,8 +1,8 @@
 package org.joffload.plugin.host.lowering;
 
 import java.util.List;
-import org.joffload.plugin.common.source.tokens.Range;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /** Tells the compiler what it cannot see in a kernel's expressions. The functions that it calls are in {@code hints.h}. */
 final class Hints {

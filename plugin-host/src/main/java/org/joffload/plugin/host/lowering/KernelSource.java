@@ -1,6 +1,6 @@
 package org.joffload.plugin.host.lowering;
 
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /** The tokens of a kernel, and the means to judge them. */
 record KernelSource(Tokens tokens, SourceFacts facts, Expressions expressions, Uses uses) {

@@ -1,11 +1,11 @@
 package org.joffload.plugin.host.lowering;
 
 import java.util.List;
-import org.joffload.plugin.common.source.tokens.Outline;
-import org.joffload.plugin.common.source.tokens.Outline.Item;
-import org.joffload.plugin.common.source.tokens.Outline.Signature;
-import org.joffload.plugin.common.source.tokens.Range;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Outline;
+import org.joffload.cudafrontend.tokens.Outline.Item;
+import org.joffload.cudafrontend.tokens.Outline.Signature;
+import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /**
  * A source whose CUDA keywords have been lowered, and the kernels that it defines.

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.joffload.plugin.common.source.tokens.Declaration;
-import org.joffload.plugin.common.source.tokens.Keywords;
-import org.joffload.plugin.common.source.tokens.Range;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Declaration;
+import org.joffload.cudafrontend.tokens.Keywords;
+import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.cudafrontend.tokens.Tokens;
 import org.joffload.plugin.host.lowering.ThreadScope.Kind;
 
 /**

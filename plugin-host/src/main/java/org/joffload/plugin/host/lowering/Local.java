@@ -3,10 +3,10 @@ package org.joffload.plugin.host.lowering;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.joffload.plugin.common.source.tokens.Declaration;
-import org.joffload.plugin.common.source.tokens.Declaration.Variable;
-import org.joffload.plugin.common.source.tokens.Range;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Declaration;
+import org.joffload.cudafrontend.tokens.Declaration.Variable;
+import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.cudafrontend.tokens.Tokens;
 import org.joffload.plugin.host.lowering.ThreadScope.Kind;
 import org.joffload.plugin.host.lowering.ThreadScope.Step;
 

@@ -1,8 +1,8 @@
 package org.joffload.plugin.host.lowering;
 
 import java.util.List;
-import org.joffload.plugin.common.source.tokens.Range;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /** Any loop in the terms of a {@code for}. A part that it lacks is empty; {@code again} is the test of a {@code do}. */
 record LoopParts(Range start, Range condition, Statement body, Range step, Range again) {

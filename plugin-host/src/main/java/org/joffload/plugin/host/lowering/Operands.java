@@ -1,7 +1,7 @@
 package org.joffload.plugin.host.lowering;
 
 import java.util.Set;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /** Finds where an operand starts and ends, from a token within it. */
 final class Operands {

@@ -3,10 +3,10 @@ package org.joffload.plugin.host.lowering;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.joffload.plugin.common.source.tokens.Declaration;
-import org.joffload.plugin.common.source.tokens.Outline.Item;
-import org.joffload.plugin.common.source.tokens.Range;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Declaration;
+import org.joffload.cudafrontend.tokens.Outline.Item;
+import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /** Tells which calls may take an argument by reference. It goes by names, and errs towards "may". */
 final class References {

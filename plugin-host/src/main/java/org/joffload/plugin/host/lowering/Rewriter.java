@@ -6,7 +6,7 @@ import static org.joffload.plugin.host.lowering.Kernels.parametersOf;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import org.joffload.plugin.common.source.tokens.Outline.Item;
+import org.joffload.cudafrontend.tokens.Outline.Item;
 
 /**
  * Rewrites kernels to run whole blocks. With full effort it works on a second reading of the source, so that the kernels

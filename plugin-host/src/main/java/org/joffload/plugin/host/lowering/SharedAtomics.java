@@ -3,7 +3,7 @@ package org.joffload.plugin.host.lowering;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /** Makes atomics on shared memory plain updates. One CPU thread runs the whole block, so nothing else can touch it. */
 final class SharedAtomics {

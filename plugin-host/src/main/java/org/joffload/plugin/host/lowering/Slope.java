@@ -3,9 +3,9 @@ package org.joffload.plugin.host.lowering;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.joffload.plugin.common.source.tokens.Declaration.Variable;
-import org.joffload.plugin.common.source.tokens.Range;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Declaration.Variable;
+import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /** How a value changes from a thread to its neighbour along {@code x}. */
 sealed interface Slope {

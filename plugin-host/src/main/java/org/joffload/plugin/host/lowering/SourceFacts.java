@@ -6,8 +6,8 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.joffload.plugin.common.source.tokens.Outline.Item;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Outline.Item;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /**
  * What the rest of a source means for its kernels.

@@ -6,10 +6,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import org.joffload.plugin.common.source.tokens.Declaration;
-import org.joffload.plugin.common.source.tokens.Declaration.Variable;
-import org.joffload.plugin.common.source.tokens.Range;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Declaration;
+import org.joffload.cudafrontend.tokens.Declaration.Variable;
+import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /**
  * A loop such as {@code for (int i = index; i < n; i += stride)}, in which neighbouring threads take neighbouring

@@ -2,7 +2,7 @@ package org.joffload.plugin.host.lowering;
 
 import java.util.List;
 import java.util.function.BiConsumer;
-import org.joffload.plugin.common.source.tokens.Range;
+import org.joffload.cudafrontend.tokens.Range;
 
 /**
  * Visits the code of some statements with an estimate of what its variables depend on. It is good enough to choose what

@@ -2,9 +2,9 @@ package org.joffload.plugin.host.lowering;
 
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.joffload.plugin.common.source.tokens.Keywords;
-import org.joffload.plugin.common.source.tokens.Range;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Keywords;
+import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /** Judges what code does to a variable, from its tokens. When in doubt, it says "may". */
 final class Uses {

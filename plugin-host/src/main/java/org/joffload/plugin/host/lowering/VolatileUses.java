@@ -5,11 +5,11 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.joffload.plugin.common.source.tokens.Keywords;
-import org.joffload.plugin.common.source.tokens.Outline;
-import org.joffload.plugin.common.source.tokens.Outline.Item;
-import org.joffload.plugin.common.source.tokens.Range;
-import org.joffload.plugin.common.source.tokens.Tokens;
+import org.joffload.cudafrontend.tokens.Keywords;
+import org.joffload.cudafrontend.tokens.Outline;
+import org.joffload.cudafrontend.tokens.Outline.Item;
+import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /** Finds the expressions that name volatile memory which threads may share. It goes by how names are declared. */
 final class VolatileUses {
