@@ -39,6 +39,9 @@ final class Modules {
             lock.unlock();
         }
         device.log().info(Log.Topic.LIFECYCLE, () -> "loaded " + name + " on " + device);
+        if (device.log().shows(Log.Topic.COMPILE)) {
+            module.remarks().forEach(remark -> device.log().info(Log.Topic.COMPILE, () -> name + ": " + remark));
+        }
         return module;
     }
 

@@ -57,6 +57,9 @@ final class HostCompiler implements Compiler<Source> {
             "-fno-gnu-unique",
             // GCC 12 loses the rounding of neighbouring casts from double to float when it packs them into one vector.
             "-fno-tree-slp-vectorize",
+            // Where a signed product of threadIdx.x overflows, a GPU wraps it, and GCC would end the loop over the
+            // threads.
+            "-fno-aggressive-loop-optimizations",
             // The flatten attribute stops at the clones that these make, and a call keeps its loop scalar.
             "-fno-ipa-cp",
             "-fno-ipa-sra",
@@ -188,7 +191,7 @@ final class HostCompiler implements Compiler<Source> {
         }
 
         private List<String> clangOptions(String preprocessed) {
-            List<String> chosen = new ArrayList<>(List.of("-Qunused-arguments"));
+            List<String> chosen = new ArrayList<>(List.of("-Qunused-arguments", "-ferror-limit=0"));
             if (preprocessed.contains("joffload_has_libmvec")) {
                 chosen.add("-fveclib=libmvec");
             }

@@ -8,6 +8,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.joffload.ImageException;
 import org.joffload.plugin.common.Downcalls;
@@ -71,6 +72,13 @@ final class HostModule implements PluginModule {
     public PluginMemory global(GlobalInfo global) {
         MemorySegment pointer = symbols.findOrThrow(global.symbol()).reinterpret(ADDRESS.byteSize());
         return new HostMemory(pointer.get(ADDRESS, 0).reinterpret(global.byteSize()), Optional.empty());
+    }
+
+    @Override
+    public List<String> remarks() {
+        return symbols.find(Lowering.REMARKS).stream()
+                .flatMap(text -> text.reinterpret(Long.MAX_VALUE).getString(0).lines())
+                .toList();
     }
 
     @Override

@@ -31,6 +31,7 @@ final class Prelude {
             "thread_loops.h",
             "lane_groups.h",
             "hints.h",
+            "assumptions.h",
             "context.h",
             "fibres.h",
             "warps.h",

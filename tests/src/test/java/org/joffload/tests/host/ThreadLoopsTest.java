@@ -1,5 +1,6 @@
 package org.joffload.tests.host;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +17,10 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.joffload.Argument;
+import org.joffload.DeviceBuffer;
 import org.joffload.Grid;
 import org.joffload.Kernel;
 import org.joffload.KernelFaultException;
@@ -66,6 +71,35 @@ final class ThreadLoopsTest extends DeviceTest {
     @ValueSource(strings = {"barriers.cu", "loops.cu"})
     void awkwardKernelsAgree(String file) throws IOException {
         assertBothWaysAgree(read(file));
+    }
+
+    @Test
+    void kernelsThatOnlyLookOrdinaryAgree() throws IOException {
+        String source = read("assumptions.cu");
+        assertSameResults(source, device.load(imageOf(source)));
+    }
+
+    @Test
+    void theTypesOfArgumentsMayBringCodeOfTheirOwn() {
+        Program program = device.load(KernelImage.cuda("""
+                struct Lane { __device__ int operator()() const { return threadIdx.x; } };
+                template <class F> __global__ void apply(int* out) { out[blockIdx.x * blockDim.x + threadIdx.x] = F()(); }
+                struct View {
+                    int2* data;
+                    __device__ int2& operator[](int i) { return data[i]; }
+                    __device__ int2 operator[](int i) const { return data[i]; }
+                };
+                __global__ void store(View view) { view[threadIdx.x] = make_int2(1, 2); }"""));
+        int[] lanes = new int[4000];
+
+        program.kernel("apply<Lane>").run(Grid.of(4000).block(4), lanes);
+
+        assertThat(lanes).isEqualTo(IntStream.range(0, 4000).map(i -> i % 4).toArray());
+        try (DeviceBuffer pairs = device.allocate(JAVA_INT, 4)) {
+            Argument view = Argument.byValue(MemorySegment.ofArray(new long[] {pairs.address()}));
+            program.kernel("store").run(Grid.of(2).block(2), view);
+            assertThat(pairs.toArray(JAVA_INT)).containsExactly(1, 2, 1, 2);
+        }
     }
 
     private static String read(String file) throws IOException {
@@ -210,13 +244,20 @@ final class ThreadLoopsTest extends DeviceTest {
                 .isTrue();
     }
 
+    private static KernelImage imageOf(String source) throws IOException {
+        return KernelImage.cuda(source).header("both_ways.h", read("both_ways.h"));
+    }
+
     private void assertBothWaysAgree(String source) throws IOException {
-        KernelImage image = KernelImage.cuda(source).header("both_ways.h", read("both_ways.h"));
-        Program asWritten = device.load(image.define("AS_WRITTEN", 1).options("-O0"));
-        Program rewritten = counted.load(image);
+        Program rewritten = counted.load(imageOf(source));
         assertThat(compiler.builds())
-                .as("builds, of which a second would be without thread loops")
+                .as("builds, of which a second would be with less rewriting")
                 .isEqualTo(1);
+        assertSameResults(source, rewritten);
+    }
+
+    private void assertSameResults(String source, Program rewritten) throws IOException {
+        Program asWritten = device.load(imageOf(source).define("AS_WRITTEN", 1).options("-O0"));
         List<String> kernels =
                 KERNEL_NAME.matcher(source).results().map(name -> name.group(1)).toList();
         assertThat(kernels).hasSizeGreaterThan(10);

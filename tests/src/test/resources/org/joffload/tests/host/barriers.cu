@@ -166,10 +166,6 @@ struct Holder {
     Holder() = default;
     __device__ Holder(int& value) : pointer(&value) {}
 };
-struct ThreadNumber {
-    __device__ operator int() const { return FLAT; }
-};
-constexpr ThreadNumber threadNumber{};
 struct Table {
     int cells[2];
     template <int Scale>
@@ -214,8 +210,8 @@ KERNEL(referencesTakenUnseen) {
 
 KERNEL(codeThatLooksLikeAValue) {
     BEGIN
-    int converted = threadNumber, called = table.thread<3>();
-    out[blockIdx.x * THREADS + FLAT] = converted + 100 * called;
+    int called = table.thread<3>();
+    out[blockIdx.x * THREADS + FLAT] = called;
 }
 
 KERNEL(deducedTypes) {

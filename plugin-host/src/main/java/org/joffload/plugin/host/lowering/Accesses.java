@@ -8,6 +8,10 @@ import org.joffload.cudafrontend.tokens.Tokens;
 
 /** Guesses how code uses memory, and so whether lanes would speed it up. A wrong guess costs only time. */
 record Accesses(KernelSource source, ThreadScope scope) {
+    Accesses {
+        source = source.forGuesses();
+    }
+
     boolean anyIn(Range code) {
         return code.indexes().anyMatch(this::isAccess) || callsSlowly(code);
     }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.joffload.cudafrontend.tokens.Range;
 import org.joffload.cudafrontend.tokens.Tokens;
 
@@ -16,16 +15,12 @@ import org.joffload.cudafrontend.tokens.Tokens;
  * in the usual sum: that is the same when {@code threadIdx.x} runs on into the next blocks.
  */
 final class BlockMerging {
-    private static final List<String> SUMS = Stream.of("blockIdx . x * blockDim . x", "blockDim . x * blockIdx . x")
-            .flatMap(product -> Stream.of(product, "( " + product + " )"))
-            .flatMap(product -> Stream.of(product + " + threadIdx . x", "threadIdx . x + " + product))
-            .toList();
     private static final Set<String> BEFORE_A_SUM = Set.of("=", "(", "[", ",");
     private static final Set<String> AFTER_A_SUM = Set.of(";", ")", "]", ",", "+", "-");
 
     private BlockMerging() {}
 
-    static boolean isWorthwhile(KernelSource source, Range parameters, Range body) {
+    static boolean isWorthwhile(KernelSource source, Range body) {
         List<Statement> statements = Statement.parseAll(source.tokens(), body);
         // One with loops or scattered accesses may have chosen its blocks to fit the cache.
         List<Boolean> streams = new ArrayList<>();
@@ -33,10 +28,10 @@ final class BlockMerging {
                 .visit(statements, new ThreadScope());
         return statements.stream().noneMatch(Statement::hasLoop)
                 && !streams.contains(false)
-                && cannotTell(source, parameters, body);
+                && cannotTell(source, body);
     }
 
-    private static boolean cannotTell(KernelSource source, Range parameters, Range body) {
+    private static boolean cannotTell(KernelSource source, Range body) {
         Tokens tokens = source.tokens();
         Reach places = source.facts().placeInBlock();
         BitSet harmless = new BitSet();
@@ -49,7 +44,7 @@ final class BlockMerging {
             }
         }
         return !source.facts().barriers().isNamedIn(body)
-                && !places.mayBeHiddenFrom(parameters)
+                && !places.mayBeHiddenFrom(source.given())
                 && body.indexes().allMatch(i -> harmless.get(i) || !places.isNamedIn(new Range(i, i + 1)));
     }
 
@@ -58,7 +53,7 @@ final class BlockMerging {
         if (!BEFORE_A_SUM.contains(tokens.at(start - 1))) {
             return start;
         }
-        return SUMS.stream()
+        return SignedIndex.USUAL_SUMS.stream()
                 .map(sum -> List.of(sum.split(" ", -1)))
                 .filter(words -> AFTER_A_SUM.contains(tokens.at(start + words.size()))
                         && words.equals(new Range(start, start + words.size())

@@ -1,6 +1,6 @@
 package org.joffload.plugin.host.lowering;
 
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,33 +10,63 @@ import org.joffload.cudafrontend.tokens.Declaration;
 import org.joffload.cudafrontend.tokens.Keywords;
 import org.joffload.cudafrontend.tokens.Range;
 import org.joffload.cudafrontend.tokens.Tokens;
+import org.joffload.plugin.host.lowering.Assumption.Kind;
+import org.joffload.plugin.host.lowering.Assumption.Use;
 
-/** Judges what an expression of one kernel depends on, from its tokens. When in doubt, it says {@code UNKNOWN}. */
-final class Expressions {
-    private static final Set<String> BUILTINS = Set.of("threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize");
-    private static final Set<String> NEVER_ZERO = Set.of("blockDim", "gridDim", "warpSize");
-    private static final Set<String> PURE_CALLS = Set.of("min", "max", "abs", "sizeof");
-    private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "%", ".", "(");
-    private static final Set<String> IMPURE =
-            Set.of("[", "->", "->*", ".*", ";", "new", "delete", "throw", "template", "operator", "__extension__");
+/**
+ * Judges what an expression of one kernel depends on. When in doubt, it says {@code UNKNOWN}.
+ *
+ * <p>The tokens show that it has no call, subscript or dereference. It then runs none of the user's code and reads no memory
+ * that may change if its operands are numbers or pointers, and constant. That is assumed, for the compiler to check.
+ */
+record Expressions(Tokens tokens, OuterNames outer, Assumptions assumptions) {
+    static final Set<String> PLACES = Set.of("threadIdx", "blockIdx", "blockDim", "gridDim");
 
-    private final Tokens tokens;
-    private final OuterNames outer;
-    private final Set<String> objects = new HashSet<>();
+    private static final Set<String> NEVER_ZERO = Set.of("blockDim", "gridDim");
+    private static final Set<String> DIVISIONS = Set.of("/", "%", "/=", "%=");
+    private static final Set<String> OPERATOR_WORDS =
+            Set.of("and", "or", "not", "xor", "bitand", "bitor", "compl", "not_eq");
+    private static final Set<String> IMPURE = Set.of(
+            "[",
+            "->",
+            "->*",
+            ".*",
+            ";",
+            "new",
+            "delete",
+            "throw",
+            "template",
+            "operator",
+            "__extension__",
+            "and_eq",
+            "or_eq",
+            "xor_eq");
 
-    Expressions(Tokens tokens, OuterNames outer) {
-        this.tokens = tokens;
-        this.outer = outer;
-    }
-
-    /** Returns whether the specifiers can only mean a number. */
+    /** Returns whether the specifiers mean a number. */
     boolean isNumber(Range specifiers) {
-        return outer.isNumber(specifiers);
+        return outer.isNumber(specifiers) && assumptions.assumeAll(namedTypes(specifiers, Kind.NUMBER_TYPE));
     }
 
-    /** Returns whether the specifiers can only mean an integer other than {@code bool}. */
+    /** Returns whether the specifiers mean an integer other than {@code bool}. */
     boolean isInteger(Range specifiers) {
-        return !specifiers.isEmpty() && outer.isInteger(specifiers);
+        return !specifiers.isEmpty()
+                && outer.isInteger(specifiers)
+                && assumptions.assumeAll(namedTypes(specifiers, Kind.INTEGER_TYPE));
+    }
+
+    private List<Use> namedTypes(Range specifiers, Kind kind) {
+        return specifiers
+                .indexes()
+                .filter(i -> tokens.isName(i) && !tokens.is(i + 1, "::"))
+                .mapToObj(name -> {
+                    int first = name;
+                    while (first > specifiers.from()
+                            && Set.of("::", "std", "enum").contains(tokens.at(first - 1))) {
+                        first--;
+                    }
+                    return new Use(kind, new Range(first, name + 1));
+                })
+                .toList();
     }
 
     /** Returns the tokens that are not inside brackets. */
@@ -44,13 +74,6 @@ final class Expressions {
         return IntStream.iterate(code.from(), i -> i < code.to(), tokens::after)
                 .boxed()
                 .toList();
-    }
-
-    /** Notes a parameter or constant. If it may be of a class, only its members can be used without running code. */
-    void noteConstant(Range specifiers, Declaration.Variable variable) {
-        if (variable.pointers().isEmpty() && variable.suffix().isEmpty() && !isNumber(specifiers)) {
-            objects.add(tokens.at(variable.name()));
-        }
     }
 
     /** Judges an expression, given the kernel's variables that are in scope. */
@@ -62,10 +85,13 @@ final class Expressions {
 
     /** Like {@link #varianceOf}, but lets the expression assign. */
     Variance varianceOfOperands(Range expression, Map<String, Variance> locals) {
-        return expression
+        Variance variance = expression
                 .indexes()
                 .mapToObj(i -> varianceAt(i, expression, locals))
                 .reduce(Variance.UNIFORM, Variance::or);
+        return variance != Variance.UNKNOWN && assumptions.assumeAll(operandsOf(expression, locals))
+                ? variance
+                : Variance.UNKNOWN;
     }
 
     Variance varianceOfInitialiser(Declaration.Variable variable, Map<String, Variance> locals) {
@@ -75,60 +101,98 @@ final class Expressions {
         return value.isEmpty() ? Variance.UNKNOWN : varianceOf(value, locals);
     }
 
-    /** Returns whether evaluating it where the source does not could divide by zero. */
+    /** Returns whether evaluating it where the source does not could trap in a division. */
     boolean mayTrap(Range expression, Map<String, Variance> locals) {
-        return expression
-                .indexes()
-                .anyMatch(i -> (tokens.is(i, "/") || tokens.is(i, "%")) && !isSafeDivisor(i + 1, locals));
+        return expression.indexes().anyMatch(i -> DIVISIONS.contains(tokens.at(i)) && !isSafeDivisor(i, locals));
     }
 
-    /** Returns a form of the value in {@code int i = blockIdx.x * n + threadIdx.x} that vectorises more often. */
-    Optional<String> signedIndex(Range type, Range value, Set<String> threadXNames) {
-        if (!tokens.code(type).matches("(const )?int( const)?") || !tokens.mentions(value, "blockIdx")) {
+    private boolean isSafeDivisor(int operator, Map<String, Variance> locals) {
+        int first = operator + 1;
+        Range divisor =
+                new Range(first, tokens.isName(first) ? Operands.endOfName(tokens, first) : tokens.after(first));
+        if (tokens.at(operator).endsWith("=") && !Set.of(";", ")").contains(tokens.at(divisor.to()))) {
+            return false;
+        }
+        if (NEVER_ZERO.contains(tokens.at(first)) || tokens.at(first).matches("[1-9][\\d.]*[fFuUlL]*")) {
+            return true;
+        }
+        boolean looksConstant = (tokens.isNumber(first) || isValueName(first) || tokens.is(first, "("))
+                && !tokens.is(divisor.to(), "(")
+                && divisor.indexes()
+                        .mapToObj(tokens::at)
+                        .noneMatch(word -> locals.containsKey(word)
+                                || PLACES.contains(word)
+                                || outer.isSetByHost(word)
+                                || outer.isNumberType(word));
+        return looksConstant && !isCast(first) && assumptions.assume(Kind.SAFE_DIVISOR, divisor);
+    }
+
+    /** Returns what must hold of the names and casts in an expression. */
+    private List<Use> operandsOf(Range expression, Map<String, Variance> locals) {
+        List<Use> uses = new ArrayList<>();
+        int i = expression.from();
+        while (i < expression.to()) {
+            if ((tokens.is(i, "sizeof") || tokens.is(i, "alignof")) && tokens.is(i + 1, "(")) {
+                i = tokens.after(i + 1);
+            } else if (tokens.is(i, "static_cast")) {
+                int end = tokens.afterAngles(i + 1, expression.to());
+                uses.addAll(castTo(new Range(i + 2, end - 1)));
+                i = end;
+            } else if (isCast(i)) {
+                uses.addAll(castTo(tokens.inside(i)));
+                i = tokens.after(i);
+            } else if (tokens.isName(i) && tokens.is(i + 1, "(")) {
+                uses.addAll(outer.isNumberType(tokens.at(i)) ? castTo(new Range(i, i + 1)) : List.of());
+                i++;
+            } else if (isValueName(i) || tokens.is(i, "::")) {
+                Range name = new Range(i, Operands.endOfName(tokens, i));
+                kindOfValue(name, locals).ifPresent(kind -> uses.add(new Use(kind, name)));
+                i = name.to();
+            } else {
+                i++;
+            }
+        }
+        return uses;
+    }
+
+    private List<Use> castTo(Range type) {
+        boolean isPlain = tokens.is(type.to() - 1, "*")
+                || type.indexes().allMatch(i -> Keywords.PRIMITIVES.contains(tokens.at(i)));
+        return isPlain ? List.of() : List.of(new Use(Kind.PLAIN_TYPE, type));
+    }
+
+    private Optional<Kind> kindOfValue(Range name, Map<String, Variance> locals) {
+        int root = name.from();
+        while (tokens.is(root, "::") || tokens.is(root + 1, "::")) {
+            root++;
+        }
+        if (PLACES.contains(tokens.at(root)) && tokens.is(root + 1, ".")) {
             return Optional.empty();
         }
-        return findTerm(value, threadXNames).map(term -> {
-            String start = tokens.code(new Range(value.from(), term.from())) + " 0u "
-                    + tokens.code(new Range(term.to(), value.to()));
-            return "::joffload::signedIndex(" + start + ", " + tokens.code(value) + ")";
-        });
+        boolean isLocal = root == name.from() && locals.containsKey(tokens.at(root));
+        return Optional.of(isLocal || outer.isSetByHost(tokens.at(root)) ? Kind.PLAIN_VALUE : Kind.CONSTANT);
     }
 
-    /** If the expression is a sum, returns a term that is added to it and has one of the spellings. */
-    private Optional<Range> findTerm(Range sum, Set<String> spellings) {
-        Range term = null;
-        for (int i = sum.from(); i < sum.to(); i = tokens.after(i)) {
-            if (!tokens.isWord(i) && !tokens.isNumber(i) && !ARITHMETIC.contains(tokens.at(i))) {
-                return Optional.empty();
-            }
-            Range operand = new Range(i, tokens.is(i + 1, ".") ? i + 3 : i + 1);
-            boolean isAdded = i == sum.from()
-                    || (tokens.is(i - 1, "+") && !Set.of("*", "/", "%", "-").contains(tokens.at(i - 2)));
-            boolean endsTerm = operand.to() == sum.to() || tokens.is(operand.to(), "+") || tokens.is(operand.to(), "-");
-            if (isAdded && endsTerm && spellings.contains(tokens.code(operand))) {
-                term = operand;
-            }
+    /** In {@code (T) - 1}, a type that is not known is taken for a value, which the compiler then refutes. */
+    private boolean isCast(int opener) {
+        if (!tokens.is(opener, "(") || tokens.inside(opener).isEmpty()) {
+            return false;
         }
-        return Optional.ofNullable(term);
+        int next = tokens.after(opener);
+        return tokens.is(next - 2, "*")
+                || outer.isNumber(tokens.inside(opener))
+                || isValueName(next)
+                || tokens.isNumber(next);
     }
 
-    /** A divisor that is known when compiling is not zero, or the compiler would object. */
-    private boolean isSafeDivisor(int first, Map<String, Variance> locals) {
-        return NEVER_ZERO.contains(tokens.at(first))
-                || (!tokens.is(tokens.after(first), "(")
-                        && (tokens.isNumber(first) || tokens.isName(first) || tokens.is(first, "("))
-                        && new Range(first, tokens.after(first))
-                                .indexes()
-                                .mapToObj(tokens::at)
-                                .noneMatch(word -> locals.containsKey(word)
-                                        || BUILTINS.contains(word)
-                                        || outer.isSetByHost(word)
-                                        || outer.isNumberType(word)));
+    private boolean isValueName(int i) {
+        return tokens.isName(i) && !OPERATOR_WORDS.contains(tokens.at(i));
     }
 
     private Variance varianceAt(int i, Range expression, Map<String, Variance> locals) {
         String text = tokens.at(i);
-        if (IMPURE.contains(text) || (text.equals("{") && i != expression.from())) {
+        boolean isUsersLiteral = !tokens.isWord(i) && text.contains("_");
+        if (IMPURE.contains(text) || isUsersLiteral || (text.equals("{") && i != expression.from())) {
             return Variance.UNKNOWN;
         }
         if (text.equals("*")) {
@@ -150,12 +214,8 @@ final class Expressions {
     private Variance varianceOfName(int i, Map<String, Variance> locals) {
         String name = tokens.at(i);
         Variance local = tokens.is(i - 1, "::") ? null : locals.get(name);
-        boolean isObject = local == null ? outer.isObject(name) : objects.contains(name);
-        if (isObject && !tokens.is(i + 1, ".")) {
-            return Variance.UNKNOWN;
-        }
         if (local != null) {
-            return local;
+            return tokens.is(i + 1, "(") ? Variance.UNKNOWN : local;
         }
         boolean mayBeTemplate = tokens.is(i + 1, "<") && !name.equals("static_cast");
         if (outer.mayChange(name) || mayBeTemplate) {
@@ -167,7 +227,7 @@ final class Expressions {
     /** Tells {@code v.at<int>(i)} from {@code p.n < i}. */
     private boolean mayBeTemplateCall(int member, Range expression) {
         return tokens.is(member + 1, "<")
-                && !BUILTINS.contains(tokens.at(member - 2))
+                && !PLACES.contains(tokens.at(member - 2))
                 && IntStream.range(member, expression.to())
                         .anyMatch(i -> tokens.at(i).endsWith(">") && tokens.is(i + 1, "("));
     }
@@ -175,19 +235,20 @@ final class Expressions {
     private boolean isCall(int parenthesis) {
         int before = parenthesis - 1;
         if (tokens.is(before, ")")) {
-            return !isNumber(tokens.inside(tokens.partner(before)));
+            return !outer.isNumber(tokens.inside(tokens.partner(before)));
         }
-        boolean isPure = PURE_CALLS.contains(tokens.at(before)) || outer.isNumberType(tokens.at(before));
-        return tokens.isName(before) && (!isPure || tokens.isMember(before));
+        boolean isPure = outer.isPureFunction(tokens.at(before)) || outer.isNumberType(tokens.at(before));
+        return isValueName(before) && (!isPure || tokens.isMember(before));
     }
 
     /** Tells {@code (a + 1) * b} from {@code (T) *b}. */
     private boolean endsValue(int i, Map<String, Variance> locals) {
         if (!tokens.is(i, ")")) {
-            return tokens.isName(i) || tokens.isNumber(i);
+            return isValueName(i) || tokens.isNumber(i);
         }
         int opener = tokens.partner(i);
-        return PURE_CALLS.contains(tokens.at(opener - 1))
+        return tokens.is(opener - 1, "sizeof")
+                || outer.isPureFunction(tokens.at(opener - 1))
                 || tokens.inside(opener)
                         .indexes()
                         .anyMatch(j -> tokens.isNumber(j) || tokens.is(j, ".") || locals.containsKey(tokens.at(j)));

@@ -6,8 +6,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.joffload.cudafrontend.tokens.Range;
 import org.joffload.cudafrontend.tokens.Tokens;
-import org.joffload.plugin.host.lowering.ThreadScope.Kind;
-import org.joffload.plugin.host.lowering.ThreadScope.Step;
 
 /**
  * Works out where along a row of threads a guard such as {@code i < n && y > 0} may change its value, so that only one
@@ -64,9 +62,7 @@ record Guards(KernelSource source, ThreadScope scope) {
     /** It is evaluated even where the source would skip it. */
     private boolean mayTrap(Range comparison) {
         return source.expressions().mayTrap(comparison, scope.variables())
-                || scope.neededBy(source.tokens().code(comparison)).stream()
-                        .map(Step::kind)
-                        .anyMatch(Kind.COSTLY_DECLARATION::equals);
+                || !scope.isCheap(source.tokens().code(comparison));
     }
 
     private Optional<String> solveComparison(Range index, String operator, Range limit) {

@@ -22,8 +22,13 @@ final class Helper {
             Set.of("goto", "using", "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__", "thread_local", "volatile");
     private static final String PLAIN_TYPE_WORD = "(float|double|u?int)[234]|\\*|const|void|__restrict(__)?";
 
+    private static final String NOT_PLAIN = "no number, vector or pointer";
+
+    private static final String NESTED_RETURN = "a return is part of a larger statement";
+
     private final KernelSource source;
     private final Tokens tokens;
+    private final int start;
     private final Range body;
     private final List<Statement> statements;
     private final List<Local> parameters;
@@ -38,9 +43,13 @@ final class Helper {
         this.prefix = prefix;
         Signature function = definition.function().orElseThrow();
         body = function.body().orElseThrow();
-        Unsupported.unless(!tokens.mentionsAny(definition.range(), TIED_TO_THE_FUNCTION)
-                && function.parameters().to() + 2 == body.from()
-                && body.indexes().noneMatch(i -> tokens.is(i, "static") && !isBesideShared(i)));
+        start = definition.range().from();
+        Unsupported.unless(!tokens.is(start, "template"), start, "it is a template");
+        Unsupported.ifMentioned(tokens, definition.range(), TIED_TO_THE_FUNCTION, "ties it to its place");
+        Unsupported.unless(function.parameters().to() + 2 == body.from(), start, "something follows its parameters");
+        body.indexes()
+                .filter(i -> tokens.is(i, "static"))
+                .forEach(i -> Unsupported.unless(isBesideShared(i), i, "it has a static variable"));
         statements = Statement.parseAll(tokens, body);
         parameters = Local.parametersOf(source, function.parameters());
         List<String> result =
@@ -48,7 +57,7 @@ final class Helper {
         resultType = result.stream()
                 .filter(word -> !NOT_OF_THE_RESULT.contains(word) || (word.equals("const") && result.contains("*")))
                 .collect(joining(" "));
-        Unsupported.unless(isPlainType(List.of(resultType.split(" ", -1))));
+        Unsupported.unless(isPlainType(List.of(resultType.split(" ", -1))), start, "its result is " + NOT_PLAIN);
         namesDeclaredIn(source, parameters, statements).forEach(name -> newNames.put(name, prefix + name));
     }
 
@@ -66,13 +75,15 @@ final class Helper {
                 default -> new Range(0, 0);
             };
             boolean isCondition = statement instanceof Statement.If || statement instanceof Statement.While;
-            if (Declaration.startsAt(tokens, code) && (!isCondition || tokens.mentions(code, "="))) {
+            if (Declaration.startsAt(tokens, code) && (!isCondition || tokens.mentionsAny(code, Set.of("=", "{")))) {
                 Unsupported.unless(
-                        !isCondition && Declaration.parse(tokens, code).isPresent());
+                        !isCondition && Declaration.parse(tokens, code).isPresent(),
+                        code.from(),
+                        "a declaration has no plain form");
                 Local.declaredBy(source, code).forEach(locals::add);
             }
         }
-        Unsupported.unless(locals.stream().noneMatch(local -> tokens.mentions(local.specifiers(), "{")));
+        locals.forEach(local -> Unsupported.ifMentioned(tokens, local.specifiers(), Set.of("{"), "defines a type"));
         return locals.stream().map(Local::name).collect(toSet());
     }
 
@@ -91,7 +102,7 @@ final class Helper {
     }
 
     String statementsFor(List<Range> arguments) {
-        Unsupported.unless(arguments.size() == parameters.size());
+        Unsupported.unless(arguments.size() == parameters.size(), start, "the call leaves arguments out");
         StringBuilder passing = new StringBuilder();
         for (int i = 0; i < arguments.size(); i++) {
             passing.append(pass(parameters.get(i), arguments.get(i)));
@@ -99,7 +110,7 @@ final class Helper {
         boolean isVoid = resultType.equals("void");
         boolean endsInReturn =
                 !statements.isEmpty() && tokens.is(statements.getLast().range().from(), "return");
-        Unsupported.unless(isVoid || endsInReturn);
+        Unsupported.unless(isVoid || endsInReturn, start, "it does not end with a return");
         if (!isVoid && statements.size() == 1) {
             return passing + resultType + " " + result() + " = " + renamed(new Range(body.from() + 1, body.to()));
         }
@@ -116,17 +127,28 @@ final class Helper {
         Range suffix = parameter.variable().suffix();
         if (parameter.isReference()) {
             // Only a variable of the very type can bind to it, and that variable can stand in its place.
-            Unsupported.unless(tokens.code(pointers).equals("&")
-                    && !tokens.mentions(parameter.specifiers(), "const")
-                    && isPlainType(wordsOf(parameter.specifiers()))
-                    && argument.to() == argument.from() + 1
-                    && namesDeclaredIn(source, List.of(), statements).stream().noneMatch(parameter.name()::equals));
+            Unsupported.unless(
+                    tokens.code(pointers).equals("&")
+                            && !tokens.mentions(parameter.specifiers(), "const")
+                            && isPlainType(wordsOf(parameter.specifiers()))
+                            && argument.to() == argument.from() + 1
+                            && namesDeclaredIn(source, List.of(), statements).stream()
+                                    .noneMatch(parameter.name()::equals)
+                            && !outerNames().contains(tokens.code(argument)),
+                    parameter.variable().name(),
+                    parameter.name() + " is a reference to more than a plain variable");
             newNames.put(parameter.name(), tokens.code(argument));
             return "";
         }
         boolean isArray = tokens.is(suffix.from(), "[") && tokens.after(suffix.from()) == suffix.to();
         Unsupported.unless(
-                isArray || (suffix.isEmpty() && (!pointers.isEmpty() || isPlainType(wordsOf(parameter.specifiers())))));
+                isArray || (suffix.isEmpty() && (!pointers.isEmpty() || isPlainType(wordsOf(parameter.specifiers())))),
+                parameter.variable().name(),
+                parameter.name() + " is " + NOT_PLAIN);
+        // A temporary lives to the end of the call, but not to the end of the statements that stand in for it.
+        boolean mayPointToTemporary = (isArray || !pointers.isEmpty())
+                && argument.indexes().anyMatch(i -> tokens.is(i, "{") || Operands.opensCall(tokens, i));
+        Unsupported.unless(!mayPointToTemporary, argument.from(), parameter.name() + " may point to a temporary");
         return tokens.code(parameter.specifiers()) + " " + tokens.code(pointers).replaceAll("__restrict\\w*", "")
                 + (isArray ? " * " : " ") + prefix + parameter.name() + " = " + tokens.code(argument) + "; ";
     }
@@ -140,14 +162,20 @@ final class Helper {
             return "{ " + setResult(statement) + (isInLoop ? prefix + "1 = 1; " : "") + "break; }";
         }
         String code = statement.rewrite(this::renamed, part -> withoutReturns(part, isInLoop || statement.isLoop()));
-        Unsupported.unless(!List.of(code.split(" ", -1)).contains("return"));
+        Unsupported.unless(
+                !List.of(code.split(" ", -1)).contains("return"),
+                statement.range().from(),
+                NESTED_RETURN);
         return statement.isLoop() ? "{ " + code + " if (" + prefix + "1) break; }" : code;
     }
 
     private String setResult(Statement returning) {
         Range range = returning.range();
         Range value = new Range(range.from() + 1, range.to() - 1);
-        Unsupported.unless(tokens.is(range.from(), "return") && tokens.find(value, ",") == value.to());
+        Unsupported.unless(
+                tokens.is(range.from(), "return") && tokens.find(value, ",") == value.to(),
+                range.from(),
+                NESTED_RETURN);
         return (resultType.equals("void") ? "" : result() + " = ") + renamed(value) + "; ";
     }
 
@@ -159,7 +187,8 @@ final class Helper {
 
     private boolean isPlainType(List<String> words) {
         return words.stream()
-                .allMatch(word -> word.matches(PLAIN_TYPE_WORD)
+                .allMatch(word -> (word.matches(PLAIN_TYPE_WORD)
+                                && !source.facts().names().isOtherType(word))
                         || (source.facts().names().isNumberType(word) && !word.equals("auto")));
     }
 

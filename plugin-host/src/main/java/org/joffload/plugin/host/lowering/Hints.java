@@ -1,6 +1,9 @@
 package org.joffload.plugin.host.lowering;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
+import java.util.Optional;
 import org.joffload.cudafrontend.tokens.Range;
 import org.joffload.cudafrontend.tokens.Tokens;
 
@@ -24,13 +27,23 @@ final class Hints {
 
     private void markConsecutiveIndexes(Range code, ThreadScope scope) {
         code.indexes()
-                .filter(i -> tokens.is(i, "[") && (tokens.isName(i - 1) || tokens.is(i - 1, "]")))
-                .filter(i -> Slope.of(source, tokens.inside(i), scope) instanceof Slope.Unit)
-                .filter(i -> !tokens.mentions(tokens.inside(i), ","))
-                .forEach(i -> {
-                    append(i, " ::joffload::consecutive(");
+                .filter(i -> tokens.is(i, "[") && Slope.of(source, tokens.inside(i), scope) instanceof Slope.Unit)
+                .filter(i -> !tokens.mentions(tokens.inside(i), ",") && !tokens.mentions(code, "new"))
+                .forEach(i -> arrayBefore(i).ifPresent(array -> {
+                    append(i, " ::joffload::consecutive<joffload_number, decltype( " + array + " )>(");
                     append(tokens.partner(i) - 1, " )");
-                });
+                }));
+    }
+
+    /** Returns the code that a subscript applies to, if it is a name with members and other subscripts. */
+    private Optional<String> arrayBefore(int bracket) {
+        int name = bracket - 1;
+        while (tokens.is(name, "]")) {
+            name = tokens.partner(name) - 1;
+        }
+        Range array = new Range(Operands.startOf(tokens, name), bracket);
+        boolean isWhole = tokens.isName(name) && !tokens.isMember(array.from()) && !tokens.mentions(array, "{");
+        return isWhole ? Optional.of(array.indexes().mapToObj(tokens::at).collect(joining(" "))) : Optional.empty();
     }
 
     /** As in a row of a sparse matrix: it is short, and its elements must be fetched one by one anyway. */

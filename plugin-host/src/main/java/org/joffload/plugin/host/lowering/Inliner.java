@@ -1,11 +1,15 @@
 package org.joffload.plugin.host.lowering;
 
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.joffload.cudafrontend.tokens.Outline;
 import org.joffload.cudafrontend.tokens.Outline.Item;
 import org.joffload.cudafrontend.tokens.Outline.Signature;
@@ -20,90 +24,109 @@ final class Inliner {
     private static final int DEEPEST_CALL = 3;
     private static final int MOST_TOKENS_FOR_A_KERNEL = 2000;
     private static final Set<String> WORTH_SEEING = Set.of("for", "while", "__syncthreads", "threadIdx");
-    // Around a call, these could skip it, or put something before it.
-    private static final Set<String> ORDERING = Set.of(
-            "&&",
-            "||",
-            "and",
-            "or",
-            "?",
-            ",",
-            "{",
-            "++",
-            "--",
-            "sizeof",
-            "decltype",
-            "static",
-            "constexpr",
-            "noexcept");
+
+    /**
+     * What came of the calls of one kernel.
+     *
+     * @param inlined the functions that were copied in. The compiler must confirm that the library has none of those names
+     * @param kept the other functions
+     */
+    record Calls(Set<String> inlined, Map<String, Kept> kept) {}
+
+    /** Why a function was not inlined, and where that shows. */
+    record Kept(String reason, String place) {}
+
+    /**
+     * A source with calls inlined.
+     *
+     * @param calls by the number of the kernel among the source's
+     */
+    record Result(String text, Map<Integer, Calls> calls) {
+        Calls callsOf(int kernel) {
+            return calls.computeIfAbsent(kernel, _ -> new Calls(new TreeSet<>(), new TreeMap<>()));
+        }
+    }
 
     private final Tokens tokens;
     private final List<Item> items;
     private final KernelSource source;
     private final Reach worthSeeing;
     private final int depth;
-    private int tokensLeft;
+    private final Item kernel;
+    private final Calls calls;
+    private final Set<String> hidden = new HashSet<>();
+    private int tokensLeft = MOST_TOKENS_FOR_A_KERNEL;
     private boolean hasInlined;
 
-    private Inliner(Tokens tokens, List<Item> items, Reach worthSeeing, int depth) {
-        this.tokens = tokens;
+    private Inliner(KernelSource source, List<Item> items, Reach worthSeeing, int depth, Item kernel, Calls calls) {
+        this.source = source;
+        this.tokens = source.tokens();
         this.items = items;
         this.worthSeeing = worthSeeing;
         this.depth = depth;
-        source = KernelSource.of(tokens, SourceFacts.of(tokens, items, new BitSet()));
+        this.kernel = kernel;
+        this.calls = calls;
     }
 
     /** Takes a source, and the offset at which the user's part of it starts. */
-    static String inline(String text, int start) {
-        String inlined = text;
+    static Result inline(String text, int start) {
+        Result result = new Result(text, new HashMap<>());
         for (int depth = 0; depth < DEEPEST_CALL; depth++) {
-            Tokens tokens = new Tokens(inlined, start);
-            List<Item> items = Outline.of(tokens);
-            Reach worthSeeing = new Reach(tokens, items, WORTH_SEEING, new BitSet());
-            List<Item> callers = items.stream()
-                    .filter(item -> Kernels.isDefinition(tokens, item))
-                    .filter(kernel ->
-                            Kernels.bodyOf(kernel).indexes().anyMatch(i -> mayBeWorthwhileCall(tokens, i, worthSeeing)))
-                    .toList();
-            if (callers.isEmpty()) {
+            Tokens tokens = new Tokens(result.text(), start);
+            if (!inlineOneLevel(tokens, depth, result)) {
                 break;
             }
-            Inliner inliner = new Inliner(tokens, items, worthSeeing, depth);
-            callers.forEach(inliner::inlineInto);
-            if (!inliner.hasInlined) {
-                break;
-            }
-            inlined = tokens.rewrite(Map.of());
+            result = new Result(tokens.rewrite(Map.of()), result.calls());
         }
-        return inlined;
+        return result;
     }
 
-    private void inlineInto(Item kernel) {
+    private static boolean inlineOneLevel(Tokens tokens, int depth, Result result) {
+        List<Item> items = Outline.of(tokens);
+        Reach worthSeeing = new Reach(tokens, items, WORTH_SEEING, new BitSet());
+        List<Item> kernels = items.stream()
+                .filter(item -> Kernels.isDefinition(tokens, item))
+                .toList();
+        List<Item> callers = kernels.stream()
+                .filter(kernel ->
+                        Kernels.bodyOf(kernel).indexes().anyMatch(i -> mayBeWorthwhileCall(tokens, i, worthSeeing)))
+                .toList();
+        if (callers.isEmpty()) {
+            return false;
+        }
+        KernelSource source = KernelSource.of(tokens, SourceFacts.of(tokens, items, new BitSet()), Set.of(), Set.of());
+        boolean hasInlined = false;
+        for (Item kernel : callers) {
+            Calls calls = result.callsOf(kernels.indexOf(kernel));
+            hasInlined |= new Inliner(source, items, worthSeeing, depth, kernel, calls).inlineCalls();
+        }
+        return hasInlined;
+    }
+
+    private boolean inlineCalls() {
         Range body = Kernels.bodyOf(kernel);
-        tokensLeft = MOST_TOKENS_FOR_A_KERNEL;
+        calls.kept().clear();
         try {
-            Unsupported.unless(!tokens.mentions(body, "using"));
+            Unsupported.ifMentioned(tokens, body, Set.of("using"), "may change what its names mean");
             List<Statement> statements = Statement.parseAll(tokens, body);
-            Set<String> hidden = new HashSet<>(Helper.namesDeclaredIn(
+            hidden.addAll(Helper.namesDeclaredIn(
                     source, Local.parametersOf(source, Kernels.parametersOf(kernel)), statements));
-            // The template's parameters.
-            Kernels.headOf(kernel)
+            Kernels.templateHeadOf(tokens, kernel)
                     .indexes()
                     .filter(i -> Set.of(",", ">", "=").contains(tokens.at(i + 1)))
                     .forEach(i -> hidden.add(tokens.at(i)));
-            statements.forEach(statement -> visit(statement, true, kernel, hidden));
+            statements.forEach(statement -> visit(statement, true));
         } catch (Unsupported e) {
-            // The kernel keeps its calls.
+            worthwhileCallsIn(body).forEach(name -> keep(name, e));
         }
+        return hasInlined;
     }
 
-    private void visit(Statement statement, boolean isInBlock, Item kernel, Set<String> hidden) {
+    private void visit(Statement statement, boolean isInBlock) {
         if (statement instanceof Statement.Simple) {
             Range range = statement.range();
-            range.indexes()
-                    .filter(i -> isCallThatCanGoFirst(i, range) && !hidden.contains(tokens.at(i)))
-                    .mapToObj(i -> soleDefinition(tokens.at(i), kernel)
-                            .flatMap(helper -> withCallInlined(range, i, helper, kernel, hidden)))
+            worthwhileCallsIn(range)
+                    .mapToObj(name -> withCallInlined(range, name))
                     .flatMap(Optional::stream)
                     .findFirst()
                     .ifPresent(code -> {
@@ -112,7 +135,16 @@ final class Inliner {
                         hasInlined = true;
                     });
         }
-        statement.parts().forEach(part -> visit(part, statement instanceof Statement.Block, kernel, hidden));
+        statement.parts().forEach(part -> visit(part, statement instanceof Statement.Block));
+    }
+
+    private void keep(int name, Unsupported cause) {
+        calls.kept().put(tokens.at(name), new Kept(cause.reason(), tokens.placeOf(cause.token())));
+    }
+
+    private IntStream worthwhileCallsIn(Range code) {
+        return code.indexes()
+                .filter(i -> mayBeWorthwhileCall(tokens, i, worthSeeing) && !hidden.contains(tokens.at(i)));
     }
 
     private static boolean mayBeWorthwhileCall(Tokens tokens, int name, Reach worthSeeing) {
@@ -122,44 +154,72 @@ final class Inliner {
                 && worthSeeing.isNamedIn(new Range(name, name + 1));
     }
 
-    private boolean isCallThatCanGoFirst(int name, Range statement) {
-        return mayBeWorthwhileCall(tokens, name, worthSeeing)
-                && (!tokens.isWord(name - 1) || name == statement.from())
-                && !tokens.mentionsAny(new Range(statement.from(), name), ORDERING)
-                && !tokens.mentionsAny(new Range(tokens.after(name + 1), statement.to()), ORDERING);
-    }
-
     /** There must be no overload, here or in another namespace. */
-    private Optional<Item> soleDefinition(String name, Item kernel) {
-        List<Item> namesakes =
-                items.stream().filter(item -> nameOf(item).equals(name)).toList();
-        return Optional.of(namesakes)
-                .filter(all -> all.size() == 1)
-                .map(List::getFirst)
-                .filter(item -> item.function().flatMap(Signature::body).isPresent()
-                        && !tokens.inSystemHeader(item.range().to() - 1)
-                        && item.namespace().equals(kernel.namespace())
-                        && item.range().to() <= kernel.range().from());
+    private Item soleDefinition(int name) {
+        List<Item> namesakes = items.stream()
+                .filter(item -> nameOf(item).equals(tokens.at(name)))
+                .toList();
+        Unsupported.unless(namesakes.size() == 1, name, "it is no function that is declared once");
+        Item definition = namesakes.getFirst();
+        Unsupported.unless(
+                definition.function().flatMap(Signature::body).isPresent()
+                        && !tokens.inSystemHeader(definition.range().to() - 1)
+                        && definition.namespace().equals(kernel.namespace())
+                        && definition.range().to() <= kernel.range().from(),
+                name,
+                "it is not defined before the kernel, in its namespace");
+        return definition;
     }
 
-    private Optional<String> withCallInlined(
-            Range statement, int name, Item definition, Item kernel, Set<String> hidden) {
+    private Optional<String> withCallInlined(Range statement, int name) {
         try {
+            Item definition = soleDefinition(name);
             Helper helper = new Helper(source, definition, "joffload_" + depth + "_" + name + "_");
-            Set<String> outerNames = helper.outerNames();
             int size = definition.range().to() - definition.range().from();
-            Unsupported.unless(size <= tokensLeft
-                    && hidden.stream().noneMatch(outerNames::contains)
-                    && itemsBetween(definition, kernel).stream().noneMatch(item -> outerNames.contains(nameOf(item)))
-                    && !(tokens.mentions(definition.range(), "__shared__") && hasOtherCalls(name, definition, kernel)));
+            Unsupported.unless(
+                    new EvaluationOrder(tokens, statement)
+                            .canGoFirst(
+                                    name,
+                                    word -> hidden.contains(word)
+                                            || source.facts().names().isDeclared(word)),
+                    name,
+                    "other parts of its statement may come before it");
+            Unsupported.unless(size <= tokensLeft, name, "the kernel would grow too large");
+            Unsupported.unless(keepsItsMeaning(helper, definition), name, "its names may mean something else here");
+            Unsupported.unless(
+                    !(tokens.mentions(definition.range(), "__shared__") && hasOtherCalls(name, definition)),
+                    name,
+                    "its calls share its shared memory");
             Range arguments = tokens.inside(name + 1);
             String code = helper.statementsFor(arguments.isEmpty() ? List.of() : tokens.split(arguments, ","));
             tokensLeft -= size;
+            calls.inlined().add(tokens.at(name));
             return Optional.of(code + " " + tokens.code(new Range(statement.from(), name)) + " " + helper.result() + " "
                     + tokens.code(new Range(arguments.to() + 1, statement.to())));
         } catch (Unsupported e) {
+            keep(name, e);
             return Optional.empty();
         }
+    }
+
+    /** The kernel, or a declaration between the two, may hide or overload what the function uses. */
+    private boolean keepsItsMeaning(Helper helper, Item definition) {
+        Set<String> outerNames = helper.outerNames();
+        return hidden.stream().noneMatch(outerNames::contains)
+                && itemsBetween(definition, kernel).stream().noneMatch(item -> mayDeclareAny(item, outerNames));
+    }
+
+    private boolean mayDeclareAny(Item item, Set<String> names) {
+        if (item.function().isPresent()) {
+            return names.contains(nameOf(item)) || tokens.mentions(Kernels.headOf(item), "operator");
+        }
+        boolean mayHide = !item.namespace().isEmpty()
+                && source.expressions().outermost(item.range()).stream()
+                        .anyMatch(i -> names.contains(tokens.at(i))
+                                && Set.of("=", ";", "[", "{", ",").contains(tokens.at(i + 1)));
+        return mayHide
+                || (tokens.is(item.range().from(), "using")
+                        && !tokens.is(item.range().from() + 2, "="));
     }
 
     private List<Item> itemsBetween(Item first, Item last) {
@@ -167,7 +227,7 @@ final class Inliner {
     }
 
     /** All of a kernel's calls must share the function's shared memory. */
-    private boolean hasOtherCalls(int call, Item definition, Item kernel) {
+    private boolean hasOtherCalls(int call, Item definition) {
         return items.stream()
                 .filter(item -> item.equals(kernel) || !(item.equals(definition) || Kernels.isDefinition(tokens, item)))
                 .flatMapToInt(item -> source.uses().of(tokens.at(call), item.range()))

@@ -34,6 +34,16 @@ record Kernels(Tokens tokens, List<Item> items, SourceFacts facts, List<Item> de
         return new Range(function.range().from(), parametersOf(function).from());
     }
 
+    /** It is empty for a function that is no template. */
+    static Range templateHeadOf(Tokens tokens, Item function) {
+        int first = function.range().from();
+        return new Range(
+                first,
+                tokens.is(first, "template")
+                        ? tokens.afterAngles(first + 1, function.range().to())
+                        : first);
+    }
+
     static Range parametersOf(Item function) {
         return function.function().orElseThrow().parameters();
     }

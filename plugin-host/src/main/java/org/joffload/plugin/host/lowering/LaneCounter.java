@@ -64,35 +64,70 @@ record LaneCounter(String name, Optional<Range> type, Range first, Range step, b
         return (isPrefix || tokens.is(step.from(), name))
                 && (isUniform ? Keywords.ASSIGNMENTS : ADDING).contains(operator)
                 && tokens.split(step, ",").size() == 1
-                && source.expressions().varianceOf(amount, inLoop.variables()) == Variance.UNIFORM;
+                && source.expressions().varianceOf(amount, inLoop.variables()) == Variance.UNIFORM
+                // A fraction would be rounded away in each lane's counter, and not in the shared one.
+                && (isUniform
+                        || amount.isEmpty()
+                        || source.assumptions().assume(Assumption.Kind.INTEGER_VALUE, amount));
     }
 
-    /** Returns the group's {@code for}, up to the start of a round, and makes the counter known in the round's scope. */
-    String open(KernelSource source, LaneCode round) {
-        Tokens tokens = source.tokens();
-        ThreadScope scope = round.scope();
-        String shared = "joffload_count_" + name;
-        String spelled =
-                type.map(tokens::code).orElse("::joffload::ValueOf<decltype(" + LaneCode.valuesOf(name) + ")>");
+    /** Before the loop, finds how far the lanes' counters can go without wrapping. */
+    void measureRoom(Tokens tokens, LaneCode code) {
+        code.addGroupCode("::joffload::Room<" + spelledType(tokens) + "> " + room() + ";");
+        code.addLaneCode(room() + ".add( " + tokens.code(first) + " );", Optional.empty(), false, false);
+    }
+
+    /** Returns a condition for the group: that it cannot share the counter in this round. */
+    String mayWrap() {
+        return "!" + room() + ".holds(" + shared() + ")";
+    }
+
+    /** Returns the start of a loop with which a lane goes on from this round. */
+    String resumed(Tokens tokens) {
+        return type.map(tokens::code).orElse("") + " " + name + " = ::joffload::wrappingSum<" + spelledType(tokens)
+                + ">( " + tokens.code(first) + " , " + shared() + ")";
+    }
+
+    /** Returns the group's {@code for}, up to its opening brace. */
+    String header(Tokens tokens) {
         String advance = step.indexes()
-                .mapToObj(i -> tokens.is(i, name) && !tokens.isMember(i) ? shared : tokens.code(new Range(i, i + 1)))
+                .mapToObj(i -> tokens.is(i, name) && !tokens.isMember(i) ? shared() : tokens.code(new Range(i, i + 1)))
                 .collect(joining(" "));
-        String header = "for (" + spelled + " " + shared + " = " + (isUniform ? tokens.code(first) : "0") + ";; "
-                + advance + ") { ";
-        scope.steps().removeIf(each -> each.name().equals(name));
+        String start = isUniform
+                ? spelledType(tokens) + " " + shared() + " = " + tokens.code(first)
+                : "::std::make_unsigned_t<" + spelledType(tokens) + "> " + shared() + " = 0";
+        return "for (" + start + ";; " + advance + ") { ";
+    }
+
+    /** Makes the counter known in a round's scope, and returns the group's code for that. */
+    String declareIn(KernelSource source, ThreadScope round) {
+        Tokens tokens = source.tokens();
+        round.steps().removeIf(each -> each.name().equals(name));
         if (isUniform) {
-            scope.variables().put(name, Variance.UNIFORM);
-            return header + "const auto " + name + " = " + shared + ";";
+            round.variables().put(name, Variance.UNIFORM);
+            return "const auto " + name + " = " + shared() + ";";
         }
-        String start = type.flatMap(
-                        specifiers -> source.expressions().signedIndex(specifiers, first, scope.threadXNames()))
+        String start = type.map(specifiers -> SignedIndex.startOf(source, specifiers, first, round))
                 .orElse(tokens.code(first));
-        scope.addDeclaration(
+        round.addDeclaration(
                 name,
-                "const auto " + name + " = ::joffload::offsetIndex<" + spelled + ">( " + start + ", " + shared + ");");
-        scope.variables().put(name, Variance.BY_THREAD);
-        scope.slopes().put(name, new Slope.Unit(List.of()));
-        return header;
+                "const auto " + name + " = ::joffload::offsetIndex<" + spelledType(tokens) + ">( " + start + ", "
+                        + shared() + ");");
+        round.variables().put(name, Variance.BY_THREAD);
+        round.slopes().put(name, new Slope.Unit(List.of()));
+        return "";
+    }
+
+    private String spelledType(Tokens tokens) {
+        return type.map(tokens::code).orElse("::joffload::ValueOf<decltype(" + LaneCode.valuesOf(name) + ")>");
+    }
+
+    private String shared() {
+        return "joffload_count_" + name;
+    }
+
+    private String room() {
+        return "joffload_room_" + first.from();
     }
 
     /** A counter that was declared before its loop may be read after it. */

@@ -23,6 +23,8 @@ final class LaneStatements {
     private static final List<String> JUMPS = List.of("break", "continue", "return");
     private static final Set<String> NOT_FOR_A_LANE = Set.of("typedef", "extern", "thread_local", "{");
 
+    private static final Set<String> RETURN = Set.of("return");
+
     private final KernelSource source;
     private final Tokens tokens;
     private final LaneCode code;
@@ -76,7 +78,7 @@ final class LaneStatements {
                 case Piece.Declared declared -> declare(declared.local());
                 case Piece.Kept kept -> {
                     code.makeWayFor(kept.name());
-                    Unsupported.unless(!tokens.mentions(kept.range(), "return"));
+                    Unsupported.ifMentioned(tokens, kept.range(), RETURN, "is inside a declaration");
                     addLaneCode(kept.code(), kept.range(), false);
                     scope.addDeclaration(kept.name(), kept.lookUp());
                     scope.variables().put(kept.name(), Variance.UNKNOWN);
@@ -108,7 +110,8 @@ final class LaneStatements {
         if (statement instanceof Statement.Simple simple && Declaration.startsAt(tokens, simple.range())) {
             declareAll(simple.withoutSemicolon());
         } else if (!isTheGroups(statement)) {
-            Unsupported.unless(!tokens.is(statement.range().from(), "using"));
+            int first = statement.range().from();
+            Unsupported.unless(!tokens.is(first, "using"), first, "a using declaration comes before a loop");
             addTogether(List.of(Piece.of(tokens, statement)));
         } else if (masks.isInLoop()) {
             code.addGroupCode(finish(forTheGroup(statement)));
@@ -124,6 +127,7 @@ final class LaneStatements {
         try {
             return Optional.of(forTheGroup(statement)).filter(inner -> inner.hasGroupLoop);
         } catch (Unsupported e) {
+            source.noteScalar(e);
             return Optional.empty();
         }
     }
@@ -140,7 +144,7 @@ final class LaneStatements {
 
     private void addBranch(Statement.If branch) {
         String condition = tokens.code(branch.condition());
-        Unsupported.unless(isExpression(branch.condition()));
+        requireExpression(branch.condition());
         if (isUniform(branch.condition())) {
             code.addGroupCode("if (" + masks.anyLane() + ") { if (" + condition + ") " + block(branch.then(), masks)
                     + branch.otherwise()
@@ -168,7 +172,7 @@ final class LaneStatements {
     }
 
     private void addLoop(LoopParts loop) {
-        Unsupported.unless(isExpression(loop.condition()));
+        requireExpression(loop.condition());
         Optional<LaneCounter> counter = LaneCounter.of(source, loop, scope);
         if (counter.isEmpty() && Declaration.startsAt(tokens, loop.start())) {
             declareAll(loop.start());
@@ -181,10 +185,29 @@ final class LaneStatements {
         code.addLaneCode(looping + " = " + masks.value() + " ;", Optional.empty(), false, true);
 
         LaneStatements round = nested(masks.enteringLoop());
-        String header = counter.map(shared -> shared.open(source, round.code)).orElse("for (;;) {");
+        String header = counter.map(shared -> shared.header(tokens)
+                        + leaveIfItWraps(shared, loop, looping)
+                        + shared.declareIn(source, round.scope))
+                .orElse("for (;;) {");
         round.addRound(loop, counter, looping);
         code.addGroupCode("if (" + mayEnter + ") " + header + finish(round) + " }");
         hasGroupLoop |= !runsOnce(loop);
+    }
+
+    /** Returns code for the start of a round, by which each lane finishes the loop on its own if a counter may wrap. */
+    private String leaveIfItWraps(LaneCounter counter, LoopParts loop, String looping) {
+        if (counter.isUniform()) {
+            return "";
+        }
+        counter.measureRoom(tokens, code);
+        LaneStatements alone = nested(masks.with(looping));
+        String end = "joffload_end_" + loop.start().from();
+        String rest = "::joffload::keepScalar(); for ( " + counter.resumed(tokens) + " ; "
+                + tokens.code(loop.condition()) + " ; " + tokens.code(loop.step()) + " ) "
+                + alone.withJumpsTo(end, loop.body(), List.of("return"));
+        alone.code.addLaneCode(rest, alone.masks.current(), false, true);
+        alone.code.addLabel(end);
+        return "if (" + counter.mayWrap() + ") { " + finish(alone) + " break; } ";
     }
 
     /** As in a macro's {@code do { } while (0)}. */
@@ -244,13 +267,18 @@ final class LaneStatements {
         return source.expressions().varianceOf(expression, scope.variables()) == Variance.UNIFORM;
     }
 
-    private boolean isExpression(Range condition) {
-        return !tokens.mentions(condition, ";")
-                && (tokens.find(condition, "=") == condition.to() || !Declaration.startsAt(tokens, condition));
+    private void requireExpression(Range condition) {
+        boolean hasInitialiser = tokens.hasOutsideBrackets(condition, "=") || tokens.hasOutsideBrackets(condition, "{");
+        Unsupported.unless(
+                !tokens.mentions(condition, ";") && !(hasInitialiser && Declaration.startsAt(tokens, condition)),
+                condition.from(),
+                "a condition in or around a loop declares a variable");
     }
 
     private void declareAll(Range range) {
-        Declaration declaration = Declaration.parse(tokens, range).orElseThrow(Unsupported::new);
+        Declaration declaration = Declaration.parse(tokens, range)
+                .orElseThrow(
+                        () -> new Unsupported(range.from(), "a declaration in or before a loop has no plain form"));
         declaration.variables().forEach(variable -> declare(new Local(source, declaration.specifiers(), variable)));
     }
 
@@ -258,17 +286,22 @@ final class LaneStatements {
         String name = local.name();
         Range initialiser = local.variable().initialiser();
         Range head = new Range(local.specifiers().from(), initialiser.from());
-        Unsupported.unless(!scope.isTaken(name)
-                && !local.isReference()
-                && !tokens.mentionsAny(local.specifiers(), NOT_FOR_A_LANE)
-                && !tokens.mentionsAny(head, Keywords.ATTRIBUTES)
-                && !tokens.is(initialiser.from() + 1, "[")
-                && !tokens.mentions(initialiser, "return")
-                && source.uses().of(name, initialiser).findAny().isEmpty());
+        int at = local.variable().name();
+        String subject = name + ", in or before a loop, ";
+        Unsupported.unless(!scope.isTaken(name), at, subject + "hides another name");
+        Unsupported.unless(!local.isReference(), at, subject + "is a reference");
+        Unsupported.unless(
+                !tokens.mentionsAny(local.specifiers(), NOT_FOR_A_LANE)
+                        && !tokens.mentionsAny(head, Keywords.ATTRIBUTES)
+                        && !tokens.is(initialiser.from() + 1, "[")
+                        && !tokens.mentions(initialiser, "return")
+                        && source.uses().of(name, initialiser).findAny().isEmpty(),
+                at,
+                subject + "is no plain variable");
         code.makeWayFor(name);
         Variance variance = local.variance(scope);
         if (variance == Variance.UNIFORM && !local.mayTrap(scope)) {
-            code.addDeclaration(local.asConstant(scope));
+            code.addDeclaration(local.asConstant());
         } else if (variance == Variance.BY_THREAD && local.recomputed(scope).kind() == ThreadScope.Kind.DECLARATION) {
             scope.add(local.recomputed(scope));
         } else {
@@ -314,7 +347,9 @@ final class LaneStatements {
     private void requireGain(Range origin, ThreadScope known) {
         boolean idlingCounts = masks.someAreIdle() && !isInSearch;
         Unsupported.unless(
-                !masks.isInLoop() || new Accesses(source, known).suitLanes(origin, counterName, idlingCounts));
+                !masks.isInLoop() || new Accesses(source, known).suitLanes(origin, counterName, idlingCounts),
+                origin.from(),
+                "a loop walks along the thread's own row or array, stores to scattered places, or ends at different times and reads arrays");
     }
 
     private boolean jumps(Statement statement) {
@@ -331,7 +366,10 @@ final class LaneStatements {
             return tokens.code(range);
         }
         if (statement.parts().isEmpty()) {
-            Unsupported.unless(tokens.code(range).equals(jump.get() + " ;"));
+            Unsupported.unless(
+                    tokens.code(range).equals(jump.get() + " ;"),
+                    range.from(),
+                    "a " + jump.get() + " near a loop is part of a larger statement");
             return "{ " + masks.leaveBy(jump.get()) + "goto " + label + "; }";
         }
         List<String> leaving = statement.isLoop() ? List.of("return") : keywords;

@@ -1,6 +1,7 @@
 package org.joffload.plugin.host.lowering;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.joffload.cudafrontend.tokens.Declaration;
@@ -26,7 +27,9 @@ record Local(KernelSource source, Range specifiers, Variable variable) {
             return List.of();
         }
         return tokens.splitParameters(parameters).stream()
-                .map(parameter -> Declaration.parse(tokens, parameter).orElseThrow(Unsupported::new))
+                .map(parameter -> Declaration.parse(tokens, parameter)
+                        .orElseThrow(
+                                () -> new Unsupported(parameter.from(), "a parameter has no name, or no plain form")))
                 .map(declared -> new Local(
                         source, declared.specifiers(), declared.variables().getFirst()))
                 .toList();
@@ -59,7 +62,9 @@ record Local(KernelSource source, Range specifiers, Variable variable) {
 
     /** Returns whether a copy could stand in for it: it is a number, pointer or vector, and nothing points to it. */
     boolean isPlainValue() {
-        boolean isVector = isValue() && tokens().code(specifiers).matches("(const )?(float|double|u?int)[234]");
+        boolean isVector = isValue()
+                && tokens().code(specifiers).matches("(const )?(float|double|u?int)[234]")
+                && !source.facts().names().isOtherType(tokens().at(specifiers.to() - 1));
         return (isScalar() || isVector) && !source.uses().mayHaveAddress(name(), rest());
     }
 
@@ -93,22 +98,34 @@ record Local(KernelSource source, Range specifiers, Variable variable) {
 
     /** Returns the step that computes it again, for a variable that never changes. */
     Step recomputed(ThreadScope scope) {
-        boolean isReal = !isPointer() && isScalar() && !source.expressions().isInteger(specifiers);
-        return new Step(
-                isReal || mayTrap(scope) ? Kind.COSTLY_DECLARATION : Kind.DECLARATION, name(), asConstant(scope));
+        return recomputed(scope, signedIndex(scope).filter(index -> !index.mayWrap()));
     }
 
-    String asConstant(ThreadScope scope) {
+    Step recomputed(ThreadScope scope, Optional<SignedIndex> index) {
+        boolean isReal = !isPointer() && isScalar() && !source.expressions().isInteger(specifiers);
+        return new Step(
+                isReal || mayTrap(scope) ? Kind.COSTLY_DECLARATION : Kind.DECLARATION,
+                name(),
+                index.map(signed -> "const int " + name() + " = " + signed.code() + "; ")
+                        .orElseGet(this::asConstant));
+    }
+
+    Optional<SignedIndex> signedIndex(ThreadScope scope) {
+        return !isPointer() && tokens().is(variable.initialiser().from(), "=")
+                ? SignedIndex.of(source, specifiers, value(), scope)
+                : Optional.empty();
+    }
+
+    /** Returns what follows its equals sign. */
+    Range value() {
+        return new Range(
+                variable.initialiser().from() + 1, variable.initialiser().to());
+    }
+
+    String asConstant() {
         Range qualifiers = isPointer() ? new Range(lastStar(), variable.name()) : specifiers;
         String constant = (tokens().mentions(qualifiers, "const") ? "" : "const ") + name();
-        Range value = new Range(
-                variable.initialiser().from() + 1, variable.initialiser().to());
-        String declaration = source.expressions()
-                .signedIndex(specifiers, value, scope.threadXNames())
-                .filter(_ -> !isPointer() && tokens().is(value.from() - 1, "="))
-                .map(index -> "const int " + name() + " = " + index + "; ")
-                .orElseGet(() -> declaredAs(constant));
-        return declaration + "static_assert(::std::is_scalar<decltype(" + name() + ")>::value); ";
+        return declaredAs(constant) + "static_assert(::std::is_scalar<decltype(" + name() + ")>::value); ";
     }
 
     String declared() {

@@ -12,7 +12,7 @@ record LoopParts(Range start, Range condition, Statement body, Range step, Range
         return switch (loop) {
             case Statement.For counted -> {
                 List<Range> header = tokens.split(counted.header(), ";");
-                Unsupported.unless(header.size() == 3);
+                Unsupported.unless(header.size() == 3, loop.range().from(), "a loop goes over a range");
                 yield new LoopParts(header.get(0), header.get(1), counted.body(), header.get(2), NONE);
             }
             case Statement.While tested -> new LoopParts(NONE, tested.condition(), tested.body(), NONE, NONE);

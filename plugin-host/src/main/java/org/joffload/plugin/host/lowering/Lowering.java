@@ -4,20 +4,23 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 import static org.joffload.plugin.host.lowering.Kernels.bodyOf;
 import static org.joffload.plugin.host.lowering.Kernels.headOf;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.joffload.cudafrontend.DeviceCode;
 import org.joffload.cudafrontend.tokens.Outline.Item;
 import org.joffload.cudafrontend.tokens.Range;
 import org.joffload.cudafrontend.tokens.Tokens;
-import org.joffload.plugin.host.lowering.Rewriter.Effort;
 import org.joffload.plugin.host.lowering.Rewriter.Rewritten;
 
 /**
@@ -29,10 +32,12 @@ public final class Lowering {
     /** Added to a kernel's symbol, this names the int that holds its {@code __launch_bounds__}, if it has any. */
     public static final String BOUND_SUFFIX = "_bound";
 
+    /** The symbol of a text that has a line for each kernel, or part of one, that runs on fibres or scalar. */
+    public static final String REMARKS = "joffload_remarks";
+
     private static final String END_OF_PRELUDE = "joffload_end_of_prelude;";
     // GCC does not know this hint, and in a loop over threads it would only keep clang from vectorising.
     private static final Pattern UNROLL = Pattern.compile("(?m)^ *#pragma (no)?unroll\\b.*");
-    private static final String LOOPS_FILE = "joffload-thread-loops-";
 
     /**
      * A kernel among the tokens.
@@ -40,10 +45,12 @@ public final class Lowering {
      * @param kernel what it is
      * @param pointer the declaration of the constant that points to it
      * @param definitions its definition, or for an instance each template and specialisation that the compiler may pick
+     * @param hasBarriers whether it needs fibres to run as it was written
+     * @param plan how it is rewritten
      */
-    private record Site(DeviceCode.Kernel kernel, Range pointer, List<Item> definitions) {}
+    private record Site(
+            DeviceCode.Kernel kernel, Range pointer, List<Item> definitions, boolean hasBarriers, KernelPlan plan) {}
 
-    private final Map<Site, Effort> efforts = new HashMap<>();
     private final Tokens tokens;
     private final SourceFacts facts;
     private final Rewriter rewriter;
@@ -72,7 +79,8 @@ public final class Lowering {
         Map<Integer, String> additions = new HashMap<>();
         sites.forEach(site -> addEntry(site, additions));
         return tokens.rewrite(additions)
-                + variables.stream().map(Lowering::entryOf).collect(joining());
+                + variables.stream().map(Lowering::entryOf).collect(joining())
+                + remarks();
     }
 
     /**
@@ -81,25 +89,14 @@ public final class Lowering {
      * @return whether {@link #withThreadLoops} now gives other code
      */
     public boolean retreat(String log) {
-        List<Site> named =
-                sites.stream().filter(site -> log.contains(loopsFile(site))).toList();
-        String before = withThreadLoops();
-        while (withThreadLoops().equals(before)) {
-            List<Site> left = named.stream().anyMatch(this::isRewritten) ? named : sites;
-            if (left.stream().noneMatch(this::isRewritten)) {
-                return false;
-            }
-            left.forEach(site -> efforts.put(site, effortFor(site).less()));
-        }
-        return true;
-    }
-
-    private boolean isRewritten(Site site) {
-        return effortFor(site) != Effort.NONE;
-    }
-
-    private Effort effortFor(Site site) {
-        return efforts.getOrDefault(site, Effort.FULL);
+        List<KernelPlan> rewritten = sites.stream()
+                .map(Site::plan)
+                .filter(plan -> plan.rewritten().isPresent())
+                .toList();
+        List<KernelPlan> named =
+                rewritten.stream().filter(plan -> plan.isNamedIn(log)).toList();
+        (named.isEmpty() ? rewritten : named).forEach(plan -> plan.retreat(log));
+        return !rewritten.isEmpty();
     }
 
     /** Returns the user's code alone, so that its errors are not mixed with ones that follow from them. */
@@ -123,10 +120,67 @@ public final class Lowering {
                                         each.range().to() <= item.range().from())
                                 .limit(1)
                                 .toList());
-                found.add(new Site(kernel, item.range(), own));
+                found.add(plan(kernel, item.range(), own, items));
             }
         }
         return found;
+    }
+
+    private Site plan(DeviceCode.Kernel kernel, Range pointer, List<Item> definitions, List<Item> items) {
+        Set<String> given = new HashSet<>(wordsOf(pointer));
+        // An instance may be chosen by the types of its parameters, which an alias before the pointer has.
+        Set<String> signatures = given.stream()
+                .filter(word -> word.startsWith("joffload_signature_"))
+                .collect(toSet());
+        items.stream()
+                .filter(item -> !signatures.isEmpty() && tokens.mentionsAny(item.range(), signatures))
+                .forEach(item -> given.addAll(wordsOf(item.range())));
+        for (Item definition : definitions) {
+            given.addAll(wordsOf(Kernels.templateHeadOf(tokens, definition)));
+            given.addAll(wordsOf(Kernels.parametersOf(definition)));
+        }
+        boolean hasBarriers = facts.barriers().mayBeHiddenFrom(given)
+                || definitions.stream().anyMatch(each -> facts.barriers().isNamedIn(each.range()));
+        Optional<Item> sole = definitions.stream().findFirst().filter(_ -> definitions.size() == 1);
+        String place = tokens.placeOf(
+                definitions.isEmpty()
+                        ? pointer.from()
+                        : definitions.getFirst().range().from());
+        return new Site(
+                kernel,
+                pointer,
+                definitions,
+                hasBarriers,
+                new KernelPlan(rewriter, kernel.number(), sole, given, place));
+    }
+
+    private List<String> wordsOf(Range code) {
+        return code.indexes().filter(tokens::isName).mapToObj(tokens::at).toList();
+    }
+
+    private String remarks() {
+        String text = sites.stream()
+                .flatMap(this::remarksOn)
+                .map(line -> " \"" + line.replaceAll("[\\\\\"]", "\\\\$0").replaceAll("\\p{Cntrl}", " ") + "\\n\"")
+                .collect(joining());
+        return exported("const char " + REMARKS + "[] = \"\"" + text + ";");
+    }
+
+    private Stream<String> remarksOn(Site site) {
+        // Java kernels come with loops of their own, and so with nothing to vectorise across threads.
+        if (!site.hasBarriers() && !tokens.mentions(tokens.all(), "threadIdx")) {
+            return Stream.empty();
+        }
+        String kernel = "kernel " + inBytes(site.kernel().name());
+        Optional<Rewritten> rewritten = site.plan().rewritten();
+        String way = rewritten.isEmpty() && site.hasBarriers()
+                ? " runs on fibres: "
+                : " runs its loops a thread at a time: ";
+        return Stream.concat(
+                site.plan().obstacle().stream().map(reason -> kernel + way + reason),
+                rewritten.stream()
+                        .flatMap(each -> each.slowParts().stream())
+                        .map(reason -> kernel + " runs partly scalar: " + reason));
     }
 
     private boolean isTemplateNamed(Item definition, String name) {
@@ -144,21 +198,13 @@ public final class Lowering {
     private void addEntry(Site site, Map<Integer, String> additions) {
         int number = site.kernel().number();
         String pointer = site.kernel().pointer();
-        boolean hasBarriers = facts.barriers().isNamedIn(site.pointer())
-                || site.definitions().stream().anyMatch(each -> facts.barriers().mayBeHiddenFrom(each.range()));
-        String general = hasBarriers ? "::joffload::runBlockOnFibres" : "::joffload::runBlockByThread";
-        String fast = hasBarriers ? general : "::joffload::runPlainBlock<" + pointer + ">";
+        String general = site.hasBarriers() ? "::joffload::runBlockOnFibres" : "::joffload::runBlockByThread";
+        String fast = site.hasBarriers() ? general : "::joffload::runPlainBlock<" + pointer + ">";
         StringBuilder code = new StringBuilder();
 
-        // Defined outside its namespace, a kernel sees names that code added after it does not.
-        boolean canRewrite = site.definitions().size() == 1
-                && !tokens.mentions(
-                        site.definitions().getFirst().function().orElseThrow().name(), "::")
-                && !facts.barriers().isNamedIn(site.pointer());
-        Optional<Rewritten> rewritten =
-                canRewrite ? rewriter.rewrite(site.definitions().getFirst(), effortFor(site)) : Optional.empty();
+        Optional<Rewritten> rewritten = site.plan().rewritten();
         if (rewritten.isPresent()) {
-            addBlockFunction(site, rewritten.get().body(), code, additions);
+            addBlockFunction(site, rewritten.get(), code, additions);
             fast = "::joffload::runRewrittenBlock<joffload_loops_" + number + ">";
         }
         if (site.definitions().stream().anyMatch(each -> boundOf(each).isPresent())) {
@@ -177,24 +223,25 @@ public final class Lowering {
     }
 
     /** It has the kernel's own template head and parameters, and stands right after it, where names mean the same. */
-    private void addBlockFunction(Site site, String body, StringBuilder entry, Map<Integer, String> additions) {
+    private void addBlockFunction(Site site, Rewritten rewritten, StringBuilder entry, Map<Integer, String> additions) {
         Item definition = site.definitions().getFirst();
-        Range parameters = Kernels.parametersOf(definition);
-        int first = definition.range().from();
+        int number = site.kernel().number();
         int last = definition.range().to() - 1;
-        Range head =
-                new Range(first, site.kernel().instance().isPresent() ? tokens.afterAngles(first + 1, last) : first);
-        String name = "joffload_block_" + site.kernel().number();
-        String marker = "\n# 1 \"" + loopsFile(site) + "\"\n";
-        additions.merge(
-                last,
-                marker + tokens.code(head) + " static inline void " + name + "(" + tokens.code(parameters) + ") " + body
-                        + tokens.lineMarker(last),
-                String::concat);
+        String marker = Assumptions.marker(KernelPlan.fileOf(number));
+        String head =
+                (site.kernel().instance().isPresent() ? tokens.code(Kernels.templateHeadOf(tokens, definition)) : "")
+                        + " static inline void ";
+        String block = head + "joffload_block_" + number + "(" + tokens.code(Kernels.parametersOf(definition))
+                + ") { enum { joffload_number = " + number + " }; " + rewritten.statements() + " }";
+        String checked = head + "joffload_checked_" + number + rewritten.checkedCopy();
+        additions.merge(last, marker + checked + "\n" + block + tokens.lineMarker(last), String::concat);
+
         String arguments = inBytes(
                 site.kernel().instance().map(DeviceCode.Instance::arguments).orElse(""));
-        entry.append(marker + "static constexpr decltype(" + site.kernel().pointer() + ") joffload_loops_"
-                + site.kernel().number() + " = &" + name + arguments + ";"
+        String constant = " static constexpr decltype(" + site.kernel().pointer() + ") ";
+        entry.append(marker
+                + constant + "joffload_checks_" + number + " = &joffload_checked_" + number + arguments + ";"
+                + constant + "joffload_loops_" + number + " = &joffload_block_" + number + arguments + ";"
                 + tokens.lineMarker(site.pointer().to() - 1));
     }
 
@@ -214,10 +261,6 @@ public final class Lowering {
     /** The source is held a byte to a character. */
     private static String inBytes(String text) {
         return new String(text.getBytes(UTF_8), ISO_8859_1);
-    }
-
-    private static String loopsFile(Site site) {
-        return LOOPS_FILE + site.kernel().number() + ".cpp";
     }
 
     private static String exported(String declaration) {

@@ -27,6 +27,20 @@ final class Operands {
         return first;
     }
 
+    /** Returns the index after a name such as {@code ::a::b.c.d}, from its first token. */
+    static int endOfName(Tokens tokens, int first) {
+        int end = first + (tokens.is(first, "::") ? 2 : 1);
+        while ((tokens.is(end, "::") || tokens.is(end, ".")) && tokens.isName(end + 1)) {
+            end += 2;
+        }
+        return end;
+    }
+
+    /** Returns whether the parenthesis starts the arguments of a call. */
+    static boolean opensCall(Tokens tokens, int opener) {
+        return tokens.is(opener, "(") && (tokens.isName(opener - 1) || tokens.is(opener - 1, "]"));
+    }
+
     /** Returns the last token of what a cast applies to, from the first. */
     static int endOf(Tokens tokens, int first) {
         int i = first;

@@ -11,7 +11,7 @@ import org.joffload.cudafrontend.tokens.Outline.Item;
 import org.joffload.cudafrontend.tokens.Range;
 import org.joffload.cudafrontend.tokens.Tokens;
 
-/** What the names that are declared outside the kernels stand for. */
+/** What the names that are declared outside the kernels stand for. A name that means two things counts as the less sure one. */
 final class OuterNames {
     private static final Pattern INTEGER_TYPE = Pattern.compile("size_t|ptrdiff_t|uint|ushort|ulong|u?int\\d+_t");
     private static final Set<String> NOT_OF_THE_TYPE = Set.of("const", "std", "::", "enum");
@@ -21,7 +21,9 @@ final class OuterNames {
     private final Set<String> notIntegers = new HashSet<>(Set.of("float", "double", "bool"));
     private final Set<String> functions = new HashSet<>();
     private final Set<String> variables = new HashSet<>();
-    private final Set<String> objects = new HashSet<>();
+    private final Set<String> declared = new HashSet<>();
+    private final Set<String> otherTypes = new HashSet<>();
+    private final Set<String> pureFunctions = new HashSet<>(Set.of("min", "max", "abs"));
     private final Set<String> setByHost = new HashSet<>();
 
     OuterNames(Tokens tokens, List<Item> items) {
@@ -30,7 +32,8 @@ final class OuterNames {
                 .filter(item ->
                         item.function().isEmpty() && tokens.is(item.range().to() - 1, ";"))
                 .forEach(this::note);
-        items.forEach(item -> item.function().ifPresent(function -> functions.add(tokens.code(function.name()))));
+        items.forEach(this::noteFunctionsAndClasses);
+        pureFunctions.removeAll(functions);
     }
 
     /** Returns whether it may change while a kernel runs. */
@@ -38,9 +41,19 @@ final class OuterNames {
         return variables.contains(name);
     }
 
-    /** Returns whether it is a constant of a class, whose operators may do anything. */
-    boolean isObject(String name) {
-        return objects.contains(name);
+    /** Returns whether it names a function of the library that only computes, and that the user has not overloaded. */
+    boolean isPureFunction(String name) {
+        return pureFunctions.contains(name);
+    }
+
+    /** Returns whether the user has a class, or an alias of anything but a number, with that name. */
+    boolean isOtherType(String name) {
+        return otherTypes.contains(name);
+    }
+
+    /** Returns whether a variable or constant has that name. */
+    boolean isDeclared(String name) {
+        return declared.contains(name);
     }
 
     boolean isFunction(String name) {
@@ -53,8 +66,7 @@ final class OuterNames {
 
     boolean isNumberType(String word) {
         return Keywords.PRIMITIVES.contains(word)
-                || numberTypes.contains(word)
-                || INTEGER_TYPE.matcher(word).matches();
+                || ((numberTypes.contains(word) || INTEGER_TYPE.matcher(word).matches()) && !otherTypes.contains(word));
     }
 
     /** Returns whether the specifiers can only mean a number. */
@@ -69,6 +81,19 @@ final class OuterNames {
 
     boolean isInteger(Range specifiers) {
         return isNumber(specifiers) && !tokens.mentionsAny(specifiers, notIntegers);
+    }
+
+    private void noteFunctionsAndClasses(Item item) {
+        item.function().ifPresent(function -> functions.add(tokens.code(function.name())));
+        for (int i = item.range().from(); i < item.range().to(); i++) {
+            if (tokens.is(i, "friend")) {
+                functions.add(tokens.at(tokens.find(new Range(i, item.range().to()), "(") - 1));
+            } else if (Set.of("struct", "class", "union").contains(tokens.at(i))
+                    && !Set.of("enum", "<", ",").contains(tokens.at(i - 1))) {
+                boolean hasAttribute = Keywords.ATTRIBUTES.contains(tokens.at(i + 1));
+                otherTypes.add(tokens.at(hasAttribute ? tokens.after(i + 2) : i + 1));
+            }
+        }
     }
 
     private void noteNumberType(String name, Range meaning) {
@@ -87,6 +112,8 @@ final class OuterNames {
         if (tokens.is(first, "using")) {
             if (tokens.is(first + 2, "=") && isNumber(new Range(first + 3, range.to()))) {
                 noteNumberType(tokens.at(first + 1), new Range(first + 3, range.to()));
+            } else if (tokens.is(first + 2, "=")) {
+                otherTypes.add(tokens.at(first + 1));
             }
             return;
         }
@@ -108,6 +135,8 @@ final class OuterNames {
         if (tokens.mentions(specifiers, "typedef")) {
             if (isNumber(specifiers) && !isPointer && variable.suffix().isEmpty()) {
                 noteNumberType(name, specifiers);
+            } else {
+                otherTypes.add(name);
             }
             return;
         }
@@ -116,8 +145,7 @@ final class OuterNames {
         } else if (!tokens.mentions(specifiers, "constexpr") && (isPointer || !tokens.mentions(specifiers, "const"))) {
             variables.add(name);
         }
-        if (!isPointer && !isNumber(specifiers)) {
-            objects.add(name);
-        }
+        pureFunctions.remove(name);
+        declared.add(name);
     }
 }

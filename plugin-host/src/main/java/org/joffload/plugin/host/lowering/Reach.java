@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.joffload.cudafrontend.tokens.Keywords;
 import org.joffload.cudafrontend.tokens.Outline.Item;
 import org.joffload.cudafrontend.tokens.Range;
 import org.joffload.cudafrontend.tokens.Tokens;
@@ -17,6 +18,8 @@ import org.joffload.cudafrontend.tokens.Tokens;
 final class Reach {
     private final Tokens tokens;
     private final Set<String> names;
+    private final Set<String> classes = new HashSet<>();
+    private final Set<String> functions = new HashSet<>();
     private final BitSet places;
     private boolean hasNamelessPath;
 
@@ -35,11 +38,35 @@ final class Reach {
         for (boolean grew = true; grew; ) {
             grew = clean.removeIf(this::noteIfItReachesOne);
         }
+        // One kernel may leave an object or a function's address in memory, for another to call.
+        hasNamelessPath |= !classes.isEmpty()
+                && items.stream()
+                        .anyMatch(item -> !tokens.inSystemHeader(item.range().from())
+                                && tokens.mentions(item.range(), "virtual"));
+        hasNamelessPath |= tokens.all().indexes().anyMatch(this::takesAddress)
+                && tokens.all().indexes().anyMatch(this::declaresFunctionPointer);
     }
 
     /** Returns whether a kernel may get there without naming the way, as through an operator or an argument. */
-    boolean mayBeHiddenFrom(Range parameters) {
-        return hasNamelessPath || isNamedIn(parameters);
+    boolean mayBeHiddenFrom(Set<String> given) {
+        return hasNamelessPath || given.stream().anyMatch(names::contains);
+    }
+
+    /** Returns whether the code may make an object through which other code gets there. */
+    boolean mayMakeObjectIn(Range code) {
+        return tokens.mentionsAny(code, classes);
+    }
+
+    /** Returns the first token of the code that leads there, or else its start. */
+    int firstIn(Range code) {
+        return code.indexes()
+                .filter(i -> isNamedIn(new Range(i, i + 1)))
+                .findFirst()
+                .orElse(code.from());
+    }
+
+    boolean names(String word) {
+        return names.contains(word);
     }
 
     boolean isNamedIn(Range code) {
@@ -56,7 +83,33 @@ final class Reach {
                         .map(tokens::code)
                 : className(item.range());
         name.ifPresentOrElse(names::add, () -> hasNamelessPath = true);
+        boolean givesObject = item.function()
+                .map(function -> mayMakeObjectIn(new Range(
+                                item.range().from(), function.parameters().from()))
+                        || (tokens.hasOutsideBrackets(item.range(), "auto") && mayMakeObjectIn(item.range())))
+                .orElse(true);
+        name.ifPresent((givesObject ? classes : functions)::add);
         return true;
+    }
+
+    private boolean takesAddress(int i) {
+        return functions.contains(tokens.at(i))
+                && !tokens.inSystemHeader(i)
+                && Set.of("=", "&", "?", ":", "(", "{", ",", ")").contains(tokens.at(i - 1))
+                && !tokens.is(
+                        tokens.is(i + 1, "<")
+                                ? tokens.afterAngles(i + 1, tokens.all().to())
+                                : i + 1,
+                        "(");
+    }
+
+    /** As in {@code (*name)(int)}, or in an alias or {@code decltype} that could stand for that. */
+    private boolean declaresFunctionPointer(int i) {
+        boolean isPointer = tokens.is(i, "(") && tokens.is(i + 1, "*") && tokens.is(tokens.after(i), "(");
+        boolean isAlias = (tokens.is(i, "typedef") || tokens.is(i, "using"))
+                && tokens.hasOutsideBrackets(
+                        new Range(i, tokens.find(new Range(i, tokens.all().to()), ";")), "(");
+        return (isPointer || isAlias || Keywords.TYPE_QUERIES.contains(tokens.at(i))) && !tokens.inSystemHeader(i);
     }
 
     /** Only for a named class or an alias, with no variable of it: whoever has one of its objects must then have named it. */

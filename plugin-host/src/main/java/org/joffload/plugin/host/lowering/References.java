@@ -11,21 +11,22 @@ import org.joffload.cudafrontend.tokens.Tokens;
 /** Tells which calls may take an argument by reference. It goes by names, and errs towards "may". */
 final class References {
     // The prelude includes <utility>, so these are not among the tokens.
-    private static final Set<String> OF_THE_LIBRARY =
-            Set.of("swap", "move", "forward", "exchange", "as_const", "make_pair");
-    // Their references are const, and do not outlive the call.
-    private static final Set<String> HARMLESS = Set.of("min", "max");
-
+    private static final Set<String> OF_THE_LIBRARY = Set.of(
+            "swap", "move", "forward", "exchange", "as_const", "make_pair", "get", "addressof", "__builtin_addressof");
     private final Tokens tokens;
     private final Set<String> functions = new HashSet<>(OF_THE_LIBRARY);
     private final Set<String> objectsAndTypes = new HashSet<>();
+    private final OuterNames names;
     private boolean inUsersCode;
+    private boolean hasReferenceAlias;
 
-    References(Tokens tokens, List<Item> usersItems) {
+    References(Tokens tokens, List<Item> usersItems, OuterNames names) {
+        this.names = names;
         this.tokens = tokens;
         tokens.all().indexes().filter(this::opensReferenceParameters).forEach(i -> functions.add(tokens.at(i - 1)));
-        functions.removeAll(HARMLESS);
+
         for (Item item : usersItems) {
+            hasReferenceAlias |= item.range().indexes().anyMatch(this::startsReferenceAlias);
             inUsersCode |= item.range().indexes().anyMatch(i -> opensReferenceParameters(i) || startsReferenceField(i));
             item.range()
                     .indexes()
@@ -36,7 +37,12 @@ final class References {
 
     /** Returns whether the user has written any reference parameter or field, which code may bind without naming it. */
     boolean inUsersCode() {
-        return inUsersCode;
+        return inUsersCode || hasReferenceAlias;
+    }
+
+    /** Returns whether a type's name may stand for a reference. */
+    boolean hasAlias() {
+        return hasReferenceAlias;
     }
 
     /** Takes the bracket that opens the arguments. */
@@ -45,7 +51,13 @@ final class References {
         if (tokens.is(opener, "(") && tokens.isWord(callee) && !tokens.isName(callee)) {
             return false;
         }
-        if (tokens.at(callee).endsWith(">") || (tokens.isName(callee) && functions.contains(tokens.at(callee)))) {
+        // The library's min and max return a const reference at most.
+        if (names.isPureFunction(tokens.at(callee)) && !objectsAndTypes.contains(tokens.at(callee))) {
+            return tokens.is(Operands.startOf(tokens, callee) - 1, "&");
+        }
+        if (hasReferenceAlias
+                || tokens.at(callee).endsWith(">")
+                || (tokens.isName(callee) && functions.contains(tokens.at(callee)))) {
             return true;
         }
         // A constructor, a lambda or a function object is not called by the name that it was declared with.
@@ -55,6 +67,15 @@ final class References {
                 && !tokens.is(callee - 1, ">")
                 && !objectsAndTypes.contains(tokens.at(callee));
         return inUsersCode && !isPlainFunction;
+    }
+
+    /** With one, a reference needs no {@code &}. */
+    private boolean startsReferenceAlias(int start) {
+        return (tokens.is(start, "typedef") || (tokens.is(start, "using") && tokens.is(start + 2, "=")))
+                && tokens.mentionsAny(
+                        new Range(
+                                start, tokens.find(new Range(start, tokens.all().to()), ";")),
+                        Set.of("&", "&&"));
     }
 
     /** Only a field can be a reference with no initialiser. */

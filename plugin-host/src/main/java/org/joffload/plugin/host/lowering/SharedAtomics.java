@@ -3,6 +3,7 @@ package org.joffload.plugin.host.lowering;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.joffload.cudafrontend.tokens.Range;
 import org.joffload.cudafrontend.tokens.Tokens;
 
 /** Makes atomics on shared memory plain updates. One CPU thread runs the whole block, so nothing else can touch it. */
@@ -68,6 +69,11 @@ final class SharedAtomics {
                 .toList();
     }
 
+    /** A choice, or a difference of two pointers, may lead to other memory. */
+    private boolean staysInTheArray(Range address) {
+        return !tokens.hasOutsideBrackets(address, "?") && !tokens.hasOutsideBrackets(address, "-");
+    }
+
     /** Takes the name in {@code atomicAdd(&name[i], ...)} or {@code atomicAdd(name + i, ...)}. */
     private void unlockAtomicOn(int name) {
         int opener = name - (tokens.is(name - 1, "&") ? 2 : 1);
@@ -76,7 +82,7 @@ final class SharedAtomics {
                 && SIMPLE_ATOMICS.contains(function)
                 && !tokens.isMember(opener - 1)
                 && !source.facts().names().isFunction(function)
-                && !tokens.mentions(tokens.split(tokens.inside(opener), ",").getFirst(), "?")) {
+                && staysInTheArray(tokens.split(tokens.inside(opener), ",").getFirst())) {
             tokens.replace(opener - 1, "::joffload::in_block::" + function);
         }
     }

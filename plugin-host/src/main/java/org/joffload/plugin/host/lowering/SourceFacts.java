@@ -14,22 +14,26 @@ import org.joffload.cudafrontend.tokens.Tokens;
  *
  * @param barriers the ways to wait for the block or the warp
  * @param waits the ways to an atomic, a fence or a fresh read, with which a thread may wait for another
+ * @param loops the ways to a loop
  * @param slowCalls the ways to a loop, an array or output, which vectorise badly under a mask
  * @param placeInBlock the ways to tell where a block starts and ends
  * @param hasVolatile whether a thread may wait for another by reading memory
  * @param isForClang whether clang compiles it
  * @param references which calls may take a reference
  * @param names what the names outside the kernels stand for
+ * @param overloads which operators are the user's
  */
 record SourceFacts(
         Reach barriers,
         Reach waits,
+        Reach loops,
         Reach slowCalls,
         Reach placeInBlock,
         boolean hasVolatile,
         boolean isForClang,
         References references,
-        OuterNames names) {
+        OuterNames names,
+        Overloads overloads) {
     private static final Set<String> BARRIERS = Set.of(
             "__syncthreads",
             "__syncthreads_count",
@@ -68,15 +72,18 @@ record SourceFacts(
                 .mapToObj(tokens::at)
                 .filter(SourceFacts::canWait)
                 .collect(toSet());
+        OuterNames names = new OuterNames(tokens, users);
         return new SourceFacts(
                 new Reach(tokens, items, BARRIERS, steps),
                 new Reach(tokens, items, waits, new BitSet()),
+                new Reach(tokens, users, Set.of("for", "while"), new BitSet()),
                 new Reach(tokens, users, SLOW, new BitSet()),
                 new Reach(tokens, items, OF_THE_BLOCK, new BitSet()),
                 users.stream().anyMatch(item -> tokens.mentions(item.range(), "volatile")),
                 tokens.mentions(tokens.all(), "joffload_compiler_is_clang"),
-                new References(tokens, users),
-                new OuterNames(tokens, users));
+                new References(tokens, users, names),
+                names,
+                Overloads.of(tokens, users));
     }
 
     /** Returns whether it names a built-in function that lets a loop see what other threads write. */

@@ -11,6 +11,8 @@ import org.joffload.cudafrontend.tokens.Tokens;
 
 /** A statement, parsed as far as barriers and guards need. */
 sealed interface Statement {
+    String NOT_UNDERSTOOD = "a statement is not understood";
+
     Range range();
 
     /** Ends in a semicolon, which the range includes. */
@@ -100,7 +102,7 @@ sealed interface Statement {
     }
 
     private static Statement parse(Tokens tokens, int start, int limit) {
-        Unsupported.unless(start < limit);
+        Unsupported.unless(start < limit, limit - 1, NOT_UNDERSTOOD);
         return switch (tokens.at(start)) {
             case "{" -> new Block(new Range(start, tokens.after(start)), parseAll(tokens, tokens.inside(start)));
             case "if" -> parseIf(tokens, start, limit);
@@ -114,7 +116,7 @@ sealed interface Statement {
             }
             case "switch" -> {
                 int brace = tokens.after(start + 1);
-                Unsupported.unless(tokens.is(brace, "{"));
+                Unsupported.unless(tokens.is(brace, "{"), start, "a switch has no braces");
                 yield new Opaque(new Range(start, tokens.after(brace)));
             }
             case "do" -> {
@@ -124,7 +126,10 @@ sealed interface Statement {
             }
             default -> {
                 // A label, or an attribute, would hide what kind of statement follows.
-                Unsupported.unless(!tokens.is(start + 1, ":") && !tokens.is(start, "["));
+                Unsupported.unless(
+                        !tokens.is(start + 1, ":") && !tokens.is(start, "["),
+                        start,
+                        "a statement has a label or an attribute");
                 yield new Simple(new Range(start, afterSemicolon(tokens, start, limit)));
             }
         };
@@ -143,7 +148,7 @@ sealed interface Statement {
 
     private static int afterSemicolon(Tokens tokens, int start, int limit) {
         int semicolon = tokens.find(new Range(start, limit), ";");
-        Unsupported.unless(semicolon < limit);
+        Unsupported.unless(semicolon < limit, limit - 1, NOT_UNDERSTOOD);
         return semicolon + 1;
     }
 }

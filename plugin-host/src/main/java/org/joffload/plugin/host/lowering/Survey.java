@@ -11,6 +11,10 @@ import org.joffload.cudafrontend.tokens.Range;
  * @param visitor takes each simple statement, condition and loop header, with its scope
  */
 record Survey(KernelSource source, BiConsumer<Range, ThreadScope> visitor) {
+    Survey {
+        source = source.forGuesses();
+    }
+
     void visit(List<Statement> statements, ThreadScope outer) {
         ThreadScope scope = outer.nested();
         statements.forEach(statement -> visit(statement, scope));

@@ -158,6 +158,11 @@ final class ThreadScope {
         return needed;
     }
 
+    /** Returns whether computing what the code uses is safe for a thread that does not get here. */
+    boolean isCheap(String code) {
+        return neededBy(code).stream().map(Step::kind).noneMatch(Kind.COSTLY_DECLARATION::equals);
+    }
+
     /** Returns code that ends the block if no thread gets here, before it evaluates what no thread would. */
     String exitIfDeserted() {
         return hasGuard() ? "if (!::joffload::anyThread(" + test() + ")) return;" : "";

@@ -10,6 +10,8 @@ import org.joffload.cudafrontend.tokens.Tokens;
 final class Uses {
     private static final Set<String> CASTS = Set.of("static_cast", "reinterpret_cast");
 
+    private static final Set<String> END_OF_OPERAND = Set.of(":", ")", ",", ";", "}");
+
     private final Tokens tokens;
     private final References references;
 
@@ -62,30 +64,70 @@ final class Uses {
 
     private boolean escapes(int name) {
         Range use = wholeUse(name);
-        int before = use.from() - 1;
         boolean hasMembers = tokens.is(name + 1, ".");
         if ((tokens.is(use.to(), "[") || tokens.is(use.to(), "->")) && !hasMembers) {
             return false;
         }
-
-        boolean boundToReference =
-                tokens.is(before, "=") && tokens.at(before - 2).startsWith("&");
-        return isAddressTaken(use) || boundToReference || isCastAway(before, hasMembers) || isPassedByReference(use);
+        Range same = widestThatIsTheVariable(use);
+        return isAddressTaken(same)
+                || isBoundToReference(same)
+                || isCastAway(same.from() - 1, hasMembers)
+                || isPassedByReference(same);
     }
 
-    /** As in {@code &v}, or in {@code &(c ? v : w)}. */
+    /** Widens a use over {@code c ? v : w}, {@code ++v}, {@code v = 1} and {@code (f(), v)}, which all refer to it. */
+    private Range widestThatIsTheVariable(Range use) {
+        String before = tokens.at(use.from() - 1);
+        String after = tokens.at(use.to());
+        boolean isBranch = Set.of("?", ":").contains(before) && END_OF_OPERAND.contains(after);
+        boolean isChanged = Set.of("++", "--").contains(before)
+                || (after.endsWith("=") && Keywords.ASSIGNMENTS.contains(after) && !before.matches("[*&\\w]+"));
+        if (isBranch || isChanged) {
+            return widestInParentheses(wholeOperand(use));
+        }
+        return widestInParentheses(use);
+    }
+
+    private Range widestInParentheses(Range use) {
+        int opener = tokens.partner(use.to());
+        boolean isLastInParentheses = tokens.is(use.to(), ")")
+                && Set.of("(", ",").contains(tokens.at(use.from() - 1))
+                && !isCallOrHeader(opener);
+        return isLastInParentheses ? widestThatIsTheVariable(new Range(opener, use.to() + 1)) : use;
+    }
+
+    /** Widens a use up to the nearest comma, bracket or semicolon, or to the {@code =} that it follows. */
+    private Range wholeOperand(Range use) {
+        int from = use.from();
+        while (from > 0 && !Set.of("(", "[", "{", "}", ",", ";", "=").contains(tokens.at(from - 1))) {
+            from = Math.min(from - 1, tokens.partner(from - 1));
+        }
+        int to = use.to();
+        while (!Set.of(")", "]", "}", ",", ";", "").contains(tokens.at(to))) {
+            to = tokens.after(to);
+        }
+        return new Range(from, to);
+    }
+
     private boolean isAddressTaken(Range use) {
         int before = use.from() - 1;
-        if (Set.of("?", ":").contains(tokens.at(before)) && Set.of(":", ")").contains(tokens.at(use.to()))) {
-            int closer = closerAfter(use);
-            return tokens.is(closer, ")")
-                    && tokens.partner(closer) < use.from()
-                    && isAddressTaken(new Range(tokens.partner(closer), closer + 1));
-        }
-        return tokens.is(before, "&")
-                && !tokens.isName(before - 1)
-                && !tokens.isNumber(before - 1)
-                && !tokens.is(before - 1, "]");
+        return tokens.is(before, "bitand")
+                || (tokens.is(before, "&")
+                        && !tokens.isName(before - 1)
+                        && !tokens.isNumber(before - 1)
+                        && !tokens.is(before - 1, "]"));
+    }
+
+    /** As in {@code int& r = v}, {@code int& r(v)} or {@code int& r{v}}. */
+    private boolean isBoundToReference(Range use) {
+        int before = use.from() - 1;
+        boolean isDeclared = tokens.isName(before - 1)
+                && (tokens.at(before - 2).startsWith("&") || (references.hasAlias() && tokens.isName(before - 2)));
+        return Set.of("=", "(", "{").contains(tokens.at(before)) && isDeclared;
+    }
+
+    private boolean isCallOrHeader(int opener) {
+        return tokens.isWord(opener - 1) || Set.of(">", ">>", "]", "}").contains(tokens.at(opener - 1));
     }
 
     /** A cast can remove the {@code const} that would show a change. A member may be an array, and so an address. */
@@ -125,15 +167,14 @@ final class Uses {
     }
 
     /** Widens a use over its members, and over the parentheses that macros put around it. */
-    private Range wholeUse(int name) {
+    Range wholeUse(int name) {
         int from = name;
         int to = name + 1;
         while (true) {
-            boolean isCallOrHeader =
-                    tokens.isWord(from - 2) || Set.of(">", ">>", "]", "}").contains(tokens.at(from - 2));
+
             if (tokens.is(to, ".")) {
                 to += 2;
-            } else if (tokens.is(from - 1, "(") && tokens.is(to, ")") && !isCallOrHeader) {
+            } else if (tokens.is(from - 1, "(") && tokens.is(to, ")") && !isCallOrHeader(from - 1)) {
                 from--;
                 to++;
             } else {

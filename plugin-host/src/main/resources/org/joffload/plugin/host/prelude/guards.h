@@ -36,15 +36,16 @@ JOFFLOAD_INLINE void shorten(Run& run, Evaluate sides) {
         run.end = run.first + 1;
     } else {
         using Distance = std::make_unsigned_t<decltype(sides().index)>;
-        const Distance last = rowWidth - 1 - run.first;
-        threadIdx.x = rowWidth - 1;
+        // Threads beyond the run may not get this far in the condition, and for them the index may overflow.
+        const Distance last = run.end - 1 - run.first;
+        threadIdx.x = run.end - 1;
         const auto high = sides().index;
         threadIdx.x = run.first;
         const auto [low, limit] = sides();
         const Distance toLimit = Distance(limit) - Distance(low);
         if (high < low || Distance(high) - Distance(low) != last) {
             run.end = run.first + 1;
-        } else if (low <= limit && limit <= high && (Where != kAt || toLimit > 0)) {
+        } else if (low <= limit && toLimit <= last && (Where != kAt || toLimit > 0)) {
             run.end = min(run.end, run.first + int(toLimit) + (Where == kAfter || toLimit == 0 ? 1 : 0));
         }
     }

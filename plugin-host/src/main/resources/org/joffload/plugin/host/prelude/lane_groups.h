@@ -69,38 +69,37 @@ struct VectorLanes {
 // Of anything else, or of a variable that has an address: it is used in place. A type that cannot be kept here does not
 // compile, and the kernel then runs without lanes. One with constructors must be too loosely aligned to point to
 // itself.
-template <class T>
+template <class Declared, class T = std::remove_const_t<Declared>>
 struct PlacedLanes {
-    static_assert(std::is_trivial<T>::value || (std::is_trivially_copyable<T>::value && alignof(T) < alignof(void*)));
+    static_assert(kIsBytes<T> || (std::is_trivially_copyable<T>::value && alignof(T) < alignof(void*)));
     static_assert(sizeof(T) <= 1024);
-
-    using Value = T;
-
     union {
         T values[kWidestGroup];
     };
 
     PlacedLanes() {}
-    T& load(int lane) { return values[lane]; }
+    // A const variable stays so, or it might choose other overloads.
+    Declared& load(int lane) { return values[lane]; }
     void store(int lane, const T& value) {
         if (__builtin_addressof(value) != values + lane) memcpy(static_cast<void*>(values + lane), &value, sizeof(T));
     }
 };
 
 template <class Declared, bool HasAddress, class T = std::remove_const_t<std::remove_reference_t<Declared>>>
-using LaneValues =
-    std::conditional_t<!HasAddress && std::is_scalar<T>::value, ScalarLanes<T>,
-                       std::conditional_t<!HasAddress && kParts<T> != 0, VectorLanes<T>, PlacedLanes<T>>>;
+using LaneValues = std::conditional_t<
+    !HasAddress && std::is_scalar<T>::value, ScalarLanes<T>,
+    std::conditional_t<!HasAddress && kParts<T> != 0, VectorLanes<T>, PlacedLanes<std::remove_reference_t<Declared>>>>;
 
 using LaneMask = ScalarLanes<int>;
 
 // Gives a lane's variable its first value.
 template <class T>
-JOFFLOAD_INLINE void start(T& variable, const T& value) {
+JOFFLOAD_INLINE void start(const T& variable, const T& value) {
     if constexpr (std::is_scalar<T>::value || kParts<T> != 0) {
-        variable = value;
+        const_cast<T&>(variable) = value;
     } else {
-        memcpy(static_cast<void*>(__builtin_addressof(variable)), __builtin_addressof(value), sizeof(T));
+        memcpy(const_cast<void*>(static_cast<const void*>(__builtin_addressof(variable))), __builtin_addressof(value),
+               sizeof(T));
     }
 }
 
@@ -163,7 +162,7 @@ struct LaneGroup {
     }
 };
 
-// The two forms of a stretch.
+// The two forms of a region.
 template <class ForGroup, class ForThread>
 struct InLanes {
     ForGroup forGroup;

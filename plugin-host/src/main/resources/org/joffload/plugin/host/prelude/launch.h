@@ -33,6 +33,7 @@ struct Launch {
     uint3 grid;
     uint3 block;
     int faulted;
+    uint64_t largestMemory;
     alignas(128) char fault[896];
     alignas(1024) char arguments[1];
 };

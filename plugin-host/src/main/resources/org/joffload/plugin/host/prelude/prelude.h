@@ -29,6 +29,7 @@
 #include "thread_loops.h"
 #include "hints.h"
 #include "lane_groups.h"
+#include "assumptions.h"
 #include "context.h"
 #include "fibres.h"
 #include "warps.h"

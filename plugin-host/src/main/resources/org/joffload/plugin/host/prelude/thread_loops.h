@@ -1,4 +1,4 @@
-// The fast way to run a block: a loop over its threads for each stretch of the kernel between barriers.
+// The fast way to run a block: a loop over its threads for each region of the kernel between barriers.
 // BlockFunction.java writes the calls.
 #pragma once
 
@@ -124,15 +124,60 @@ JOFFLOAD_INLINE bool anyThread(Test isActive) {
     return any;
 }
 
-// An `int` index of the form `start + threadIdx.x`. Added as signed numbers, it is plainly consecutive; GCC loses sight
-// of that in the conversion from unsigned. The two differ only for an index that overflows within a block.
+// See SignedIndex.java.
 template <class Start, class Sum>
 JOFFLOAD_INLINE int signedIndex(Start start, Sum asWritten) {
     if constexpr (std::is_same<Sum, unsigned>::value) return int(start) + int(threadIdx.x);
     return asWritten;
 }
 
-// A loop's counter, from its first value and how far it has come.
+// An index that has passed 2^31 within its row has come out below this.
+template <class T>
+constexpr T kJustWrapped = T(T(1) << (8 * sizeof(T) - 1)) + kMaxBlockThreads;
+
+template <class Index>
+JOFFLOAD_INLINE bool wrapsInARow(Index index) {
+    bool wraps = false;
+    forEachRow([&](int) {
+        threadIdx.x = rowWidth - 1;
+        wraps |= int(index()) < kJustWrapped<int>;
+    });
+    return wraps;
+}
+
+// Runs the block, or the blocks that were to run as one, without the rewriting.
+__attribute__((noinline, cold)) static void runAsWritten(Thunk runBlock) {
+    const unsigned first = blockIdx.x, count = rowWidth / blockDim.x;
+    rowWidth = blockDim.x;
+    for (unsigned block = first; block < first + count; block++) {
+        blockIdx.x = block;
+        runBlock(running.launch->arguments);
+    }
+}
+
+// How far the counters of some threads can move until one overflows. `i += blockDim.x` may well wrap an int.
+template <class T>
+struct Room {
+    T low = 0, high = 0;
+
+    __attribute__((always_inline)) void add(T first) {
+        low = first < low ? first : low;
+        high = first > high ? first : high;
+    }
+
+    __attribute__((always_inline)) bool holds(T offset) const {
+        if constexpr (std::is_unsigned_v<T> || sizeof(T) < sizeof(int)) {
+            return true;
+        } else {
+            T sum;
+            return __builtin_expect(low >= kJustWrapped<T> && !__builtin_add_overflow(low, offset, &sum) &&
+                                        !__builtin_add_overflow(high, offset, &sum),
+                                    true);
+        }
+    }
+};
+
+// A loop's counter, from its first value and how far it has come, while its Room holds.
 template <class T>
 JOFFLOAD_INLINE T offsetIndex(T first, T offset) {
     static_assert(std::is_integral<T>::value);
@@ -144,11 +189,23 @@ JOFFLOAD_INLINE T wrappingSum(T a, T b) {
     return T(std::make_unsigned_t<T>(a) + std::make_unsigned_t<T>(b));
 }
 
-// A local variable that lives across a barrier. A type that cannot be kept here does not compile, and the kernel then
-// runs on fibres.
+// A thread's copy of a parameter. Deduction drops __restrict__, which would not hold across the copies.
+template <class T>
+T copyOf(T);
+template <class T, class Copy = decltype(copyOf(std::declval<T&>()))>
+using OwnCopy = std::conditional_t<std::is_const_v<T>, const Copy, Copy>;
+
+// Compilers call a class with a reference trivial too, and so a lambda.
+template <class T>
+constexpr bool kIsBytes = std::is_trivial_v<T> && std::is_default_constructible_v<std::remove_const_t<T>>;
+
+template <class T>
+constexpr bool kCanKeep = kIsBytes<T> && !std::is_volatile_v<T> && sizeof(T) <= 4096;
+
+// A local variable that lives across a barrier.
 template <class T>
 struct PerThread {
-    static_assert(std::is_trivial<T>::value && !std::is_volatile<T>::value && sizeof(T) <= 4096, "");
+    static_assert(kCanKeep<T>);
 
     alignas(64) std::remove_const_t<T> values[kMaxBlockThreads];
 

@@ -11,6 +11,7 @@ import org.joffload.cudafrontend.DeviceCode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class LoweringTest {
     private static final String HELPERS =
@@ -81,6 +82,52 @@ final class LoweringTest {
         assertThat(lowered.contains(sign)).as(lowered).isEqualTo(isUsed);
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "runs on fibres: k.cu:2: __shfl_sync is a warp function | if (p[i]) *p = __shfl_sync(-1, n, 1);",
+                "runs on fibres: k.cu:2: the control of a loop around a barrier reads memory | while (*p) __syncthreads();",
+                "runs on fibres: k.cu:2: r lives across a barrier, and is a reference | int& r = p[i]; __syncthreads(); r++;",
+                "runs on fibres: k.cu:2: wait leads to a barrier or a warp function, and is not inlined: other parts | n ? wait() : wait();",
+                "runs its loops a thread at a time: k.cu:2: it has a static variable | static int calls; p[i] = calls++;",
+                "runs partly scalar: k.cu:2: atomicAdd has no vector form | atomicAdd(p, i);",
+                "runs partly scalar: k.cu:2: an integer division by a variable | p[i] = i / n;",
+                "runs partly scalar: k.cu:2: a loop walks along the thread's own row | for (int j = 0; j < n; j++) p[i * n + j] = j;"
+            },
+            quoteCharacter = '"')
+    void theRemarksSayWhereAndWhyAKernelIsSlow(String remark, String body) {
+        assertThat(lower("\n# 1 \"k.cu\"\n" + HELPERS + " __global__ void k(int n, int* p) { int i = threadIdx.x;\n"
+                        + body + " }"))
+                .contains("kernel k " + remark);
+    }
+
+    @Test
+    void aKernelThatIsVectorisedHasNoRemark() {
+        assertThat(lower("__global__ void k(int* p) { p[threadIdx.x] /= 2; }"))
+                .contains(Lowering.REMARKS + "[] = \"\";");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "struct Shape { virtual int at(); }; struct Own : Shape { int at() { return threadIdx.x; } };",
+                "int own() { return threadIdx.x; } __global__ void set(int (**slot)()) { *slot = own; }"
+            })
+    void blocksStayApartIfAnotherKernelMayHaveLeftCodeThatTellsThem(String others) {
+        String kernel = "__global__ void k(int* p) { p[blockIdx.x * blockDim.x + threadIdx.x] = call(p); }";
+        assertThat(lower(kernel)).contains("runBlockByThread, true");
+        assertThat(lower(others + kernel)).doesNotContain("runBlockByThread, true");
+    }
+
+    @Test
+    void aLockThatIsGivenAsAnObjectKeepsLoopsOutOfLanes() {
+        String kernel = "__global__ void k(Lock lock, int* p) { for (int j = 0; j < 9; j++) lock.take(); }";
+        assertThat(lower("struct Lock { void take() {} };" + kernel)).contains("inLanes");
+        assertThat(lower("struct Lock { int* at; void take() { atomicCAS(at, 0, 1); } };" + kernel))
+                .doesNotContain("inLanes");
+    }
+
     @Test
     void aWalkAlongLinksRunsInLanesExceptWithClang() {
         String walk = "__global__ void k(int* p) { int at = threadIdx.x;"
@@ -119,7 +166,7 @@ final class LoweringTest {
             String source = String.join("\n", damaged);
             assertThat(lower(source).replaceAll("(?s)\n# 1 \"joffload.*?\n# \\d+ \n", ""))
                     .as(String.join(" ", damaged))
-                    .hasLineCount(words.size());
+                    .hasLineCount(words.size() + 1); // The remarks come last.
         }
     }
 

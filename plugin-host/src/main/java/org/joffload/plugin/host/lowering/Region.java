@@ -20,7 +20,7 @@ import org.joffload.plugin.host.lowering.ThreadScope.Step;
  * loop if it follows from the thread's index: the compiler then still sees that indexes are consecutive. Any other
  * variable that lives past the barrier gets an array with an element for each thread.
  */
-final class Stretch {
+final class Region {
     static final Set<String> OF_THE_BLOCK = Set.of("__shared__", "static", "constexpr", "typedef");
 
     private final KernelSource source;
@@ -34,17 +34,20 @@ final class Stretch {
     private final List<Piece> pieces = new ArrayList<>();
     private final List<Step> laterDeclarations = new ArrayList<>();
     private final Set<String> wordsInThreadCode = new HashSet<>();
+    private final StepBack stepBack;
 
     /** {@code afterBarrier} is the rest of the enclosing scope from the next barrier on, and empty if none follows. */
-    Stretch(
+    Region(
             KernelSource source,
             BlockVariables blockVariables,
+            StepBack stepBack,
             ThreadScope scope,
             Range afterBarrier,
             boolean isKernelBody) {
         this.source = source;
         this.tokens = source.tokens();
         this.blockVariables = blockVariables;
+        this.stepBack = stepBack;
         this.scope = scope;
         this.afterBarrier = afterBarrier;
         this.isKernelBody = isKernelBody;
@@ -59,7 +62,7 @@ final class Stretch {
         return pieces;
     }
 
-    /** Returns what later loops must declare to see this stretch's variables. */
+    /** Returns what later loops must declare to see this region's variables. */
     List<Step> laterDeclarations() {
         return laterDeclarations;
     }
@@ -75,7 +78,10 @@ final class Stretch {
     }
 
     void add(Statement statement) {
-        Unsupported.unless(!statement.mayLeaveBy(tokens, "break") && !statement.mayLeaveBy(tokens, "continue"));
+        Unsupported.unless(
+                !statement.mayLeaveBy(tokens, "break") && !statement.mayLeaveBy(tokens, "continue"),
+                statement.range().from(),
+                "a break or continue leaves a loop around a barrier");
         Range range = statement.range();
         if (statement instanceof Statement.Simple simple
                 && simple.withoutSemicolon().isEmpty()) {
@@ -89,7 +95,10 @@ final class Stretch {
             addDeclaration(simple);
         } else {
             // It would be out of scope in the next loop.
-            Unsupported.unless(afterBarrier.isEmpty() || !tokens.is(range.from(), "using"));
+            Unsupported.unless(
+                    afterBarrier.isEmpty() || !tokens.is(range.from(), "using"),
+                    range.from(),
+                    "a using declaration comes before a barrier");
             add(Piece.of(tokens, statement));
         }
     }
@@ -117,6 +126,7 @@ final class Stretch {
         if (guard.then().unwrapped().size() > 1) {
             ThreadScope returning = scope.nested();
             new Guards(source, returning).add(guard.condition(), true);
+            stepBack.noteEffects();
             blockCode.append(returning.loop(tokens.code(guard.then().range())));
         }
         new Guards(source, scope).add(guard.condition(), false);
@@ -137,7 +147,10 @@ final class Stretch {
                 .filter(declaration -> declaration.variables().stream()
                         .noneMatch(variable -> scope.isTaken(tokens.at(variable.name()))));
         if (parsed.isEmpty()) {
-            Unsupported.unless(afterBarrier.isEmpty());
+            Unsupported.unless(
+                    afterBarrier.isEmpty(),
+                    statement.range().from(),
+                    "a declaration before a barrier has no plain form, or hides a name");
             add(Piece.of(tokens, statement));
             return;
         }
@@ -155,15 +168,19 @@ final class Stretch {
 
     /** Outside the loop, the name of a thread's variable would mean nothing, or something else. */
     private void requireOnlyBlockNames(Range code) {
-        Unsupported.unless(code.indexes()
-                .allMatch(i -> tokens.isMember(i)
-                        || scope.variables().getOrDefault(tokens.at(i), Variance.UNIFORM) == Variance.UNIFORM));
+        Unsupported.unless(
+                code.indexes()
+                        .allMatch(i -> tokens.isMember(i)
+                                || scope.variables().getOrDefault(tokens.at(i), Variance.UNIFORM) == Variance.UNIFORM),
+                code.from(),
+                "a type or constant depends on a variable of the thread");
     }
 
     private void noteOfTheBlock(Range specifiers, Variable variable) {
         String name = tokens.at(variable.name());
-        source.expressions().noteConstant(specifiers, variable);
-        Unsupported.unless(!wordsInThreadCode.contains(name));
+
+        Unsupported.unless(
+                !wordsInThreadCode.contains(name), variable.name(), name + " hides a name that is used before it");
         // A type's name is no value, and must not make (T) *p look like a product.
         if (!tokens.mentions(specifiers, "typedef")) {
             boolean isShared = tokens.mentions(specifiers, "__shared__");
@@ -189,7 +206,7 @@ final class Stretch {
         }
 
         if (variance == Variance.UNIFORM) {
-            blockCode.append(local.asConstant(scope));
+            blockCode.append(local.asConstant());
         } else if (variance == Variance.BY_THREAD) {
             addRecomputed(local, origin);
         } else if (afterBarrier.isEmpty()
@@ -217,23 +234,42 @@ final class Stretch {
     }
 
     private void addRecomputed(Local local, Range origin) {
-        Step step = local.recomputed(scope);
         if (pieces.isEmpty()) {
-            scope.add(step);
+            Optional<SignedIndex> index =
+                    local.signedIndex(scope).filter(signed -> !signed.mayWrap() || canCheck(local));
+            if (index.filter(SignedIndex::mayWrap).isPresent()) {
+                blockCode.append(stepBack.ifIndexWraps(tokens.code(local.value()), scope));
+            }
+            scope.add(local.recomputed(scope, index));
         } else {
+            Step step = local.recomputed(scope);
             add(new Piece.Declared(local, origin, step.code()));
             laterDeclarations.add(step);
         }
     }
 
+    /** The check computes it for threads that may not get here. */
+    private boolean canCheck(Local index) {
+        return stepBack.isPossible()
+                && (!scope.hasGuard() || (!index.mayTrap(scope) && scope.isCheap(tokens.code(index.value()))));
+    }
+
     private void addKept(Local local, Range origin) {
         Range specifiers = local.specifiers();
         Variable variable = local.variable();
-        Unsupported.unless(!local.isReference()
-                && !tokens.mentions(specifiers, "volatile")
-                && !tokens.is(variable.suffix().from() + 1, "]"));
-        Unsupported.unless(!tokens.mentionsAny(
-                new Range(specifiers.from(), variable.suffix().to()), Keywords.ATTRIBUTES));
+        int name = variable.name();
+        String lives = local.name() + " lives across a barrier, and ";
+        Unsupported.unless(!local.isReference(), name, lives + "is a reference");
+        Unsupported.unless(!tokens.is(variable.suffix().from() + 1, "]"), name, lives + "does not give its length");
+        Unsupported.unless(
+                !tokens.mentionsAny(
+                        new Range(specifiers.from(), variable.suffix().to()), Keywords.ATTRIBUTES),
+                name,
+                lives + "has an attribute");
+        Unsupported.unless(
+                source.assumptions().assume(Assumption.Kind.KEEPABLE, new Range(name, name + 1)),
+                name,
+                lives + "has a constructor, is volatile or takes more than 4 KiB");
         String type = "joffload_type_" + variable.name();
         String kept = "joffload_kept_" + variable.name();
         String initial = "joffload_initial_" + variable.name();
@@ -261,7 +297,10 @@ final class Stretch {
 
     /** The type of a lambda that repeats the code so far, and is never called. */
     private String deducedType(Local local, String alias) {
-        Unsupported.unless(!wordsInThreadCode.contains("return"));
+        Unsupported.unless(
+                !wordsInThreadCode.contains("return"),
+                local.variable().name(),
+                local.name() + " is auto, follows a return and lives across a barrier");
         String code = Piece.codeOf(pieces) + local.declared() + "return " + local.name() + ";";
         return "[[maybe_unused]] auto " + alias + "_probe = " + scope.lambda(code) + "; typedef decltype(" + alias
                 + "_probe(0)) " + alias + "; ";
