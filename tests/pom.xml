@@ -167,7 +167,7 @@
                 <include>**/javakernels/*Test.java</include>
                 <include>**/requests/*Test.java</include>
               </includes>
-              <!-- RandomKernelTest takes as long as all the others, so it has to start early. -->
+              <!-- RandomKernelTest takes longest, so it has to start early. -->
               <runOrder>reversealphabetical</runOrder>
               <reportNameSuffix>jvm</reportNameSuffix>
               <systemPropertyVariables>

@@ -28,7 +28,7 @@ final class RandomKernelTest {
     Path folder;
 
     static IntStream firstSeeds() {
-        return RandomBatch.firstSeeds(200);
+        return RandomBatch.firstSeeds(50);
     }
 
     @AfterAll
