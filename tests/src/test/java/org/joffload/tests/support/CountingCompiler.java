@@ -22,6 +22,7 @@ public final class CountingCompiler {
                 echo "$*" >>"$here/runs"
                 "$(cat "$here/real")" "$@" || exit
                 if [ -f joffload-kernels.so ]; then cp joffload-kernels.so "$here/last.so"; fi
+                if [ -f joffload-lowered.ii ]; then cp joffload-lowered.ii "$here/last.ii"; fi
                 """);
         Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
     }
@@ -43,5 +44,10 @@ public final class CountingCompiler {
 
     public Path lastLibrary() {
         return library;
+    }
+
+    /** The C++ that the last library was built from, after the lowering. */
+    public Path lastSource() {
+        return library.resolveSibling("last.ii");
     }
 }
