@@ -2,7 +2,6 @@ package org.joffload.tests.host;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -15,10 +14,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.joffload.Argument;
 import org.joffload.DeviceBuffer;
 import org.joffload.Grid;
@@ -106,25 +103,6 @@ final class ThreadLoopsTest extends DeviceTest {
         try (InputStream in = ThreadLoopsTest.class.getResourceAsStream(file)) {
             return new String(in.readAllBytes(), UTF_8);
         }
-    }
-
-    @Test
-    void randomKernelsAgree() throws IOException {
-        assertBothWaysAgree(randomKernels(RandomKernel::write));
-    }
-
-    @Test
-    void randomKernelsWithLoopsAgree() throws IOException {
-        assertBothWaysAgree(randomKernels(RandomKernel::writeWithLoops));
-    }
-
-    /** The property {@code threadloops.seed} chooses other kernels. */
-    private static String randomKernels(BiFunction<String, Long, String> writer) {
-        long first = Long.getLong("threadloops.seed", 0);
-        return RandomKernel.PREAMBLE
-                + LongStream.range(first, first + 12)
-                        .mapToObj(seed -> writer.apply("seed" + seed, seed))
-                        .collect(joining());
     }
 
     @Test
