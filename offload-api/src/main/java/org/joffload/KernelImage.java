@@ -2,18 +2,19 @@ package org.joffload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.Serial;
 import java.io.Serializable;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.joffload.spi.ImageContent;
 import org.joffload.spi.ImageFormat;
 
@@ -100,9 +101,7 @@ public final class KernelImage implements Serializable {
         if (!MACRO_NAME.matcher(name).matches()) {
             throw new IllegalArgumentException("\"" + name + "\" is not a macro name");
         }
-        Map<String, String> defines = new LinkedHashMap<>(content.defines());
-        defines.put(name, CLiteral.of(name, value));
-        return with(defines, content.options(), content.headers(), content.includePaths());
+        return adding(Map.of(name, CLiteral.of(name, value)), List.of(), Map.of(), List.of());
     }
 
     /**
@@ -113,24 +112,48 @@ public final class KernelImage implements Serializable {
         if (compilerOptions.length > 0) {
             refuseForJava("compiler options");
         }
-        List<String> options = new ArrayList<>(content.options());
-        options.addAll(List.of(compilerOptions));
-        return with(content.defines(), options, content.headers(), content.includePaths());
+        return adding(Map.of(), List.of(compilerOptions), Map.of(), List.of());
     }
 
     /** Returns this image with a header that {@code #include} finds by this name, before any file. */
     public KernelImage header(String name, String text) {
         refuseForJava("headers");
-        Map<String, String> headers = new LinkedHashMap<>(content.headers());
-        headers.put(requireNonNull(name, "name"), requireNonNull(text, "text"));
-        return with(content.defines(), content.options(), headers, content.includePaths());
+        return adding(
+                Map.of(), List.of(), Map.of(requireNonNull(name, "name"), requireNonNull(text, "text")), List.of());
     }
 
     /** Returns this image with one more folder to search for headers; for a class file, a folder or jar of classes. */
     public KernelImage includePath(Path folder) {
-        List<String> folders = new ArrayList<>(content.includePaths());
-        folders.add(folder.toAbsolutePath().toString());
-        return with(content.defines(), content.options(), content.headers(), folders);
+        return adding(
+                Map.of(), List.of(), Map.of(), List.of(folder.toAbsolutePath().toString()));
+    }
+
+    /**
+     * Returns one program of this CUDA C++ or HIP source and another, as {@code nvcc -rdc} would link them. Each may use
+     * the other's device functions and variables, and keeps its own macros, headers and {@code static} names. Either may be
+     * linked already. A macro, option, header or folder that is added to the result goes to all of its sources.
+     *
+     * <p>Loading it throws a {@link CompileException} for a name that is defined twice, or is used and never defined.
+     *
+     * @throws IllegalArgumentException if either is OpenCL C, Java or a binary
+     */
+    public KernelImage link(KernelImage other) {
+        for (KernelImage image : List.of(this, other)) {
+            Optional<ImageFormat> language = image.content.language();
+            if (!language.equals(Optional.of(ImageFormat.CUDA_SOURCE))) {
+                throw new IllegalArgumentException("cannot link " + this + " with " + other
+                        + ": only CUDA C++ and HIP source can be linked, and " + image + " is "
+                        + language.map(KernelImage::insteadOfLinking)
+                                .orElse("no .cu, .cuh or .hip file; link binaries with the tools that built them"));
+            }
+        }
+        return new KernelImage(content.withLinked(joined(content.linked(), other.content.units())));
+    }
+
+    private static String insteadOfLinking(ImageFormat language) {
+        return language.equals(ImageFormat.JAVA_CLASS)
+                ? "a Java class, whose kernels call other classes with no linking"
+                : language + "; give one file to the other with header(name, text) and #include";
     }
 
     /**
@@ -143,7 +166,9 @@ public final class KernelImage implements Serializable {
         if (!isJava()) {
             throw new IllegalArgumentException("only Java kernels have index checks to drop; got " + this);
         }
-        return with(content.defines(), List.of(ImageContent.UNCHECKED), content.headers(), content.includePaths());
+        return content.options().contains(ImageContent.UNCHECKED)
+                ? this
+                : adding(Map.of(), List.of(ImageContent.UNCHECKED), Map.of(), List.of());
     }
 
     /** Returns what this image holds. Applications have no need of it. */
@@ -161,23 +186,36 @@ public final class KernelImage implements Serializable {
         }
     }
 
-    private KernelImage with(
+    private KernelImage adding(
             Map<String, String> defines, List<String> options, Map<String, String> headers, List<String> folders) {
-        return new KernelImage(new ImageContent(
-                content.name(),
-                content.language(),
-                content.bytes(),
-                content.folder(),
-                content.resourceOwner(),
-                defines,
-                options,
-                headers,
-                folders));
+        List<ImageContent> units = content.units().stream()
+                .map(unit -> new ImageContent(
+                        unit.name(),
+                        unit.language(),
+                        unit.bytes(),
+                        unit.folder(),
+                        unit.resourceOwner(),
+                        joined(unit.defines(), defines),
+                        joined(unit.options(), options),
+                        joined(unit.headers(), headers),
+                        joined(unit.includePaths(), folders)))
+                .toList();
+        return new KernelImage(units.getFirst().withLinked(units.subList(1, units.size())));
+    }
+
+    private static <T> List<T> joined(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    private static Map<String, String> joined(Map<String, String> first, Map<String, String> second) {
+        Map<String, String> both = new LinkedHashMap<>(first);
+        both.putAll(second);
+        return both;
     }
 
     @Override
     public String toString() {
-        return content.name();
+        return content.units().stream().map(ImageContent::name).collect(joining(" + "));
     }
 
     @Serial

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The stored form of a {@link KernelImage}. Users keep it, so a component may be added but never renamed, retyped or
- * removed.
+ * removed. One that was added is null in older streams.
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record SerializedImage(
@@ -28,7 +28,8 @@ record SerializedImage(
         Map<String, String> defines,
         List<String> options,
         Map<String, String> headers,
-        List<String> includePaths)
+        List<String> includePaths,
+        @Nullable List<KernelImage> linked)
         implements Serializable {
 
     static SerializedImage of(ImageContent content) {
@@ -41,7 +42,8 @@ record SerializedImage(
                 new LinkedHashMap<>(content.defines()),
                 new ArrayList<>(content.options()),
                 new LinkedHashMap<>(content.headers()),
-                new ArrayList<>(content.includePaths()));
+                new ArrayList<>(content.includePaths()),
+                new ArrayList<>(content.linked().stream().map(KernelImage::new).toList()));
     }
 
     @Serial
@@ -55,6 +57,9 @@ record SerializedImage(
                 defines,
                 options,
                 headers,
-                includePaths));
+                includePaths,
+                linked == null
+                        ? List.of()
+                        : linked.stream().map(KernelImage::content).toList()));
     }
 }

@@ -21,6 +21,37 @@ import org.junit.jupiter.api.io.TempDir;
 
 final class KernelImageTest {
     @Test
+    void linkedSourcesKeepTheirOwnSettingsShareLaterOnesAndSurviveSerialization() throws Exception {
+        KernelImage pair = KernelImage.cuda("b").link(KernelImage.cuda("c").define("OWN", 3));
+        KernelImage linked = KernelImage.cuda("a").define("OWN", 1).link(pair).define("ALL", 2);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+            out.writeObject(linked);
+        }
+
+        KernelImage copy =
+                (KernelImage) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+
+        assertThat(copy.content().units())
+                .extracting(unit -> (char) unit.bytes().get(JAVA_BYTE, 0) + " " + unit.defines())
+                .containsExactly("a {OWN=1, ALL=2}", "b {ALL=2}", "c {OWN=3, ALL=2}");
+    }
+
+    @Test
+    void onlyCudaSourceIsLinked() {
+        KernelImage cuda = KernelImage.cuda("");
+        for (KernelImage other :
+                List.of(KernelImage.openCl(""), KernelImage.java(String.class), KernelImage.bytes(new byte[1]))) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> cuda.link(other))
+                    .withMessageContaining("and " + other + " is");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> other.link(cuda))
+                    .withMessageContaining("only CUDA C++");
+        }
+    }
+
+    @Test
     void anImageSurvivesSerialisation() throws Exception {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {

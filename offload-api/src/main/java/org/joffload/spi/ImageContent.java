@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What a {@link org.joffload.KernelImage} holds, as the user gave it. Plugins get a {@link Source} or an {@link Image}
@@ -20,6 +21,7 @@ import java.util.Optional;
  * @param options compiler options
  * @param headers header names and their text
  * @param includePaths absolute folders to search for headers
+ * @param linked the other sources that make one program with this one; none of them has linked sources itself
  */
 public record ImageContent(
         String name,
@@ -30,7 +32,8 @@ public record ImageContent(
         Map<String, String> defines,
         List<String> options,
         Map<String, String> headers,
-        List<String> includePaths) {
+        List<String> includePaths,
+        List<ImageContent> linked) {
 
     /** The option that {@link org.joffload.KernelImage#unchecked()} adds. */
     public static final String UNCHECKED = "--unchecked";
@@ -42,5 +45,31 @@ public record ImageContent(
         options = List.copyOf(options);
         headers = Map.copyOf(headers);
         includePaths = List.copyOf(includePaths);
+        linked = List.copyOf(linked);
+    }
+
+    /** Describes an image that is linked with no other. */
+    public ImageContent(
+            String name,
+            Optional<ImageFormat> language,
+            MemorySegment bytes,
+            Optional<String> folder,
+            Optional<Class<?>> resourceOwner,
+            Map<String, String> defines,
+            List<String> options,
+            Map<String, String> headers,
+            List<String> includePaths) {
+        this(name, language, bytes, folder, resourceOwner, defines, options, headers, includePaths, List.of());
+    }
+
+    /** Returns this image by itself, and then those that are linked with it. */
+    public List<ImageContent> units() {
+        return Stream.concat(Stream.of(withLinked(List.of())), linked.stream()).toList();
+    }
+
+    /** Returns this image with other sources linked to it. */
+    public ImageContent withLinked(List<ImageContent> others) {
+        return new ImageContent(
+                name, language, bytes, folder, resourceOwner, defines, options, headers, includePaths, others);
     }
 }

@@ -19,20 +19,24 @@ final class ProgramCache {
     private final Map<Key, Slot> slots = new ConcurrentHashMap<>();
 
     Program get(Device device, KernelImage... alternatives) {
-        Key key = new Key(device, Stream.of(alternatives).map(ImageKey::of).toList());
+        Key key = new Key(device, Stream.of(alternatives).map(ImageKey::ofUnits).toList());
         return slots.computeIfAbsent(key, _ -> new Slot()).load(device, alternatives);
     }
 
-    private record Key(Device device, List<ImageKey> alternatives) {}
+    private record Key(Device device, List<List<ImageKey>> alternatives) {}
 
     /** Segments are compared by address, and buffers by content. */
     private record ImageKey(ImageContent withoutBytes, ByteBuffer bytes) {
-        static ImageKey of(KernelImage image) {
+        static List<ImageKey> ofUnits(KernelImage image) {
             ImageContent content = image.content();
             if (content == null) {
                 throw new IllegalArgumentException("a KernelImage arrived empty, as it does through Kryo; let the"
                         + " task's function capture it, or register it with Kryo's JavaSerializer");
             }
+            return content.units().stream().map(ImageKey::of).toList();
+        }
+
+        private static ImageKey of(ImageContent content) {
             return new ImageKey(
                     new ImageContent(
                             content.name(),
