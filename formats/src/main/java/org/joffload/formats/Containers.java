@@ -24,7 +24,10 @@ public final class Containers {
     public static List<Payload> open(MemorySegment file, Allowance allowance) {
         Containers containers = new Containers(allowance);
         containers.visit(new Payload(file, Map.of()), 0);
-        return containers.found;
+        // Elsewhere, bundles that follow each other are alternatives.
+        return Elf.isHostFile(file)
+                ? containers.found
+                : containers.found.stream().map(payload -> payload.inUnit(0)).toList();
     }
 
     private void visit(Payload payload, int depth) {

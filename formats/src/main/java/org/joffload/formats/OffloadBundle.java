@@ -28,6 +28,7 @@ final class OffloadBundle {
 
     private final Allowance allowance;
     private final List<Payload> payloads = new ArrayList<>();
+    private int position;
 
     private OffloadBundle(Allowance allowance) {
         this.allowance = allowance;
@@ -38,10 +39,11 @@ final class OffloadBundle {
         return bytes.hasAt(0, MAGIC) || bytes.hasAt(0, COMPRESSED_MAGIC);
     }
 
+    /** Each bundle's payloads have its position as their unit. */
     static List<Payload> read(MemorySegment file, Allowance allowance) {
         OffloadBundle reader = new OffloadBundle(allowance);
         Bytes rest = new Bytes(FORMAT, file);
-        while (rest.size() > 0) {
+        for (; rest.size() > 0; reader.position++) {
             if (!starts(rest.segment())) {
                 throw rest.damaged("the magic at offset " + (file.byteSize() - rest.size()), "is missing");
             }
@@ -82,7 +84,7 @@ final class OffloadBundle {
                 throw bundle.damaged("the offset of the entry " + id, "points into the bundle's own header");
             }
             if (size > 0 && !id.startsWith("host-")) {
-                payloads.add(new Payload(image.segment(), propertiesOf(id)));
+                payloads.add(new Payload(image.segment(), propertiesOf(id), position));
             }
             end = Math.max(end, offset + size);
         }

@@ -74,7 +74,7 @@ final class Inspection {
         }
         List<Image> known = providers.stream()
                 .flatMap(provider -> inspectWith(provider, payload.bytes()).stream())
-                .map(image -> withTarget(image, payload.property(Payload.ARCH)))
+                .map(image -> withTarget(image, payload.property(Payload.ARCH)).inUnit(payload.unit() + image.unit()))
                 .toList();
         return known.isEmpty() ? foreign(payload).stream().toList() : known;
     }
@@ -111,6 +111,6 @@ final class Inspection {
         String triple = ir.map(LlvmIr::triple).orElse(payload.property(Payload.TRIPLE));
         String target = (triple + " " + payload.property(Payload.ARCH)).strip();
         ImageInfo info = ImageInfo.unusable(new ImageFormat(format), target, "no installed back end takes it");
-        return Optional.of(new Image(info, payload.bytes()));
+        return Optional.of(new Image(info, payload.bytes(), payload.unit()));
     }
 }

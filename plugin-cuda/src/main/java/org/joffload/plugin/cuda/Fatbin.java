@@ -3,7 +3,6 @@ package org.joffload.plugin.cuda;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.joffload.formats.Allowance;
 import org.joffload.formats.Bytes;
 import org.joffload.formats.Compression;
@@ -16,7 +15,8 @@ import org.joffload.spi.ImageInfo;
 final class Fatbin {
     private static final String FORMAT = "fatbin";
     private static final String MAGIC = "\120\355\125\272";
-    private static final Set<String> HOST_SECTIONS = Set.of(".nv_fatbin", "__nv_relfatbin");
+    // The second has relocatable code. Once that has been linked, the first has all of it too.
+    private static final List<String> HOST_SECTIONS = List.of(".nv_fatbin", "__nv_relfatbin");
     private static final int HEADER_BYTES = 16;
     private static final int ENTRY_BYTES = 64;
     private static final int PTX = 1;
@@ -28,6 +28,7 @@ final class Fatbin {
 
     private final Allowance allowance;
     private final List<Image> images = new ArrayList<>();
+    private int units;
 
     private Fatbin(MemorySegment file) {
         allowance = new Allowance(file.byteSize());
@@ -38,24 +39,27 @@ final class Fatbin {
         Fatbin reader = new Fatbin(file);
         Bytes bytes = new Bytes(FORMAT, file);
         if (bytes.hasAt(0, MAGIC)) {
-            reader.readAll(bytes);
+            reader.readAll(bytes, false);
             if (reader.images.isEmpty()) {
                 throw bytes.damaged("the size of the entries", "is 0");
             }
         } else if (Elf.isHostFile(file)) {
             Elf host = new Elf("ELF file", file);
-            host.sections().stream()
-                    .filter(section -> HOST_SECTIONS.contains(section.name()))
-                    .forEach(section -> reader.readAll(
-                            new Bytes(FORMAT, host.content(section).segment())));
-            // Linking adds images with nothing in them, which would win by coming first.
-            reader.images.removeIf(image ->
-                    image.info().kernels().isEmpty() && image.info().obstacle().isEmpty());
+            for (String name : HOST_SECTIONS) {
+                if (reader.images.stream()
+                        .allMatch(image -> image.info().kernels().isEmpty())) {
+                    host.sections().stream()
+                            .filter(section -> section.name().equals(name))
+                            .forEach(section -> reader.readAll(
+                                    new Bytes(FORMAT, host.content(section).segment()), true));
+                }
+            }
         }
         return reader.images;
     }
 
-    private void readAll(Bytes bytes) {
+    /** In a host file, each fatbin comes from a source of its own. */
+    private void readAll(Bytes bytes, boolean isInHostFile) {
         allowance.spend(bytes.size(), bytes, "the size");
         for (long at = 0; at < bytes.size(); ) {
             if (!bytes.hasAt(at, MAGIC)) {
@@ -67,11 +71,24 @@ final class Fatbin {
             }
             long start = at + atLeast(HEADER_BYTES, bytes.u16(at + 6, "the header size"), bytes, "the header size");
             Bytes entries = bytes.slice(start, bytes.u64(at + 8, "the size of the entries"), "the size of the entries");
+            int first = images.size();
             for (long entry = 0; entry < entries.size(); ) {
                 entry += readEntry(entries.from(entry, "an entry"));
             }
+            if (isInHostFile) {
+                makeUnit(images.subList(first, images.size()));
+            }
             at = bytes.skipZeros(start + entries.size());
         }
+    }
+
+    private void makeUnit(List<Image> ofOneFatbin) {
+        // Linking adds images with nothing in them.
+        ofOneFatbin.removeIf(image -> image.info().kernels().isEmpty()
+                && image.info().globals().isEmpty()
+                && image.info().obstacle().isEmpty());
+        ofOneFatbin.replaceAll(image -> image.inUnit(units));
+        units += ofOneFatbin.isEmpty() ? 0 : 1;
     }
 
     /** Returns the entry's size. */

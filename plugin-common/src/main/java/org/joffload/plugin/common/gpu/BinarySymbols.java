@@ -48,8 +48,11 @@ public final class BinarySymbols {
 
     /** Returns nothing for a variable that the compiler made for itself. */
     public static Optional<GlobalInfo> global(String symbol, long size) {
-        return NOT_THE_USERS.matcher(symbol).matches()
+        String name = MangledName.nameIn(symbol);
+        return NOT_THE_USERS
+                        .matcher(symbol.startsWith("__nv_static_") ? name : symbol)
+                        .matches()
                 ? Optional.empty()
-                : Optional.of(new GlobalInfo(MangledName.nameIn(symbol), symbol, size, Optional.empty(), false));
+                : Optional.of(new GlobalInfo(name, symbol, size, Optional.empty(), false));
     }
 }

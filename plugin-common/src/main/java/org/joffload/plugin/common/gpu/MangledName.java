@@ -20,6 +20,9 @@ public final class MangledName {
     // Anonymous namespaces, and nvcc's home for what is static.
     private static final Pattern UNWRITTEN =
             Pattern.compile("_GLOBAL__N_.*|_INTERNAL_.*|" + GivenNames.ANONYMOUS_NAMESPACE);
+    // Under -rdc, nvcc puts this before what is static, and then a name for its file, of this length, and an
+    // underscore.
+    private static final Pattern LINKED_STATIC = Pattern.compile("__nv_static_(\\d{1,4})_");
     private static final Map<Character, String> PRIMITIVES = Map.ofEntries(
             Map.entry('v', "void"),
             Map.entry('b', "bool"),
@@ -49,6 +52,12 @@ public final class MangledName {
 
     /** Returns the symbol itself if it is not mangled, or uses more of the scheme than is known here. */
     public static String nameIn(String symbol) {
+        Matcher prefix = LINKED_STATIC.matcher(symbol);
+        int start = prefix.lookingAt() ? prefix.end() + Integer.parseInt(prefix.group(1)) + 1 : 0;
+        return demangled(start < symbol.length() ? symbol.substring(start) : symbol);
+    }
+
+    private static String demangled(String symbol) {
         if (!symbol.startsWith("_Z")) {
             return symbol;
         }

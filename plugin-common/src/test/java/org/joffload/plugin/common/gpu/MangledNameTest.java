@@ -14,6 +14,7 @@ final class MangledNameTest {
                 "saxpy | saxpy",
                 "_Z5saxpyifPKfPf | saxpy",
                 "_ZL6hiddenPi | hidden",
+                "__nv_static_22__748b476f_4_a_cu_onlyA__Z3ownPi | own",
                 "_ZN2nsL6hiddenEPi | ns::hidden",
                 "_ZN32_GLOBAL__N__00000000_4_k_cu_used4anonEPi | anon",
                 "_Z4tileIfLi32ELb1ELin2EEvPT_ | tile<float, 32, true, -2>",
