@@ -15,6 +15,11 @@ public interface CompileTarget extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Returns the code that its compiler would get for a source, for people to read; or nothing if it cannot show that. */
+    default Optional<String> listing(Source source) {
+        return Optional.empty();
+    }
+
     /** Returns what front ends write for this target. Their images fit as an image in that language does. */
     default Dialect dialect() {
         return Dialect.GPU;

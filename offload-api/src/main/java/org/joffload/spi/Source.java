@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Source that is ready for a compiler: decoded, with its macros defined and its headers found. Each text starts with a
@@ -18,6 +19,7 @@ import java.util.Optional;
  * @param kernel in CUDA C++, a kernel that is wanted by itself, for a program that is loaded: a name with template
  *     arguments or parameters. The image then has that one kernel. Each of its globals is a pointer, which the dispatcher
  *     sets to the program's variable of that name
+ * @param linked in CUDA C++, the other sources that make one program with this one
  */
 public record Source(
         String name,
@@ -26,13 +28,27 @@ public record Source(
         Map<String, String> headers,
         List<Path> includePaths,
         List<String> options,
-        Optional<String> kernel) {
+        Optional<String> kernel,
+        List<Source> linked) {
 
     /** Copies the collections. */
     public Source {
         headers = Map.copyOf(headers);
         includePaths = List.copyOf(includePaths);
         options = List.copyOf(options);
+        linked = List.copyOf(linked);
+    }
+
+    /** Describes a source that is linked with no other. */
+    public Source(
+            String name,
+            ImageFormat language,
+            String text,
+            Map<String, String> headers,
+            List<Path> includePaths,
+            List<String> options,
+            Optional<String> kernel) {
+        this(name, language, text, headers, includePaths, options, kernel, List.of());
     }
 
     /** Describes a whole source. */
@@ -48,6 +64,16 @@ public record Source(
 
     /** Returns this source with one kernel wanted. */
     public Source forKernel(String wanted) {
-        return new Source(name, language, text, headers, includePaths, options, Optional.of(wanted));
+        return new Source(name, language, text, headers, includePaths, options, Optional.of(wanted), linked);
+    }
+
+    /** Returns this source with others linked to it. */
+    public Source withLinked(List<Source> others) {
+        return new Source(name, language, text, headers, includePaths, options, kernel, others);
+    }
+
+    /** Returns this source by itself, and then those that are linked with it. */
+    public List<Source> units() {
+        return Stream.concat(Stream.of(withLinked(List.of())), linked.stream()).toList();
     }
 }

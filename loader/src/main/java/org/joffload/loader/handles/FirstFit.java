@@ -66,7 +66,7 @@ public final class FirstFit {
             if (program.isPresent()) {
                 return program;
             }
-            untried.removeIf(candidate -> candidate == best.get());
+            untried.removeIf(candidate -> candidate == best.get() || isLoadedWith(candidate, best.get()));
         }
     }
 
@@ -90,6 +90,14 @@ public final class FirstFit {
     /** Returns a line for each candidate that a device does not take at all. */
     public List<String> refusals() {
         return List.copyOf(refusals);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isLoadedWith(Candidate candidate, Candidate tried) {
+        return candidate instanceof Candidate.Binary one
+                && tried instanceof Candidate.Binary other
+                && one.ofFile() == other.ofFile()
+                && one.image().unit() != other.image().unit();
     }
 
     private boolean isAtFirstChoice() {
@@ -195,6 +203,7 @@ public final class FirstFit {
 
     private static boolean testsArchitecture(LoadedProgram program) {
         return program.cudaSource().stream()
+                .flatMap(source -> source.units().stream())
                 .flatMap(source -> Stream.concat(Stream.of(source.text()), source.headers().values().stream()))
                 .anyMatch(ARCHITECTURE_MACRO.asPredicate());
     }

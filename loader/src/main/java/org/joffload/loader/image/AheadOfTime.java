@@ -29,7 +29,7 @@ public final class AheadOfTime {
         images = new Images(providers, settings, Tracer.withoutProfile(settings.log()));
     }
 
-    /** Returns the binaries in an image, or the source that it is. */
+    /** Returns the binaries in an image, or the source that it is. Nothing is compiled. */
     public List<Candidate> inspect(KernelImage image) {
         return images.candidates(image).stream()
                 .map(candidate -> candidate instanceof Candidate.Foreign foreign ? withKernels(foreign) : candidate)
@@ -48,7 +48,32 @@ public final class AheadOfTime {
                         instanceof Translation.ToSource translation) {
             return translation.source().text();
         }
-        throw new IllegalArgumentException("source is generated only for a class file, which " + image + " is not");
+        throw new IllegalArgumentException(
+                "source is generated only for a class file, CUDA C++ or HIP, which " + image + " is not");
+    }
+
+    /** Returns the code that a target's compiler would get for CUDA C++. */
+    public String listing(KernelImage image, String targetName) {
+        if (!(images.candidates(image).getFirst() instanceof Candidate.Text text)) {
+            throw new IllegalArgumentException(image + " is not source");
+        }
+        try (CompileTarget target = targetNamed(targetName)) {
+            return target.listing(Images.assemble(text).source())
+                    .orElseThrow(() ->
+                            new IllegalArgumentException("the back end of " + targetName + " cannot show its code"));
+        }
+    }
+
+    /** Returns those of some targets that take an image, with the compilers that are installed. */
+    public List<String> targetsThatTake(KernelImage image, List<String> targetNames) {
+        List<Candidate> candidates = images.candidates(image);
+        return targetNames.stream()
+                .filter(name -> {
+                    try (CompileTarget target = targetNamed(name)) {
+                        return Ranking.of(candidates, name, target).best().isPresent();
+                    }
+                })
+                .toList();
     }
 
     /** Returns an LLVM offload binary with an image for each target. */
@@ -66,7 +91,8 @@ public final class AheadOfTime {
             List<Payload> payloads = new ArrayList<>();
             targets.forEach((name, target) -> {
                 onStart.accept(name);
-                payloads.add(StoredImages.store(build(candidates, name, target), target.triple()));
+                build(candidates, name, target)
+                        .forEach(built -> payloads.add(StoredImages.store(built, target.triple())));
             });
             return OffloadBinaryWriter.write(payloads);
         } finally {
@@ -74,14 +100,13 @@ public final class AheadOfTime {
         }
     }
 
-    private Image build(List<Candidate> candidates, String name, CompileTarget target) {
+    private List<Image> build(List<Candidate> candidates, String name, CompileTarget target) {
         Ranking ranking = Ranking.of(candidates, name, target);
         Candidate best = ranking.best().orElseThrow(() -> Ranking.nothingFits(name, ranking.refusals()));
-        Image built = images.buildWhole(best, target);
-        if (built.info().obstacle().isPresent()) {
-            throw new ImageException(best.name() + " for " + name + ": "
-                    + built.info().obstacle().get());
-        }
+        List<Image> built = images.buildWhole(best, target);
+        built.forEach(image -> image.info().obstacle().ifPresent(obstacle -> {
+            throw new ImageException(best.name() + " for " + name + ": " + obstacle);
+        }));
         return built;
     }
 

@@ -37,6 +37,7 @@ final class CacheKey {
         add(digest, source.options());
         add(digest, source.kernel().stream().toList());
         new TreeMap<>(source.headers()).forEach((name, text) -> add(digest, List.of(name, text)));
+        source.linked().forEach(unit -> add(digest, List.of(of(unit, ""))));
         return HexFormat.of().formatHex(digest.digest());
     }
 

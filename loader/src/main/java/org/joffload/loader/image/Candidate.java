@@ -1,5 +1,7 @@
 package org.joffload.loader.image;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import org.joffload.spi.Frontend;
 import org.joffload.spi.Image;
@@ -14,11 +16,12 @@ public sealed interface Candidate {
 
     ImageInfo info();
 
-    /** Decoded source. */
-    record Text(ImageContent content, ImageFormat format, String text) implements Candidate {
+    /** Decoded source, and the sources that are linked with it. */
+    record Text(ImageContent content, ImageFormat format, String text, List<Text> linked) implements Candidate {
         @Override
         public String name() {
-            return content.name();
+            return content.name()
+                    + linked.stream().map(unit -> " + " + unit.name()).collect(joining());
         }
 
         @Override
@@ -40,8 +43,16 @@ public sealed interface Candidate {
         }
     }
 
-    /** An inspected binary. */
-    record Binary(String name, Image image) implements Candidate {
+    /** An inspected binary, and all the images of its file. Those of other units are loaded with it. */
+    record Binary(String name, Image image, List<Image> ofFile) implements Candidate {
+        public Binary(String name, Image image) {
+            this(name, image, List.of(image));
+        }
+
+        public boolean hasOtherUnits() {
+            return ofFile.stream().anyMatch(other -> other.unit() != image.unit());
+        }
+
         @Override
         public ImageInfo info() {
             return image.info();

@@ -2,8 +2,12 @@ package org.joffload.loader.image;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.joffload.ImageException;
@@ -49,16 +53,44 @@ public final class Images {
     public <T> T load(Candidate candidate, CompileTarget target, Function<ProgramImage, T> loader) {
         return switch (candidate) {
             case Candidate.Foreign foreign -> translations.load(foreign, target, loader);
-            case Candidate.Binary binary -> loadBinary(binary, target, image -> loader.apply(new ProgramImage(image)));
+            case Candidate.Binary binary -> loadUnits(binary, target, loader);
             case Candidate.Text text -> loadText(text, target, loader);
         };
     }
 
-    /** Returns the candidate's binary for a file, whose user may have no compiler. */
-    Image buildWhole(Candidate candidate, CompileTarget target) {
+    /** Returns the candidate's binary, or one for each of its units, for a file whose user may have no compiler. */
+    List<Image> buildWhole(Candidate candidate, CompileTarget target) {
         return candidate instanceof Candidate.Foreign foreign
-                ? translations.buildWhole(foreign, target)
-                : load(candidate, target, ProgramImage::image);
+                ? List.of(translations.buildWhole(foreign, target))
+                : load(candidate, target, ProgramImage::units);
+    }
+
+    /** The best image of each other unit of its file goes with it. Where none fits, that unit's kernels say why. */
+    private <T> T loadUnits(Candidate.Binary binary, CompileTarget target, Function<ProgramImage, T> loader) {
+        Map<Integer, List<Candidate>> units = new TreeMap<>();
+        binary.ofFile()
+                .forEach(image -> units.computeIfAbsent(image.unit(), _ -> new ArrayList<>())
+                        .add(new Candidate.Binary(binary.name(), image)));
+        units.remove(binary.image().unit());
+        List<Image> others = new ArrayList<>();
+        Map<String, String> absent = new HashMap<>();
+        units.forEach((number, unit) -> {
+            Ranking ranking = Ranking.of(unit, "this device", target);
+            if (ranking.best().orElse(null) instanceof Candidate.Binary best) {
+                others.add(loadBinary(best, target, image -> image.inUnit(number)));
+            } else {
+                String reason = "no image of its source fits: " + String.join("; ", ranking.refusals());
+                unit.forEach(each -> each.info().kernels().forEach(kernel -> absent.put(kernel.name(), reason)));
+            }
+        });
+        return loadBinary(binary, target, image -> {
+            absent.putAll(image.info().absentKernels());
+            Image first = new Image(
+                    image.info().withAbsentKernels(absent),
+                    image.bytes(),
+                    binary.image().unit());
+            return loader.apply(new ProgramImage(first, Optional.empty(), Optional.empty(), others));
+        });
     }
 
     /** For CUDA source, the loader also gets the way to compile more of the very same text. */
@@ -94,16 +126,33 @@ public final class Images {
         if (content.language().isPresent()) {
             Optional<String> text = SourceText.decode(content.bytes().toArray(JAVA_BYTE));
             if (text.isPresent()) {
-                return List.of(new Candidate.Text(content, content.language().get(), text.get()));
+                return List.of(new Candidate.Text(content, content.language().get(), text.get(), linkedTo(content)));
             }
+        }
+        if (!content.linked().isEmpty()) {
+            throw notLinkable(content);
         }
         List<Image> binaries = inspect(content);
         if (binaries.isEmpty()) {
             throw new ImageException(content.name() + " " + Inspection.whyNothingIn(content));
         }
         return binaries.stream()
-                .<Candidate>map(image -> new Candidate.Binary(content.name(), image))
+                .<Candidate>map(image -> new Candidate.Binary(content.name(), image, binaries))
                 .toList();
+    }
+
+    private static List<Candidate.Text> linkedTo(ImageContent content) {
+        return content.linked().stream()
+                .map(unit -> new Candidate.Text(
+                        unit,
+                        ImageFormat.CUDA_SOURCE,
+                        SourceText.decode(unit.bytes().toArray(JAVA_BYTE)).orElseThrow(() -> notLinkable(unit)),
+                        List.of()))
+                .toList();
+    }
+
+    private static ImageException notLinkable(ImageContent unit) {
+        return new ImageException("cannot link " + unit.name() + ": it is not text, and only source can be linked");
     }
 
     private List<Image> inspect(ImageContent content) {
@@ -131,8 +180,12 @@ public final class Images {
         return builds.loadCached(CacheKey.of(image, lowering.get().identity()), build, loader);
     }
 
-    private static Assembled assemble(Candidate.Text text) {
-        return SourceAssembler.assemble(text.content(), text.format(), text.text());
+    static Assembled assemble(Candidate.Text text) {
+        Assembled first = SourceAssembler.assemble(text.content(), text.format(), text.text());
+        List<Assembled> others = text.linked().stream().map(Images::assemble).toList();
+        return new Assembled(
+                first.source().withLinked(others.stream().map(Assembled::source).toList()),
+                first.cacheable() && others.stream().allMatch(Assembled::cacheable));
     }
 
     private <T> T loadSource(Assembled assembled, Compiler<Source> compiler, Function<Image, T> loader) {

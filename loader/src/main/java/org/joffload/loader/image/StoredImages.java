@@ -11,6 +11,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +27,7 @@ import org.joffload.spi.Image;
  */
 final class StoredImages {
     private static final String RECORD = "joffload-record";
+    private static final String UNIT = "joffload-unit";
     private static final String CHECKSUM = "joffload-crc32c";
 
     private StoredImages() {}
@@ -39,17 +41,19 @@ final class StoredImages {
                     "cannot store the record of a " + image.info().format() + ": " + e, e);
         }
         String record = Base64.getEncoder().encodeToString(bytes.toByteArray());
-        return new Payload(
-                image.bytes(),
-                Map.of(
-                        Payload.TRIPLE,
-                        triple,
-                        Payload.ARCH,
-                        image.info().target(),
-                        RECORD,
-                        record,
-                        CHECKSUM,
-                        checksum(record, image.bytes())));
+        Map<String, String> properties = new HashMap<>(Map.of(
+                Payload.TRIPLE,
+                triple,
+                Payload.ARCH,
+                image.info().target(),
+                RECORD,
+                record,
+                CHECKSUM,
+                checksum(record, image.bytes())));
+        if (image.unit() > 0) {
+            properties.put(UNIT, String.valueOf(image.unit()));
+        }
+        return new Payload(image.bytes(), properties);
     }
 
     /** Returns nothing for a payload that another tool has written. */
@@ -64,8 +68,9 @@ final class StoredImages {
         }
         try {
             byte[] bytes = Base64.getDecoder().decode(record);
-            return Optional.of(
-                    new Image(RecordCodec.read(new DataInputStream(new ByteArrayInputStream(bytes))), payload.bytes()));
+            int unit = payload.property(UNIT).isEmpty() ? 0 : Integer.parseInt(payload.property(UNIT));
+            return Optional.of(new Image(
+                    RecordCodec.read(new DataInputStream(new ByteArrayInputStream(bytes))), payload.bytes(), unit));
         } catch (IOException | IllegalArgumentException e) {
             throw new ImageException(
                     "cannot read the " + RECORD + " of " + which + ": "
