@@ -56,6 +56,11 @@ final class LocalNames {
         while (tokens.is(type, "*") || tokens.is(type, "&") || Keywords.QUALIFIERS.contains(tokens.at(type))) {
             isPointer |= !tokens.isWord(type--);
         }
+        // This declares a function or variable that is defined outside.
+        if (tokens.is(type - 1, "__device__")
+                && !tokens.mentionsAny(new Range(type - 3, type), Set.of("static", "__shared__"))) {
+            return false;
+        }
         if (tokens.is(name + 1, "=") && (tokens.is(type, ">") || isCapture(name))) {
             return true;
         }

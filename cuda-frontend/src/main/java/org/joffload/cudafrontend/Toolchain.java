@@ -12,4 +12,9 @@ public interface Toolchain extends CompilerFacts.Oracle {
 
     /** Compiles. The image has the code's kernels and variables, under their names. */
     Image build(DeviceCode code);
+
+    /** Returns the user's part of what {@link #build} would compile. */
+    default String listing(DeviceCode code) {
+        return code.text();
+    }
 }

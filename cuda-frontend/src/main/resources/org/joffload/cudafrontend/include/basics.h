@@ -63,6 +63,7 @@ struct HostOnly {
 template <class T>
 struct Pointer {
     T* place;
+    __device__ T& target() const { return *place; }
 };
 
 }  // namespace joffload
