@@ -3,7 +3,6 @@ package org.joffload.cudafrontend;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,13 +25,14 @@ import org.joffload.spi.Source;
  * need, add the headers that this needs, and hand it to the compiler.
  */
 public final class CudaSource {
-    private static final Set<String> DEFAULT_DEVICE = Set.of("-default-device", "--device-as-default-execution-space");
     private static final Pattern NAME_IN_ERROR = Pattern.compile("(?m)^.*error.*?[\"'‘](\\w+)[\"'’]");
 
     private final Source source;
     private final Toolchain toolchain;
     private final CompilerFacts facts;
-    private final Predefined predefined;
+    private final String name;
+    private final boolean isHip;
+    private final LinkedNames linkedNames;
     private final Preprocessed preprocessed;
     private final Tokens tokens;
     private final Declarations program;
@@ -41,18 +41,37 @@ public final class CudaSource {
         this.source = source;
         this.toolchain = toolchain;
         facts = new CompilerFacts(toolchain);
-        predefined = new Predefined(source);
-        String request = source.kernel().map(OneKernel::declarationOf).orElse("");
-        preprocessed = Preprocessor.run(
-                source,
-                new Preprocessor.Setting(predefined.directives(toolchain.platform()), request, Libraries::isWellKnown),
-                facts);
-        tokens = new Tokens(preprocessed.text(), 0);
-        program = new Declarations(tokens, !Collections.disjoint(source.options(), DEFAULT_DEVICE));
+        name = Units.nameOf(source);
+        isHip = source.units().stream().anyMatch(file -> new Predefined(file).isHip());
+        Units.Whole whole = new Units(source, this::preprocess).read(toolchain.platform());
+        linkedNames = whole.names();
+        Unit unit = OneCopy.in(whole.unit());
+        preprocessed = unit.preprocessed();
+        tokens = unit.tokens();
+        program = unit.program();
+    }
+
+    private Preprocessed preprocess(Source file, String epilogue) {
+        String preamble = new Predefined(file).directives(toolchain.platform());
+        return Preprocessor.run(file, new Preprocessor.Setting(preamble, epilogue, Libraries::isWellKnown), facts);
     }
 
     public static Image compile(Source source, Toolchain toolchain) {
-        return new CudaSource(source, toolchain).compile();
+        CudaSource file = new CudaSource(source, toolchain);
+        Selection selection = file.select();
+        Image image = file.process(selection, toolchain::build);
+        return new Image(file.linkedNames.restoreIn(image.info().withAbsentKernels(selection.absent())), image.bytes());
+    }
+
+    /** Returns the code that the toolchain's compiler would get, for people to read. */
+    public static String listing(Source source, Toolchain toolchain) {
+        CudaSource file = new CudaSource(source, toolchain);
+        return Listing.tidy(file.process(file.select(), toolchain::listing));
+    }
+
+    /** Likewise for a platform whose compiler is not installed, which does unless the source tests that compiler's macros. */
+    public static String listing(Source source, Platform platform, String whyNoCompiler) {
+        return listing(source, new Listing.NoCompiler(platform, whyNoCompiler));
     }
 
     /** Returns text that changes with any of JOffload's code that makes a back end's binaries of CUDA C++. */
@@ -62,8 +81,8 @@ public final class CudaSource {
 
     /** Returns the options that are left for the compiler. */
     public static List<String> compilerOptions(Source source) {
-        return source.options().stream()
-                .filter(option -> !DEFAULT_DEVICE.contains(option))
+        return Units.optionsOf(source).stream()
+                .filter(option -> !Unit.DEFAULT_DEVICE.contains(option))
                 .toList();
     }
 
@@ -78,37 +97,55 @@ public final class CudaSource {
                 Libraries.basics() + text, Libraries.ownHeadersIn(Libraries.basics()), List.of(), List.of());
     }
 
-    private Image compile() {
-        Refusals refusals = new Refusals(program, toolchain.platform(), predefined.isHip());
-        Selection selection = source.kernel().isPresent() && tokens.isBalanced()
-                ? OneKernel.select(program, refusals, source.name())
+    private Selection select() {
+        Refusals refusals = new Refusals(program, toolchain.platform(), isHip);
+        return source.kernel().isPresent() && tokens.isBalanced()
+                ? OneKernel.select(program, refusals, name)
                 : WholeFile.select(program, refusals);
+    }
+
+    private <T> T process(Selection selection, Function<DeviceCode, T> compiler) {
         List<Declared> kept = program.reachFrom(selection.roots());
         checkDoubts(kept);
+        Undefined undefined = new Undefined(program, kept);
+        if (!source.linked().isEmpty()) {
+            checkDefined(undefined.variables(), "");
+        }
 
         Map<Integer, String> additions = new HashMap<>(selection.additions());
         DeviceVariables found = new DeviceVariables(program, kept);
         int count = selection.kernels().size();
         List<DeviceCode.Variable> variables =
-                source.kernel().isPresent() ? found.share(count, additions) : found.export(count);
+                source.kernel().isPresent() ? found.share(count, additions) : found.export(count, toolchain.platform());
         if (toolchain.platform() != Platform.CPU) {
             useOwnStandardLibrary(kept);
         }
         HostCode.removeAllBut(program, kept);
+        Set<String> names = namesOfLibraries(kept);
         String directives = Predefined.forHeaders(preprocessed.macros())
-                + new Libraries(toolchain, namesOfLibraries(kept), preprocessed.leftOut(), predefined.isHip())
-                        .directives();
+                + new Libraries(toolchain, names, preprocessed.leftOut(), isHip).directives()
+                + OneCopy.directivesFor(names);
         String body = tokens.rewrite(additions);
 
-        Image image = build(more -> new DeviceCode(
-                directives + more + body, Libraries.ownHeadersIn(directives), selection.kernels(), variables));
-        return new Image(image.info().withAbsentKernels(selection.absent()), image.bytes());
+        try {
+            return build(more -> compiler.apply(new DeviceCode(
+                    directives + more + body, Libraries.ownHeadersIn(directives), selection.kernels(), variables)));
+        } catch (CompileException failure) {
+            checkDefined(undefined.functionsIn(failure.log()), "\n" + failure.log());
+            throw failure;
+        }
+    }
+
+    private void checkDefined(List<String> errors, String log) {
+        if (!errors.isEmpty()) {
+            throw new CompileException(name + " does not link", String.join("\n", errors) + log);
+        }
     }
 
     /** Most other headers are for the host and would not even compile, so they are tried only if the code fails without. */
-    private Image build(Function<String, DeviceCode> withDirectives) {
+    private <T> T build(Function<String, T> withDirectives) {
         try {
-            return toolchain.build(withDirectives.apply(""));
+            return withDirectives.apply("");
         } catch (CompileException failure) {
             if (!failure.log().contains("error")) {
                 throw failure;
@@ -120,8 +157,8 @@ public final class CudaSource {
                     others.stream().map(Preprocessed.Include::name).toList());
             if (!present.isEmpty()) {
                 try {
-                    return toolchain.build(withDirectives.apply(
-                            present.stream().map(Libraries::includeIfPresent).collect(joining())));
+                    return withDirectives.apply(
+                            present.stream().map(Libraries::includeIfPresent).collect(joining()));
                 } catch (CompileException second) {
                     failure.addSuppressed(second);
                 }
@@ -141,14 +178,14 @@ public final class CudaSource {
                 .results()
                 .map(error -> error.group(1))
                 .distinct()
-                .forEach(name -> program.hostDeclarationOf(name)
+                .forEach(word -> program.hostDeclarationOf(word)
                         .ifPresent(declared -> log.append(
-                                "\n" + tokens.placeOf(declared.range().from()) + ": note: " + name
+                                "\n" + tokens.placeOf(declared.range().from()) + ": note: " + word
                                         + " is host code, which is left out; mark it __device__ if kernels use it")));
         missing.forEach(include -> log.append("\n" + include.place() + ": note: " + include.name()
                 + " was not found, and was left out; if kernels need it, add its folder with includePath"));
-        CompileException explained =
-                new CompileException(source.name() + " does not compile for " + toolchain.platform(), log.toString());
+        CompileException explained = new CompileException(
+                name + " does not compile for " + toolchain.platform(), LinkedNames.plain(log.toString()));
         explained.addSuppressed(failure);
         return explained;
     }
@@ -160,7 +197,7 @@ public final class CudaSource {
                             && each.members().stream().noneMatch(member -> touches(doubt, member.range())));
             if (matters && facts.present(List.of(doubt.header().name())).isEmpty()) {
                 throw new CompileException(
-                        source.name() + " needs " + doubt.header().name() + ", which was not found",
+                        name + " needs " + doubt.header().name() + ", which was not found",
                         doubt.header().place() + ": error: it may define " + doubt.macro()
                                 + ", on which device code depends; add its folder with includePath, or give header(\""
                                 + doubt.header().name() + "\", \"\") if it does not");
@@ -187,7 +224,7 @@ public final class CudaSource {
                 .flatMapToInt(Declared::ownTokens)
                 .filter(i -> !program.isLocal(i))
                 .mapToObj(tokens::at)
-                .filter(name -> !program.declares(name))
+                .filter(word -> !program.declares(word))
                 .collect(toCollection(HashSet::new));
         if (kept.stream().anyMatch(each -> each.role() == Role.OPERATOR)) {
             names.add(Libraries.OWN_OPERATORS);

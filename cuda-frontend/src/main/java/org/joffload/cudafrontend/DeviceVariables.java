@@ -39,7 +39,7 @@ final class DeviceVariables {
     }
 
     /** Makes them visible in the binary, and returns them. */
-    List<DeviceCode.Variable> export(int firstNumber) {
+    List<DeviceCode.Variable> export(int firstNumber, Platform platform) {
         Map<String, DeviceCode.Variable> variables = new LinkedHashMap<>();
         for (Declared declared : definitions) {
             boolean isInitialised = tokens.hasOutsideBrackets(declared.range(), "=");
@@ -54,6 +54,9 @@ final class DeviceVariables {
                     tokens.replace(at, " ");
                 }
             }
+            if (platform == Platform.AMD) {
+                makeConstantExternal(declared);
+            }
             for (String name : program.namesOf(declared)) {
                 String qualified = declared.item().namespace() + name;
                 variables.putIfAbsent(
@@ -63,12 +66,26 @@ final class DeviceVariables {
         return List.copyOf(variables.values());
     }
 
+    /** C++ keeps a constant to its file, and clang then leaves it out of the code object's symbols. */
+    private void makeConstantExternal(Declared declared) {
+        Range range = declared.range();
+        boolean hasValue = tokens.hasOutsideBrackets(range, "=")
+                || (declared.body().isEmpty() && tokens.hasOutsideBrackets(range, "{"));
+        int keyword = Math.min(tokens.find(range, "__device__"), tokens.find(range, "__constant__"));
+        if (isConstant(tokens, declared)
+                && hasValue
+                && keyword < range.to()
+                && !tokens.hasOutsideBrackets(range, "extern")) {
+            tokens.replace(keyword, "extern " + tokens.at(keyword));
+        }
+    }
+
     /** Replaces those that can change by pointers, and returns these. */
     List<DeviceCode.Variable> share(int firstNumber, Map<Integer, String> additions) {
         Map<String, DeviceCode.Variable> pointers = new LinkedHashMap<>();
         Set<String> names = new HashSet<>();
         for (Declared declared :
-                definitions.stream().filter(each -> !isConstant(each)).toList()) {
+                definitions.stream().filter(each -> !isConstant(tokens, each)).toList()) {
             for (String name : program.namesOf(declared)) {
                 names.add(name);
                 String namespace = declared.item().namespace();
@@ -95,14 +112,30 @@ final class DeviceVariables {
                 == 1;
     }
 
-    private boolean isConstant(Declared declared) {
-        Range type = new Range(
-                declared.range().from(),
-                declared.names().isEmpty()
-                        ? declared.range().to()
-                        : declared.names().getFirst());
-        return tokens.hasOutsideBrackets(type, "constexpr")
-                || (tokens.hasOutsideBrackets(type, "const") && !tokens.hasOutsideBrackets(type, "*"));
+    /** Returns whether a variable is {@code extern}, with no value. */
+    static boolean isOnlyDeclared(Tokens tokens, Declared variable) {
+        Range range = variable.range();
+        return tokens.hasOutsideBrackets(range, "extern")
+                && !tokens.hasOutsideBrackets(range, "=")
+                && !tokens.hasOutsideBrackets(range, "{");
+    }
+
+    static boolean isConstant(Tokens tokens, Declared declared) {
+        Range range = declared.range();
+        return isConstant(
+                tokens,
+                new Range(
+                        range.from(),
+                        declared.names().isEmpty()
+                                ? range.to()
+                                : declared.names().getFirst()));
+    }
+
+    /** Takes what stands before a variable's name. */
+    static boolean isConstant(Tokens tokens, Range type) {
+        List<String> words =
+                new Declarators(tokens).outermost(type).stream().map(tokens::at).toList();
+        return words.contains("constexpr") || words.lastIndexOf("const") > words.lastIndexOf("*");
     }
 
     private void redirect(String name) {
@@ -112,6 +145,11 @@ final class DeviceVariables {
                 .toList();
         Set<String> holderNames =
                 holders.stream().flatMap(each -> program.namesOf(each).stream()).collect(toSet());
+        // A pointer to an array of unknown size cannot be indexed.
+        boolean lacksBound = definitions.stream()
+                .filter(each -> isOnlyDeclared(tokens, each))
+                .flatMap(each -> each.names().stream())
+                .anyMatch(i -> tokens.is(i, name) && tokens.is(i + 2, "]"));
         // A class may inherit the member, and through others.
         boolean anyInherits = kept.stream()
                 .anyMatch(each -> each.body()
@@ -131,7 +169,7 @@ final class DeviceVariables {
                 if (isVariable) {
                     tokens.replace(i, isOfClass && !declared.names().contains(i) ? name : MODEL + name);
                 } else if (tokens.is(i - 1, "::") || !((isOfClass && isAlsoMember) || program.isLocal(i))) {
-                    tokens.replace(i, POINTER + name + ".place[0]");
+                    tokens.replace(i, POINTER + name + (lacksBound ? ".target()" : ".place[0]"));
                 }
             }
         }

@@ -20,6 +20,8 @@ final class OneKernel {
     private static final Pattern REQUEST = Pattern.compile(
             "\\s*(::)?(?<name>[\\p{L}\\w]+(::[\\p{L}\\w]+)*)\\s*(?<rest>[<(][\\p{L}\\w <>()\\[\\],:*&.+/%|^~!=?'-]*)");
 
+    static final String LINE_OF_REQUEST = "\n#line 1 \"<kernel name>\"\n";
+
     private OneKernel() {}
 
     /** Returns the request as a last declaration for the source, so that its macros are expanded too. */
@@ -32,7 +34,7 @@ final class OneKernel {
             throw new IllegalArgumentException(
                     request + " is not a kernel's name; names look like saxpy, ns::scale<float, 4> or fill(int*, int)");
         }
-        return "\n#line 1 \"<kernel name>\"\nstatic_assert(" + request + ");\n";
+        return LINE_OF_REQUEST + "static_assert(" + request + ");\n";
     }
 
     static Selection select(Declarations program, Refusals refusals, String sourceName) {
@@ -57,12 +59,13 @@ final class OneKernel {
                 family.stream().filter(syntax::isDefinition).toList();
         String name = tokens.spelling(words);
         if (definitions.isEmpty()) {
-            throw new IllegalArgumentException(sourceName + " has no kernel template for " + name);
+            throw new IllegalArgumentException(sourceName + " has no kernel template for " + LinkedNames.plain(name));
         }
         List<Declared> roots =
                 Stream.concat(family.stream(), Stream.of(request)).toList();
         refusals.in(program.reachFrom(roots)).ifPresent(reason -> {
-            throw new CompileException("the kernel " + name + " of " + sourceName + " is refused: " + reason, "");
+            throw new CompileException(
+                    "the kernel " + LinkedNames.plain(name) + " of " + sourceName + " is refused: " + reason, "");
         });
 
         Declared first = definitions.getFirst();

@@ -68,6 +68,13 @@ public record ImageInfo(
         return absentKernels.getOrDefault(absentKernel, "").startsWith(TEMPLATE);
     }
 
+    /** Returns its variables without {@link GlobalInfo#STATICS}. */
+    public List<GlobalInfo> usersGlobals() {
+        return globals.stream()
+                .filter(global -> !global.name().equals(GlobalInfo.STATICS))
+                .toList();
+    }
+
     /** Returns this record with another target. */
     public ImageInfo withTarget(String otherTarget) {
         return new ImageInfo(format, otherTarget, needs, obstacle, kernels, globals, absentKernels);
