@@ -76,6 +76,13 @@ public final class Rtc implements AutoCloseable {
         return CudaSource.compile(source, new RtcBuild(this, source, plan, forElf, reader));
     }
 
+    /** Returns the code that {@link #compile} would hand over. The plan is one that gives an ELF file. */
+    public String listing(Source source, Plan plan) {
+        return CudaSource.listing(source, new RtcBuild(this, source, plan, plan, _ -> {
+            throw notLoadable(source);
+        }));
+    }
+
     /** For a reader that does not know what the compiler wrote. */
     public static CompileException notLoadable(Source source) {
         return new CompileException("under its options, " + source.name() + " gives no code that can be loaded", "");

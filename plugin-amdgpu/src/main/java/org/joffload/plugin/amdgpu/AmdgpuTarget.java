@@ -1,6 +1,8 @@
 package org.joffload.plugin.amdgpu;
 
 import java.util.Optional;
+import org.joffload.cudafrontend.CudaSource;
+import org.joffload.cudafrontend.Platform;
 import org.joffload.cudafrontend.compile.Rtc;
 import org.joffload.plugin.common.compile.IrCompiler;
 import org.joffload.spi.CompileTarget;
@@ -50,6 +52,14 @@ final class AmdgpuTarget implements CompileTarget {
     @Override
     public Compiler<Source> compiler(ImageFormat language) {
         return new HiprtcCompiler(hiprtc, id);
+    }
+
+    @Override
+    public Optional<String> listing(Source source) {
+        return Optional.of(
+                fit(ImageInfo.ofSource(source.language())) instanceof Fit.Refused(String reason)
+                        ? CudaSource.listing(source, Platform.AMD, reason)
+                        : new HiprtcCompiler(hiprtc, id).listing(source));
     }
 
     @Override

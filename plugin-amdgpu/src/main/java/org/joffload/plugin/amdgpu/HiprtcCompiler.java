@@ -35,8 +35,11 @@ record HiprtcCompiler(Rtc rtc, TargetId target) implements Compiler<Source> {
         return String.join("\n", CudaSource.identity(HiprtcCompiler.class), rtc.identity(), target.toString());
     }
 
-    @Override
-    public Image compile(Source source) {
+    String listing(Source source) {
+        return rtc.listing(source, plan(source));
+    }
+
+    private Rtc.Plan plan(Source source) {
         // C++17 is what the other back ends compile; hipRTC's own default is older. Of narrowing, nvcc only warns.
         List<String> options = new ArrayList<>(List.of("-std=c++17", "-Wno-narrowing"));
         options.addAll(NvidiaOptions.forOtherCompilers(CudaSource.compilerOptions(source)));
@@ -44,7 +47,12 @@ record HiprtcCompiler(Rtc rtc, TargetId target) implements Compiler<Source> {
         if (target.processor().endsWith("-generic")) {
             options.add("-mcode-object-version=6");
         }
-        Rtc.Plan plan = new Rtc.Plan(rtc.search().require().getFirst(), "Code", options, Platform.AMD, false);
+        return new Rtc.Plan(rtc.search().require().getFirst(), "Code", options, Platform.AMD, false);
+    }
+
+    @Override
+    public Image compile(Source source) {
+        Rtc.Plan plan = plan(source);
         try {
             return rtc.compile(source, plan, plan, code -> read(source, code));
         } catch (CompileException e) {

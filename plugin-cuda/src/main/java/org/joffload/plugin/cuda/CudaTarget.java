@@ -1,6 +1,8 @@
 package org.joffload.plugin.cuda;
 
 import java.util.Optional;
+import org.joffload.cudafrontend.CudaSource;
+import org.joffload.cudafrontend.Platform;
 import org.joffload.cudafrontend.compile.Rtc;
 import org.joffload.plugin.common.compile.IrCompiler;
 import org.joffload.spi.CompileTarget;
@@ -102,6 +104,14 @@ final class CudaTarget implements CompileTarget {
     @Override
     public Compiler<Source> compiler(ImageFormat language) {
         return new NvrtcCompiler(nvrtc, architecture, driver, wantsPtx);
+    }
+
+    @Override
+    public Optional<String> listing(Source source) {
+        return Optional.of(
+                fit(ImageInfo.ofSource(source.language())) instanceof Fit.Refused(String reason)
+                        ? CudaSource.listing(source, Platform.NVIDIA, reason)
+                        : new NvrtcCompiler(nvrtc, architecture, driver, wantsPtx).listing(source));
     }
 
     @Override

@@ -85,6 +85,13 @@ record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver,
         }
     }
 
+    String listing(Source source) {
+        Choice choice = choose(target);
+        return rtc.listing(
+                source,
+                plan(source, choice.version(), "CUBIN", choice.architecture().toString()));
+    }
+
     private static CompileException withNote(CompileException failure, List<Architecture> special, Choice choice) {
         String asked = special.stream().map(Architecture::toString).distinct().collect(joining(" or "));
         String built = choice.isPtx()

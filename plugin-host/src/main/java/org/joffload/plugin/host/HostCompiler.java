@@ -102,6 +102,12 @@ final class HostCompiler implements Compiler<Source> {
         }
     }
 
+    String listing(Source source) {
+        try (ScratchFolder folder = new ScratchFolder()) {
+            return CudaSource.listing(source, new Build(source, folder));
+        }
+    }
+
     private final class Build implements Toolchain {
         private final Source source;
         private final ScratchFolder folder;
@@ -161,6 +167,13 @@ final class HostCompiler implements Compiler<Source> {
                                     records.global(global.number(), global.name(), Lowering.symbolOf(global.number())))
                             .toList());
             return new Image(info, MemorySegment.ofArray(library));
+        }
+
+        /** Only a compile shows which of the rewritten kernels stay so. */
+        @Override
+        public String listing(DeviceCode code) {
+            var _ = build(code);
+            return HostListing.usersPartOf(folder.read(LOWERED));
         }
 
         /** Returns the text a byte to a character, so that it is written back as it came. */

@@ -54,6 +54,15 @@ final class HostTarget implements CompileTarget {
 
     @Override
     public Compiler<Source> compiler(ImageFormat language) {
+        return compiler();
+    }
+
+    @Override
+    public Optional<String> listing(Source source) {
+        return Optional.of(compiler().listing(source));
+    }
+
+    private HostCompiler compiler() {
         return new HostCompiler(search.require().getFirst(), machine, aheadOfTime, settings.compileTimeout());
     }
 
