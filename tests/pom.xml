@@ -123,6 +123,8 @@
                 <include>**/host/*Test.java</include>
                 <include>**/library/*Test.java</include>
                 <include>**/programs/RunTest.java</include>
+                <include>**/linking/LinkTest.java</include>
+                <include>**/linking/OneCopyTest.java</include>
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
                 <include>**/requests/*Test.java</include>
@@ -268,6 +270,7 @@
                 <include>**/ptx/*Test.java</include>
                 <include>**/library/*Test.java</include>
                 <include>**/programs/RunTest.java</include>
+                <include>**/linking/*Test.java</include>
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
                 <include>**/requests/*Test.java</include>

@@ -44,11 +44,10 @@ public final class LoadedProgram {
     private final Optional<LateKernels> source;
     private final Optional<LateVariants> variants;
     private final Modules modules;
-    private final PluginModule module;
+    private final UnitModules units;
     private final LoadedKernel.Home home;
-    // By their symbols.
-    private final Map<String, ByteRange> ranges = new HashMap<>();
-    private final Map<String, PluginMemory> globals = new ConcurrentHashMap<>();
+    private final Map<GlobalInfo, ByteRange> ranges = new HashMap<>();
+    private final Map<GlobalInfo, PluginMemory> globals = new ConcurrentHashMap<>();
     // The names that find a kernel all give the record's own object.
     private final Map<KernelInfo, LoadedKernel> resolved = Collections.synchronizedMap(new IdentityHashMap<>());
 
@@ -60,21 +59,20 @@ public final class LoadedProgram {
         this.name = name;
         source = program.source();
         variants = program.variants();
-        Image image = program.image();
-        kernels = image.info().kernels();
-        names = new NameLookup(name, image.info());
+        // The release must not refer to this program, or it could never be found to be forgotten.
+        Modules all = new Modules(site.memory().device());
+        modules = all;
+        units = new UnitModules(all, name, program.units());
+        kernels = units.info().kernels();
+        names = new NameLookup(name, units.info());
         List<ByteRange> writable = new ArrayList<>();
-        for (GlobalInfo global : image.info().globals()) {
+        for (GlobalInfo global : units.info().globals()) {
             ByteRange range = new ByteRange(Damage.ofBuffer(), 0, global.byteSize());
-            ranges.put(global.symbol(), range);
+            ranges.put(global, range);
             if (!global.readOnly()) {
                 writable.add(range);
             }
         }
-        // The release must not refer to this program, or it could never be found to be forgotten.
-        Modules all = new Modules(site.memory().device());
-        modules = all;
-        module = all.load(name, image);
         String description = "the program " + name;
         Resource resource = site.resources()
                 .open(
@@ -112,13 +110,15 @@ public final class LoadedProgram {
     }
 
     public Span spanOf(GlobalInfo global) {
-        return span(whileLoaded(() -> memoryOf(global)), requireNonNull(ranges.get(global.symbol())));
+        return span(whileLoaded(() -> memoryOf(global)), requireNonNull(ranges.get(global)));
     }
 
     /** The caller keeps the program loaded. */
     LoadedKernel resolve(KernelInfo wanted) {
         return resolved.computeIfAbsent(
-                wanted, _ -> new LoadedKernel(home, wanted, module.entry(wanted.asCompiled()), new VariantsOf(wanted)));
+                wanted,
+                _ -> new LoadedKernel(
+                        home, wanted, units.moduleOf(wanted).entry(wanted.asCompiled()), new VariantsOf(wanted)));
     }
 
     private LoadedKernel compileLate(String kernelName) {
@@ -126,7 +126,12 @@ public final class LoadedProgram {
             throw names.noKernel(kernelName);
         }
         try {
-            return source.get().load(kernelName, this::join);
+            return source.get()
+                    .load(
+                            kernelName,
+                            late -> names.onlyKernelOf(kernelName)
+                                    .map(this::resolve)
+                                    .orElseGet(() -> join(late)));
         } catch (CompileException e) {
             if (names.isTemplate(kernelName) || e.log().isBlank()) {
                 throw e;
@@ -142,7 +147,9 @@ public final class LoadedProgram {
         KernelInfo kernel = late.info().kernels().getFirst();
         PluginModule added = modules.load(kernel.name() + " of " + name, late);
         for (GlobalInfo pointer : late.info().globals()) {
-            long[] address = {memoryOf(names.global(pointer.name())).address().orElseThrow()};
+            long[] address = {
+                memoryOf(names.anyGlobal(pointer.name())).address().orElseThrow()
+            };
             Span target = span(added.global(pointer), new ByteRange(Damage.ofBuffer(), 0, Long.BYTES));
             home.memory().transfers().write(MemorySegment.ofArray(address), target);
         }
@@ -150,7 +157,7 @@ public final class LoadedProgram {
     }
 
     private PluginMemory memoryOf(GlobalInfo global) {
-        return globals.computeIfAbsent(global.symbol(), _ -> module.global(global));
+        return globals.computeIfAbsent(global, _ -> units.moduleOf(global).global(global));
     }
 
     private Span span(PluginMemory memory, ByteRange range) {
@@ -183,7 +190,7 @@ public final class LoadedProgram {
 
         @Override
         public Code resolve(KernelInfo built) {
-            return whileLoaded(() -> new Code(built, module.entry(built.asCompiled())));
+            return whileLoaded(() -> new Code(built, units.moduleOf(general).entry(built.asCompiled())));
         }
 
         @Override

@@ -41,18 +41,32 @@ public final class NameLookup {
         this.info = info;
     }
 
+    /** For a global that the runtime asks for, which may be one of its own. */
+    GlobalInfo anyGlobal(String name) {
+        return info.globals().stream()
+                .filter(global -> global.name().equals(name))
+                .findFirst()
+                .orElseGet(() -> global(name));
+    }
+
     public GlobalInfo global(String wanted) {
-        List<GlobalInfo> matches = best(wanted, info.globals(), GlobalInfo::name, GlobalInfo::symbol);
+        List<GlobalInfo> matches = best(wanted, info.usersGlobals(), GlobalInfo::name, GlobalInfo::symbol);
         if (matches.size() > 1) {
+            boolean shareAName =
+                    matches.stream().map(GlobalInfo::name).distinct().count() < matches.size();
             throw ambiguous(
-                    "global", wanted, matches.stream().map(GlobalInfo::name).toList());
+                    "global",
+                    wanted,
+                    matches.stream()
+                            .map(shareAName ? GlobalInfo::symbol : GlobalInfo::name)
+                            .toList());
         }
         return matches.stream()
                 .findFirst()
                 .orElseThrow(() -> missing(
                         "global",
                         wanted,
-                        info.globals().stream().map(GlobalInfo::name).toList(),
+                        info.usersGlobals().stream().map(GlobalInfo::name).toList(),
                         ""));
     }
 
@@ -95,6 +109,12 @@ public final class NameLookup {
     /** Returns whether the source has a template of this name. */
     boolean isTemplate(String wanted) {
         return !templatesFor(wanted).isEmpty();
+    }
+
+    /** Returns the kernel that a name with parameters must mean, if there is no template or overload of that name. */
+    Optional<KernelInfo> onlyKernelOf(String wanted) {
+        List<KernelInfo> family = best(familyOf(wanted), info.kernels(), KernelInfo::name, KernelInfo::name);
+        return family.size() == 1 && !isTemplate(wanted) ? Optional.of(family.getFirst()) : Optional.empty();
     }
 
     public boolean hasTemplates() {

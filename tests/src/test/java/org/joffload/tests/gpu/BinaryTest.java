@@ -10,6 +10,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -27,6 +30,7 @@ import org.joffload.conformance.Conformance;
 import org.joffload.tests.support.Offline;
 import org.joffload.tests.support.Tools;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 final class BinaryTest extends GpuTest {
     @Test
@@ -59,6 +63,35 @@ final class BinaryTest extends GpuTest {
                 }
             });
         }
+    }
+
+    @Test
+    void aHostFileGivesTheKernelsAndVariablesOfEachOfItsUnits(@TempDir Path folder) throws Exception {
+        byte[] unit = Tools.bytes(either("zstd.fatbin", "plain.hipfb"));
+        Files.write(folder.resolve("units"), unit);
+        Files.write(folder.resolve("units"), unit, StandardOpenOption.APPEND);
+        String section = either(".nv_fatbin", ".hip_fatbin") + "=units";
+        Tools.run(
+                folder,
+                "llvm/llvm-objcopy",
+                "--remove-section=.hip_fatbin",
+                "--add-section",
+                section,
+                Tools.fixture("hip-host.o"),
+                "linked");
+        Program program = device.load(KernelImage.file(folder.resolve("linked")));
+        float[] filled = new float[2];
+
+        program.kernel("unit2::shapes::mixed")
+                .run(ONE, (byte) 0, Argument.byValue(Arena.ofAuto().allocate(16, 8)), (short) 2, new double[1]);
+        program.kernel("fill<float,3>").run(Grid.of(2).block(2), filled);
+
+        assertThat(program.global("unit1::counter").toArray(JAVA_INT)).containsExactly(7);
+        assertThat(program.global("unit2::counter").toArray(JAVA_INT)).containsExactly(8);
+        assertThat(filled).containsOnly(3);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> program.kernel("scale"))
+                .withMessageContainingAll("ambiguous", "unit1::scale", "unit2::scale");
     }
 
     @Test
