@@ -3,11 +3,9 @@ package org.joffload.cli;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Stack;
 import java.util.concurrent.Callable;
 import org.joffload.CompileException;
 import org.joffload.KernelImage;
@@ -19,20 +17,20 @@ import org.joffload.spi.ImageInfo;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.TranslatedKernel;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "compile",
         description = "Builds one file that runs on each target with no compiler present. Needs no GPU.")
 final class CompileCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "SOURCE", description = "A class file with Java kernels, CUDA C++, HIP or LLVM IR.")
-    Path source = Path.of("");
+    @Parameters(
+            paramLabel = "SOURCE",
+            arity = "1..*",
+            description =
+                    "A class file with Java kernels, CUDA C++, HIP or LLVM IR. Several files of CUDA C++ or HIP are linked.")
+    List<Path> sources = new ArrayList<>();
 
     @Option(
             names = "--target",
@@ -50,51 +48,31 @@ final class CompileCommand implements Callable<Integer> {
             description = "The file to write.")
     Path output = Path.of("");
 
-    @Option(names = "-D", paramLabel = "NAME[=VALUE]", mapFallbackValue = "1", description = "Defines a macro.")
-    Map<String, String> defines = new LinkedHashMap<>();
-
-    @Option(names = "-I", paramLabel = "FOLDER", description = "Searches a folder for headers.")
-    List<Path> includePaths = new ArrayList<>();
-
-    @Option(
-            names = "--option",
-            paramLabel = "OPTION",
-            parameterConsumer = NextArgument.class,
-            description = "Passes one or more options to each compiler, as in --option=--use_fast_math.")
-    List<String> options = new ArrayList<>();
+    @Mixin
+    SourceOptions sourceOptions = new SourceOptions();
 
     @Mixin
     ClassOptions classOptions = new ClassOptions();
 
-    /** Takes the value as it is. Otherwise one that starts with -D or -I would count as an option of this command. */
-    static final class NextArgument implements IParameterConsumer {
-        @Override
-        @SuppressWarnings("JdkObsolete") // picocli's interface has a Stack.
-        public void consumeParameters(Stack<String> arguments, ArgSpec option, CommandSpec command) {
-            if (arguments.isEmpty()) {
-                throw new ParameterException(command.commandLine(), "--option needs a value");
-            }
-            option.<List<String>>getValue().add(arguments.pop());
-        }
-    }
-
     @Override
     public Integer call() throws IOException {
-        KernelImage image = image();
+        KernelImage image = classOptions.applyTo(sourceOptions.imageOf(sources));
         OutputFiles.checkPlace(output);
-        OutputFiles.checkApart(output, source, "source");
+        for (Path source : sources) {
+            OutputFiles.checkApart(output, source, "source");
+        }
         List<String> names = targetNames();
-        try (Progress progress = Progress.start("reading " + source)) {
+        try (Progress progress = Progress.start("reading " + image)) {
             AheadOfTime compiler = new AheadOfTime(Providers.find(), new Settings(Map.of()));
             byte[] binary = compiler.compile(
                     image,
                     names,
                     name -> progress.step("compiling for " + name, names.indexOf(name) + 1, names.size()));
             List<Candidate> built = compiler.inspect(KernelImage.bytes(binary));
-            checkTranslated(built.getFirst().info().kernels());
+            checkTranslated(image, built.getFirst().info().kernels());
             OutputFiles.write(output, binary);
             System.out.println("wrote " + output);
-            built.forEach(this::print);
+            built.forEach(each -> print(image, each));
         }
         return 0;
     }
@@ -111,7 +89,7 @@ final class CompileCommand implements Callable<Integer> {
         return names;
     }
 
-    private void print(Candidate built) {
+    private static void print(KernelImage source, Candidate built) {
         ImageInfo info = built.info();
         long runnable = info.kernels().stream()
                 .filter(kernel ->
@@ -123,19 +101,8 @@ final class CompileCommand implements Callable<Integer> {
         }
     }
 
-    private KernelImage image() {
-        KernelImage image = KernelImage.file(source).options(options.toArray(String[]::new));
-        for (Map.Entry<String, String> define : defines.entrySet()) {
-            image = image.define(define.getKey(), define.getValue());
-        }
-        for (Path folder : includePaths) {
-            image = image.includePath(folder);
-        }
-        return classOptions.applyTo(image);
-    }
-
     /** A kernel that cannot be translated does not hinder the others. */
-    private void checkTranslated(List<KernelInfo> kernels) {
+    private static void checkTranslated(KernelImage source, List<KernelInfo> kernels) {
         List<String> refusals = kernels.stream()
                 .flatMap(kernel ->
                         InspectCommand.refusalOf(kernel)

@@ -2,7 +2,6 @@ package org.joffload.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.joffload.loader.image.Candidate;
@@ -13,8 +12,8 @@ import org.joffload.spi.ParameterInfo;
 final class ImageJson {
     private ImageJson() {}
 
-    static void write(JsonGenerator out, Path file, List<Candidate> images) throws IOException {
-        out.writeStringField("file", file.toString());
+    static void write(JsonGenerator out, String file, List<Candidate> images) throws IOException {
+        out.writeStringField("file", file);
         Json.writeObjects(out, "images", images, image -> writeImage(out, image));
     }
 
@@ -24,6 +23,9 @@ final class ImageJson {
         out.writeStringField("target", info.target());
         if (image instanceof Candidate.Binary binary) {
             out.writeNumberField("bytes", binary.image().bytes().byteSize());
+            if (binary.hasOtherUnits()) {
+                out.writeNumberField("unit", binary.image().unit() + 1);
+            }
         }
         Json.writeTexts(out, "needs", info.needs());
         out.writeStringField("obstacle", info.obstacle().orElse(null));
@@ -37,7 +39,7 @@ final class ImageJson {
             Json.writeObjects(out, "parameters", kernel.parameters(), parameter -> writeParameter(out, parameter));
         });
         Json.writeTexts(out, "absentKernels", info.absentKernels());
-        Json.writeObjects(out, "globals", info.globals(), global -> {
+        Json.writeObjects(out, "globals", info.usersGlobals(), global -> {
             out.writeStringField("name", global.name());
             out.writeStringField("symbol", global.symbol());
             out.writeNumberField("bytes", global.byteSize());

@@ -1,5 +1,6 @@
 package org.joffload.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
@@ -10,12 +11,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.joffload.CompileException;
 import org.joffload.KernelImage;
 import org.joffload.loader.Providers;
 import org.joffload.loader.image.AheadOfTime;
 import org.joffload.loader.image.Candidate;
 import org.joffload.loader.support.Settings;
 import org.joffload.spi.Dialect;
+import org.joffload.spi.ImageFormat;
 import org.joffload.spi.ImageInfo;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.ParameterInfo;
@@ -23,26 +26,42 @@ import org.joffload.spi.TranslatedKernel;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(name = "inspect", description = "Shows the images, targets, kernels and parameters in a file. Needs no GPU.")
 final class InspectCommand implements Callable<Integer> {
+    private static final List<String> USUAL_TARGETS = List.of("host", "sm_90", "gfx90a");
+
+    @Spec
+    @Nullable
+    CommandSpec command;
+
     @Parameters(
             paramLabel = "FILE",
+            arity = "0..*",
             description =
-                    "A class file, PTX, a cubin, fatbin, code object, offload binary or bundle, LLVM IR, or a host file with one of them.")
-    Path file = Path.of("");
+                    "CUDA C++ or HIP, of which several files are linked; a class file; PTX, a cubin, fatbin, code object, offload binary or bundle, LLVM IR, or a host file with one of them.")
+    List<Path> files = new ArrayList<>();
 
     @Option(names = "--json", description = "Prints JSON.")
     boolean json;
 
     @Option(
             names = "--source",
-            paramLabel = "cuda|opencl|host",
-            description = "Prints the source that is generated for a class file.")
+            paramLabel = "cuda|hip|opencl|host",
+            arity = "0..1",
+            fallbackValue = "host",
+            description =
+                    "Prints the source that the compiler gets, for a class file, CUDA C++ or HIP. The last two also take a target such as sm_80. The default is host.")
     @Nullable
     String source;
+
+    @Mixin
+    SourceOptions sourceOptions = new SourceOptions();
 
     @Mixin
     ClassOptions classOptions = new ClassOptions();
@@ -50,19 +69,60 @@ final class InspectCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         AheadOfTime tool = new AheadOfTime(Providers.find(), new Settings(Map.of()));
-        KernelImage image = classOptions.applyTo(KernelImage.file(file));
+        // In --source k.cu, the file has been taken for the option's value.
+        if (source != null && source.contains(".")) {
+            files.addFirst(Path.of(source));
+            source = "host";
+        }
+        if (files.isEmpty()) {
+            throw new ParameterException(requireNonNull(command).commandLine(), "Missing required parameter: 'FILE'");
+        }
+        KernelImage image = classOptions.applyTo(sourceOptions.imageOf(files));
+        boolean isCuda = image.content().language().equals(Optional.of(ImageFormat.CUDA_SOURCE));
         if (source != null) {
-            System.out.print(tool.generatedSource(image, dialectOf(source)));
+            System.out.print(
+                    isCuda ? tool.listing(image, targetOf(source)) : tool.generatedSource(image, dialectOf(source)));
             return 0;
         }
-        List<Candidate> images = tool.inspect(image);
+        List<Candidate> read = tool.inspect(image);
+        List<Candidate> images = isCuda && read.getFirst() instanceof Candidate.Text
+                ? compiled(tool, image).orElse(read)
+                : read;
         if (json) {
-            Json.print(out -> ImageJson.write(out, file, images));
+            Json.print(out -> ImageJson.write(out, image.toString(), images));
         } else {
-            System.out.println(file + ": " + Units.count(images.size(), "image", "images"));
+            System.out.println(image + ": " + Units.count(images.size(), "image", "images"));
             images.forEach(InspectCommand::print);
         }
         return 0;
+    }
+
+    /** Only a compiler knows a source's kernels. If each that is installed fails, the first says why. */
+    private static Optional<List<Candidate>> compiled(AheadOfTime tool, KernelImage source) {
+        List<CompileException> failures = new ArrayList<>();
+        for (String target : tool.targetsThatTake(source, USUAL_TARGETS)) {
+            try {
+                return Optional.of(tool.inspect(KernelImage.bytes(tool.compile(source, List.of(target)))));
+            } catch (CompileException failure) {
+                failures.add(failure);
+            }
+        }
+        if (failures.isEmpty()) {
+            return Optional.empty();
+        }
+        throw failures.getFirst();
+    }
+
+    private static String targetOf(String name) {
+        String lower = name.toLowerCase(Locale.ROOT);
+        return switch (lower) {
+            case "cuda" -> "sm_90";
+            case "hip", "amdgpu" -> "gfx90a";
+            case "opencl" ->
+                throw new IllegalArgumentException(
+                        "OpenCL takes no CUDA C++; --source takes cuda, hip, host or a target for that");
+            default -> lower;
+        };
     }
 
     private static Dialect dialectOf(String name) {
@@ -104,7 +164,7 @@ final class InspectCommand implements Callable<Integer> {
                     .forEach(built -> lines.add("  " + built.variant()));
         }
         info.absentKernels().forEach((name, reason) -> lines.add("no kernel " + name + ": " + reason));
-        info.globals()
+        info.usersGlobals()
                 .forEach(global -> lines.add(
                         "global " + global.name() + " (" + Units.count(global.byteSize(), "byte", "bytes") + ")"));
         if (info.obstacle().isEmpty() && info.kernels().isEmpty()) {
@@ -115,7 +175,10 @@ final class InspectCommand implements Callable<Integer> {
                             ? "no kernels"
                             : "its kernels are known once it is compiled: inspect what joffload compile makes of it");
         }
-        System.out.println("\n" + PrintableText.of(summary(image)));
+        String unit = image instanceof Candidate.Binary binary && binary.hasOtherUnits()
+                ? "unit" + (binary.image().unit() + 1) + ": "
+                : "";
+        System.out.println("\n" + unit + PrintableText.of(summary(image)));
         lines.forEach(line -> System.out.println("  " + PrintableText.of(line)));
     }
 

@@ -15,6 +15,9 @@ import org.joffload.Kernel;
 import org.joffload.KernelImage;
 import org.joffload.Offload;
 import org.joffload.OffloadRuntime;
+import org.joffload.spi.GlobalInfo;
+import org.joffload.spi.ImageInfo;
+import org.joffload.spi.KernelInfo;
 import org.joffload.tests.support.Child;
 import org.joffload.tests.support.Cli;
 import org.joffload.tests.support.Offline;
@@ -71,6 +74,31 @@ final class AheadOfTimeTest {
         assertThat(Tools.run(folder, "cuda13/bin/cuobjdump", "-elf", "a.cubin")).contains("sm=90a", "_Z5scaleiPKfPf");
         assertThat(Tools.run(folder, "llvm/llvm-readelf", "-h", "b.co", "c.so")).contains("gfx90a, xnack+", "X86-64");
         assertScalesOnTheHostBy(3, KernelImage.file(folder.resolve("out.bin")));
+    }
+
+    @Test
+    void severalFilesAreLinkedAndTheirCodeIsShown() throws Exception {
+        Files.writeString(
+                folder.resolve("a.cu"),
+                "__device__ int f(int);\n__global__ void k(int* p) { p[threadIdx.x] = f(N); }\nint main() {}");
+        Files.writeString(
+                folder.resolve("b.cu"),
+                "__device__ const int table[2] = {1, 2};\n__device__ int f(int i) { return table[i]; }");
+
+        joffload("compile", "a.cu", "b.cu", "-DN=1", "--target=gfx90a", "-o", "out.bin")
+                .succeeded();
+        String listing = joffload("inspect", "--source", "a.cu", "b.cu", "-DN=1")
+                .succeeded()
+                .out();
+
+        ImageInfo built =
+                Offline.inspect(KernelImage.file(folder.resolve("out.bin"))).getFirst();
+        assertThat(built.kernels()).extracting(KernelInfo::name).containsExactly("k");
+        assertThat(built.globals()).extracting(GlobalInfo::name).containsExactly("table");
+        assertThat(listing)
+                .contains("f(1)", "return table[i];", "forEachThread")
+                .doesNotContain("main");
+        assertThat(listing.lines()).hasSizeLessThan(100);
     }
 
     @Test
