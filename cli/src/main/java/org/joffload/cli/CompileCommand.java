@@ -26,11 +26,13 @@ import picocli.CommandLine.Parameters;
         description = "Builds one file that runs on each target with no compiler present. Needs no GPU.")
 final class CompileCommand implements Callable<Integer> {
     @Parameters(
+            index = "0",
             paramLabel = "SOURCE",
-            arity = "1..*",
-            description =
-                    "A class file with Java kernels, CUDA C++, HIP or LLVM IR. Several files of CUDA C++ or HIP are linked.")
-    List<Path> sources = new ArrayList<>();
+            description = "A class file with Java kernels, CUDA C++, HIP or LLVM IR.")
+    Path source = Path.of("");
+
+    @Parameters(index = "1..*", paramLabel = "MORE", description = "More files of CUDA C++ or HIP, to link with it.")
+    List<Path> linked = new ArrayList<>();
 
     @Option(
             names = "--target",
@@ -56,10 +58,11 @@ final class CompileCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        KernelImage image = classOptions.applyTo(sourceOptions.imageOf(sources));
+        KernelImage image = classOptions.applyTo(sourceOptions.imageOf(source, linked));
         OutputFiles.checkPlace(output);
-        for (Path source : sources) {
-            OutputFiles.checkApart(output, source, "source");
+        OutputFiles.checkApart(output, source, "source");
+        for (Path other : linked) {
+            OutputFiles.checkApart(output, other, "source");
         }
         List<String> names = targetNames();
         try (Progress progress = Progress.start("reading " + image)) {
@@ -69,7 +72,7 @@ final class CompileCommand implements Callable<Integer> {
                     names,
                     name -> progress.step("compiling for " + name, names.indexOf(name) + 1, names.size()));
             List<Candidate> built = compiler.inspect(KernelImage.bytes(binary));
-            checkTranslated(image, built.getFirst().info().kernels());
+            checkTranslated(built.getFirst().info().kernels());
             OutputFiles.write(output, binary);
             System.out.println("wrote " + output);
             built.forEach(each -> print(image, each));
@@ -89,7 +92,7 @@ final class CompileCommand implements Callable<Integer> {
         return names;
     }
 
-    private static void print(KernelImage source, Candidate built) {
+    private static void print(KernelImage image, Candidate built) {
         ImageInfo info = built.info();
         long runnable = info.kernels().stream()
                 .filter(kernel ->
@@ -97,12 +100,12 @@ final class CompileCommand implements Callable<Integer> {
                 .count();
         System.out.println("  " + InspectCommand.summary(built) + ", " + Units.count(runnable, "kernel", "kernels"));
         if (info.kernels().isEmpty()) {
-            System.err.println("joffload: " + source + " has no kernel for " + info.target());
+            System.err.println("joffload: " + image + " has no kernel for " + info.target());
         }
     }
 
     /** A kernel that cannot be translated does not hinder the others. */
-    private static void checkTranslated(KernelImage source, List<KernelInfo> kernels) {
+    private void checkTranslated(List<KernelInfo> kernels) {
         List<String> refusals = kernels.stream()
                 .flatMap(kernel ->
                         InspectCommand.refusalOf(kernel)

@@ -1,6 +1,5 @@
 package org.joffload.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Stack;
 import java.util.concurrent.Callable;
 import org.joffload.CompileException;
 import org.joffload.KernelImage;
@@ -25,27 +25,26 @@ import org.joffload.spi.ParameterInfo;
 import org.joffload.spi.TranslatedKernel;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(name = "inspect", description = "Shows the images, targets, kernels and parameters in a file. Needs no GPU.")
 final class InspectCommand implements Callable<Integer> {
     private static final List<String> USUAL_TARGETS = List.of("host", "sm_90", "gfx90a");
 
-    @Spec
-    @Nullable
-    CommandSpec command;
-
     @Parameters(
+            index = "0",
             paramLabel = "FILE",
-            arity = "0..*",
             description =
-                    "CUDA C++ or HIP, of which several files are linked; a class file; PTX, a cubin, fatbin, code object, offload binary or bundle, LLVM IR, or a host file with one of them.")
-    List<Path> files = new ArrayList<>();
+                    "CUDA C++, HIP, a class file, PTX, a cubin, fatbin, code object, offload binary or bundle, LLVM IR, or a host file with one of them.")
+    Path file = Path.of("");
+
+    @Parameters(index = "1..*", paramLabel = "MORE", description = "More files of CUDA C++ or HIP, to link with it.")
+    List<Path> linked = new ArrayList<>();
 
     @Option(names = "--json", description = "Prints JSON.")
     boolean json;
@@ -53,8 +52,7 @@ final class InspectCommand implements Callable<Integer> {
     @Option(
             names = "--source",
             paramLabel = "cuda|hip|opencl|host",
-            arity = "0..1",
-            fallbackValue = "host",
+            preprocessor = HostByDefault.class,
             description =
                     "Prints the source that the compiler gets, for a class file, CUDA C++ or HIP. The last two also take a target such as sm_80. The default is host.")
     @Nullable
@@ -66,18 +64,25 @@ final class InspectCommand implements Callable<Integer> {
     @Mixin
     ClassOptions classOptions = new ClassOptions();
 
+    /** Lets {@code --source} do without a value. No target has a dot, as a file does, or starts as an option does. */
+    static final class HostByDefault implements IParameterPreprocessor {
+        @Override
+        @SuppressWarnings("JdkObsolete") // picocli's interface has a Stack.
+        public boolean preprocess(
+                Stack<String> arguments, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+            if (arguments.isEmpty()
+                    || arguments.peek().contains(".")
+                    || arguments.peek().startsWith("-")) {
+                arguments.push("host");
+            }
+            return false;
+        }
+    }
+
     @Override
     public Integer call() throws IOException {
         AheadOfTime tool = new AheadOfTime(Providers.find(), new Settings(Map.of()));
-        // In --source k.cu, the file has been taken for the option's value.
-        if (source != null && source.contains(".")) {
-            files.addFirst(Path.of(source));
-            source = "host";
-        }
-        if (files.isEmpty()) {
-            throw new ParameterException(requireNonNull(command).commandLine(), "Missing required parameter: 'FILE'");
-        }
-        KernelImage image = classOptions.applyTo(sourceOptions.imageOf(files));
+        KernelImage image = classOptions.applyTo(sourceOptions.imageOf(file, linked));
         boolean isCuda = image.content().language().equals(Optional.of(ImageFormat.CUDA_SOURCE));
         if (source != null) {
             System.out.print(

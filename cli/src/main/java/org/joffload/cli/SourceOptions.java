@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Stack;
+import java.util.stream.Stream;
 import org.joffload.KernelImage;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Model.ArgSpec;
@@ -41,8 +42,8 @@ final class SourceOptions {
     }
 
     /** Several files are linked, and each gets all of the options. */
-    KernelImage imageOf(List<Path> files) {
-        KernelImage image = files.stream()
+    KernelImage imageOf(Path first, List<Path> linked) {
+        KernelImage image = Stream.concat(Stream.of(first), linked.stream())
                 .map(KernelImage::file)
                 .reduce(KernelImage::link)
                 .orElseThrow()
