@@ -35,6 +35,7 @@ final class ReadKernel {
     private final Routine routine;
     private final Dialect dialect;
     private final Runnable checkConstants;
+    private final boolean checksIndexes;
     private final Optional<Assumptions> assumptions;
     private final LaunchFormulas formulas;
 
@@ -43,6 +44,7 @@ final class ReadKernel {
         this.dialect = dialect;
         routine = reader.read();
         checkConstants = reader.constantsCheck();
+        checksIndexes = reader.checksIndexes();
         ArrayFlow.trace(routine);
         Barriers.checkReachedByAll(routine);
 
@@ -98,7 +100,8 @@ final class ReadKernel {
                 lowered.has(Effect.FAULTS) ? lowered.faults() : List.of(),
                 asked,
                 variants,
-                checkConstants);
+                checkConstants,
+                checksIndexes);
         return new KernelInfo(
                 routine.start().frame().method(),
                 output.add(lowered),

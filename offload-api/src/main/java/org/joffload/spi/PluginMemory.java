@@ -13,6 +13,12 @@ public interface PluginMemory {
     /** Returns the whole allocation, if the CPU can read and write it directly while no queue uses it. */
     Optional<MemorySegment> hostView();
 
+    /**
+     * Says that only so many bytes of an allocation from {@link PluginDevice#allocate} are in use from now on, so that a
+     * plugin can tell when a kernel goes beyond them. No work uses the allocation during this call.
+     */
+    default void useOnly(long bytes) {}
+
     /** Frees the allocation. Never called on a module's global. */
     void release();
 

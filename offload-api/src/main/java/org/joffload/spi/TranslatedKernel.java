@@ -16,6 +16,7 @@ import java.util.Optional;
  * @param formulas what is worked out for each launch
  * @param variants those that lie in the same binary, the fastest first
  * @param checkConstants throws if a value that was built into the code has changed since; it is not stored
+ * @param checksIndexes whether it is sure to stay inside its memory, so that a CPU device need not watch it
  */
 public record TranslatedKernel(
         Optional<String> refusal,
@@ -27,7 +28,8 @@ public record TranslatedKernel(
         List<FaultSite> faults,
         LaunchFormulas formulas,
         List<BuiltVariant> variants,
-        Runnable checkConstants) {
+        Runnable checkConstants,
+        boolean checksIndexes) {
     /**
      * A variant that needs no compiler.
      *
@@ -53,6 +55,32 @@ public record TranslatedKernel(
         }
     }
 
+    /** Describes a kernel that may stray from its memory. */
+    public TranslatedKernel(
+            Optional<String> refusal,
+            KernelAbi abi,
+            boolean needsBlock,
+            boolean blockPerThread,
+            int maxBlockThreads,
+            int sharedBytes,
+            List<FaultSite> faults,
+            LaunchFormulas formulas,
+            List<BuiltVariant> variants,
+            Runnable checkConstants) {
+        this(
+                refusal,
+                abi,
+                needsBlock,
+                blockPerThread,
+                maxBlockThreads,
+                sharedBytes,
+                faults,
+                formulas,
+                variants,
+                checkConstants,
+                false);
+    }
+
     /** Returns this record with other variants. */
     public TranslatedKernel withVariants(List<BuiltVariant> others) {
         return new TranslatedKernel(
@@ -65,7 +93,8 @@ public record TranslatedKernel(
                 faults,
                 formulas,
                 others,
-                checkConstants);
+                checkConstants,
+                checksIndexes);
     }
 
     /** Describes a kernel that could not be translated. */

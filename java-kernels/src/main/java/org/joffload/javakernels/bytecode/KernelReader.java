@@ -30,15 +30,21 @@ public final class KernelReader {
 
     private final Classes classes;
     private final MethodCode code;
+    private final boolean checksIndexes;
     private final Builder builder;
     private final StaticFields fields;
     private final Deque<MethodCode> calls = new ArrayDeque<>();
 
     public KernelReader(Classes classes, MethodModel kernel, boolean checksIndexes) {
         this.classes = classes;
+        this.checksIndexes = checksIndexes;
         code = classes.codeOf(kernel);
         builder = new Builder(new Routine(new Place(code.newFrame(Optional.empty()), code.lineOf(0))), checksIndexes);
         fields = new StaticFields(classes, builder);
+    }
+
+    public boolean checksIndexes() {
+        return checksIndexes;
     }
 
     /** Instance methods count, so that their authors are told what is wrong with them. */

@@ -22,6 +22,7 @@ import org.joffload.spi.Variant;
 /** What follows a kernel's signature in a {@link RecordCodec record}: its {@link TranslatedKernel}, and its {@link Fields}. */
 final class TranslatedCodec {
     private static final String ABI = "abi";
+    private static final String CHECKS_INDEXES = "checks indexes";
     private static final String FORMULAS = "formulas";
     private static final String VARIANTS = "variants";
 
@@ -42,6 +43,9 @@ final class TranslatedCodec {
                 writeSite(out, site);
             }
             fields.put(ABI, field -> field.writeUTF(translated.abi().name()));
+            if (translated.checksIndexes()) {
+                fields.put(CHECKS_INDEXES, _ -> {});
+            }
             if (!translated.formulas().equals(LaunchFormulas.NONE)) {
                 fields.put(FORMULAS, field -> FormulaCodec.write(field, translated.formulas()));
             }
@@ -86,7 +90,8 @@ final class TranslatedCodec {
                 faults,
                 fields.get(FORMULAS, FormulaCodec::read).orElse(LaunchFormulas.NONE),
                 fields.get(VARIANTS, field -> readVariants(field, version)).orElse(List.of()),
-                () -> {});
+                () -> {},
+                fields.has(CHECKS_INDEXES));
         return new KernelInfo(
                 kernel.name(), kernel.symbol(), kernel.parameters(), kernel.requiredBlock(), Optional.of(translated));
     }
