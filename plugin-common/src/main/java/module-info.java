@@ -23,6 +23,9 @@ module org.joffload.plugin.common {
             org.joffload.plugin.cuda,
             org.joffload.plugin.host,
             org.joffload.plugin.opencl;
+    exports org.joffload.plugin.common.cpu to
+            org.joffload.plugin.host,
+            org.joffload.plugin.opencl;
     exports org.joffload.plugin.common.gpu to
             org.joffload.plugin.amdgpu,
             org.joffload.plugin.cuda;

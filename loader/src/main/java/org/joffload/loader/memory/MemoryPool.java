@@ -85,6 +85,7 @@ final class MemoryPool {
             block = allocate(rounded, exact);
             noteUse(bytes);
         }
+        block.memory().useOnly(bytes);
         return block;
     }
 

@@ -21,14 +21,15 @@ import java.util.Map;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
+import org.joffload.plugin.common.cpu.Pages;
 
-/** A shared library in this process on Linux x86-64, whose calls to other libraries can be sent elsewhere. */
+/** A shared library in this process on Linux, x86-64 or AArch64, whose calls to other libraries can be sent elsewhere. */
 @SuppressWarnings("restricted")
-final class LoadedLibrary {
+public final class LoadedLibrary {
     private static final int LAZY_IF_LOADED = 0x1 | 0x4;
     private static final int READ = 1;
     private static final int WRITE = 2;
-    private static final long PAGE_BYTES = 4096;
+    private static final long PAGE_BYTES = Pages.BYTES;
     // Tags of the dynamic section.
     private static final long CALLS_SIZE = 2;
     private static final long NAMES = 5;
@@ -39,8 +40,8 @@ final class LoadedLibrary {
     private static final long RELATIVE_COUNT = 0x6FFF_FFF9;
     // Both a relocation and a symbol have this size.
     private static final long ENTRY_BYTES = 24;
-    private static final int GLOBAL_DATA = 6;
-    private static final int JUMP_SLOT = 7;
+    private static final int GLOBAL_DATA = System.getProperty("os.arch").equals("amd64") ? 6 : 1025;
+    private static final int JUMP_SLOT = GLOBAL_DATA + 1;
 
     private static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
     private static final MethodHandle OPEN =
@@ -59,7 +60,7 @@ final class LoadedLibrary {
         this.areas = areas;
     }
 
-    static List<LoadedLibrary> named(Predicate<String> fileName) throws IOException {
+    public static List<LoadedLibrary> named(Predicate<String> fileName) throws IOException {
         Map<String, List<Area>> byPath = new LinkedHashMap<>();
         for (String line : new String(Files.readAllBytes(Path.of("/proc/self/maps")), UTF_8).split("\n", -1)) {
             if (line.contains("/") && fileName.test(line.substring(line.lastIndexOf('/') + 1))) {
@@ -81,7 +82,7 @@ final class LoadedLibrary {
     }
 
     /** Points the library's slots for some functions at other code. It then stays loaded. */
-    void redirect(Map<String, Long> functions) {
+    public void redirect(Map<String, Long> functions) {
         // The handle is the linker's link_map: the base address, the name, and then the dynamic section.
         long linkMap = open();
         if (linkMap == 0) {

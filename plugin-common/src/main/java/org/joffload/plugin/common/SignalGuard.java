@@ -13,6 +13,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.joffload.plugin.common.cpu.TrapCode;
 
 /**
  * Keeps the JVM's signal handlers through driver calls that may replace them.
@@ -72,6 +73,17 @@ public final class SignalGuard {
         }
     }
 
+    /** Installs the handler for kernels' traps, in such a way that a driver call that is running does not undo it. */
+    public static synchronized void catchTraps() {
+        if (running > 0) {
+            restoreReplaced();
+        }
+        TrapCode.catchTraps();
+        if (running > 0) {
+            saveAll();
+        }
+    }
+
     /** Like {@link #call}, for a call that sets a driver up, and so may load more of its libraries. */
     public static <T> T initialise(Supplier<T> driverCall) {
         updateShield();
@@ -97,14 +109,22 @@ public final class SignalGuard {
     // A call that starts while another runs must not save that driver's handlers as the JVM's.
     private static synchronized void enter() {
         if (running++ == 0) {
-            for (int signal = 1; signal <= LAST_STANDARD_SIGNAL; signal++) {
-                sigaction(signal, MemorySegment.NULL, saved(signal));
-            }
+            saveAll();
         }
     }
 
     private static synchronized void exit() {
         running--;
+        restoreReplaced();
+    }
+
+    private static void saveAll() {
+        for (int signal = 1; signal <= LAST_STANDARD_SIGNAL; signal++) {
+            sigaction(signal, MemorySegment.NULL, saved(signal));
+        }
+    }
+
+    private static void restoreReplaced() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment current = arena.allocate(ACTION_BYTES, Long.BYTES);
             for (int signal = 1; signal <= LAST_STANDARD_SIGNAL; signal++) {
@@ -117,7 +137,7 @@ public final class SignalGuard {
         }
     }
 
-    /** The application may have installed one meanwhile, through the JVM; and a shield's is in no library. */
+    /** The application may have installed one meanwhile, through the JVM; and ours are in no library. */
     private static boolean isOfADriver(long handler, Arena arena) {
         MemorySegment place = arena.allocate(ADDRESS, 4);
         return Libc.DLADDR.status(handler, place.address()) != 0
@@ -129,14 +149,18 @@ public final class SignalGuard {
     private static synchronized void updateShield() {
         Shield.IF_POSSIBLE.ifPresent(shield -> {
             shield.coverLoadedLibraries();
-            shield.takeDivisionHandler().ifPresent(handler -> {
-                // It keeps the JVM's flags and mask, and is what calls that are still running will put back.
-                MemorySegment action = saved(SignalShield.SIGFPE);
-                sigaction(SignalShield.SIGFPE, MemorySegment.NULL, action);
-                action.set(JAVA_LONG, 0, handler);
-                sigaction(SignalShield.SIGFPE, action, MemorySegment.NULL);
-            });
+            shield.takeDivisionHandler()
+                    .ifPresent(handler ->
+                            TrapCode.passOnTo(SignalShield.SIGFPE, handler, () -> installForDivision(handler)));
         });
+    }
+
+    /** It keeps the JVM's flags and mask, and is what calls that are still running will put back. */
+    private static void installForDivision(long handler) {
+        MemorySegment action = saved(SignalShield.SIGFPE);
+        sigaction(SignalShield.SIGFPE, MemorySegment.NULL, action);
+        action.set(JAVA_LONG, 0, handler);
+        sigaction(SignalShield.SIGFPE, action, MemorySegment.NULL);
     }
 
     private static MemorySegment saved(int signal) {

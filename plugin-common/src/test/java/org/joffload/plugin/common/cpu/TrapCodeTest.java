@@ -1,0 +1,23 @@
+package org.joffload.plugin.common.cpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+final class TrapCodeTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"amd64", "aarch64"})
+    void theMachineCodeWasMadeFromTheSourceAsItIs(String architecture) throws Exception {
+        byte[] digest = MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(Path.of("src/main/c/traps.c")));
+        Path code = Path.of("src/main/resources/org/joffload/plugin/common/cpu/traps-" + architecture + ".hex");
+
+        assertThat(Files.readAllLines(code).getFirst())
+                .as("run scripts/build-traps")
+                .endsWith(HexFormat.of().formatHex(digest));
+    }
+}
