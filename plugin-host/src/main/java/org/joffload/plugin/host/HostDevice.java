@@ -1,6 +1,7 @@
 package org.joffload.plugin.host;
 
 import java.util.Optional;
+import org.joffload.plugin.common.cpu.PaddedHeap;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Dialect;
 import org.joffload.spi.Fit;
@@ -18,6 +19,7 @@ import org.joffload.spi.Source;
 final class HostDevice implements PluginDevice {
     private final HostTarget target;
     private final Workers workers;
+    private final PaddedHeap heap = new PaddedHeap();
 
     HostDevice(PluginSettings settings, Machine machine) {
         target = new HostTarget(settings, machine, Optional.empty());
@@ -41,17 +43,19 @@ final class HostDevice implements PluginDevice {
 
     @Override
     public PluginModule load(Image image) {
-        return image.info().format().equals(ImageFormat.JVM_CLASSES) ? new JvmModule(image) : HostModule.load(image);
+        return image.info().format().equals(ImageFormat.JVM_CLASSES)
+                ? new JvmModule(image)
+                : HostModule.load(image, workers::freeScratch);
     }
 
     @Override
     public PluginMemory allocate(long bytes) {
-        return HostMemory.allocate(bytes);
+        return new HostMemory(heap.allocate(bytes));
     }
 
     @Override
     public PluginMemory allocatePinned(long bytes) {
-        return HostMemory.allocate(bytes);
+        return new HostMemory(heap.allocate(bytes));
     }
 
     @Override
@@ -68,5 +72,6 @@ final class HostDevice implements PluginDevice {
     @Override
     public void close() {
         workers.close();
+        heap.close();
     }
 }

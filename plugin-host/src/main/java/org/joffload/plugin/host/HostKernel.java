@@ -1,19 +1,23 @@
 package org.joffload.plugin.host;
 
-import java.lang.foreign.MemorySegment;
 import java.util.List;
+import org.joffload.spi.KernelInfo;
 import org.joffload.spi.KernelLimits;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel in a loaded library.
  *
  * @param entry the address of its entry function; see {@code entry.h}
- * @param callOnStack the address of the function in {@code own_stack.h}, which is 0 if the library has none
+ * @param guardsFibres whether its fibres have guards between their stacks, which a stored binary may lack
+ * @param checksItself whether it checks its own indexes, and so can neither trap nor overrun a buffer
  */
 record HostKernel(
-        String name,
-        MemorySegment entry,
-        MemorySegment callOnStack,
+        KernelInfo info,
+        long entry,
+        @Nullable ThreadLocals threadLocals,
+        boolean guardsFibres,
+        boolean checksItself,
         int maxBlockThreads,
         List<Integer> pointers,
         Pace pace)

@@ -4,35 +4,19 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.joffload.OutOfDeviceMemoryException;
+import org.joffload.plugin.common.cpu.PaddedHeap;
+import org.joffload.plugin.common.cpu.RedZone;
 import org.joffload.spi.PluginMemory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Native memory: ours, a global's, or the application's.
  *
  * @param allocation what it lies in, if it is ours
  */
-record HostMemory(MemorySegment segment, Optional<MemorySegment> allocation) implements PluginMemory {
-    // What CUDA promises, so kernels may rely on it.
-    private static final long ALIGNMENT = 256;
-
-    private static final long HUGE_PAGE_BYTES = 2 << 20;
-    // Arrays that all start on a huge page would compete for the same sets of the caches.
-    private static final long STAGGER_BYTES = 17 * ALIGNMENT;
-    private static final int STAGGERS = 16;
-    private static final AtomicInteger LARGE_ALLOCATIONS = new AtomicInteger();
-
-    /** Large arrays get huge pages, so that kernels miss the TLB less and first touches fault less. */
-    static HostMemory allocate(long bytes) {
-        boolean isLarge = bytes >= HUGE_PAGE_BYTES;
-        long start = isLarge ? Math.floorMod(LARGE_ALLOCATIONS.getAndIncrement(), STAGGERS) * STAGGER_BYTES : 0;
-        MemorySegment allocation = NativeCalls.allocate(start + bytes, isLarge ? HUGE_PAGE_BYTES : ALIGNMENT)
-                .orElseThrow(() -> new OutOfDeviceMemoryException("the system has no room for " + bytes + " bytes"));
-        if (isLarge) {
-            NativeCalls.askForHugePages(allocation.asSlice(0, allocation.byteSize() & -HUGE_PAGE_BYTES));
-        }
-        return new HostMemory(allocation.asSlice(start), Optional.of(allocation));
+record HostMemory(MemorySegment segment, Optional<PaddedHeap.Allocation> allocation) implements PluginMemory {
+    HostMemory(PaddedHeap.Allocation allocation) {
+        this(allocation.data(), Optional.of(allocation));
     }
 
     static HostMemory wrap(Object handle, long bytes) {
@@ -61,6 +45,17 @@ record HostMemory(MemorySegment segment, Optional<MemorySegment> allocation) imp
         return allocation.isEmpty();
     }
 
+    /** Returns null if what follows the memory is not ours. */
+    @Nullable
+    RedZone redZone() {
+        return allocation.isPresent() ? allocation.get().redZone() : null;
+    }
+
+    @Override
+    public void useOnly(long bytes) {
+        allocation.orElseThrow().redZone().moveTo(bytes);
+    }
+
     @Override
     public OptionalLong address() {
         return OptionalLong.of(segment.address());
@@ -78,6 +73,6 @@ record HostMemory(MemorySegment segment, Optional<MemorySegment> allocation) imp
 
     @Override
     public void release() {
-        allocation.ifPresent(NativeCalls::free);
+        allocation.ifPresent(ours -> ours.free().run());
     }
 }

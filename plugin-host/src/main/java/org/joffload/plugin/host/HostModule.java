@@ -13,6 +13,9 @@ import java.util.Optional;
 import org.joffload.ImageException;
 import org.joffload.plugin.common.Downcalls;
 import org.joffload.plugin.common.ScratchFolder;
+import org.joffload.plugin.common.SignalGuard;
+import org.joffload.plugin.common.cpu.SelfChecks;
+import org.joffload.plugin.common.cpu.TrapCode;
 import org.joffload.plugin.host.lowering.Lowering;
 import org.joffload.spi.GlobalInfo;
 import org.joffload.spi.Image;
@@ -20,25 +23,36 @@ import org.joffload.spi.KernelInfo;
 import org.joffload.spi.PluginKernel;
 import org.joffload.spi.PluginMemory;
 import org.joffload.spi.PluginModule;
+import org.jspecify.annotations.Nullable;
 
 /** A loaded shared library. */
 @SuppressWarnings("restricted")
 final class HostModule implements PluginModule {
     private final Arena lifetime;
     private final SymbolLookup symbols;
+    private final @Nullable ThreadLocals threadLocals;
+    private final boolean checksItself;
+    private final Runnable freeScratch;
 
-    private HostModule(Arena lifetime, SymbolLookup symbols) {
+    private HostModule(Image image, Path file, Arena lifetime, Runnable freeScratch) {
         this.lifetime = lifetime;
-        this.symbols = symbols;
+        this.freeScratch = freeScratch;
+        symbols = SymbolLookup.libraryLookup(file, lifetime);
+        threadLocals = TrapCode.isAvailable() ? ThreadLocals.of(file, image.bytes()) : null;
+        checksItself = SelfChecks.cover(image.info());
+        if (!checksItself) {
+            SignalGuard.catchTraps();
+        }
     }
 
-    static HostModule load(Image image) {
+    /** Takes what frees the scratch memory that its kernels have used. */
+    static HostModule load(Image image, Runnable freeScratch) {
         // The dynamic linker shares libraries by path, and each load must have its own globals.
         try (ScratchFolder folder = new ScratchFolder()) {
             Path file = folder.write("kernels.so", image.bytes().toArray(JAVA_BYTE));
             Arena lifetime = Arena.ofShared();
             try {
-                return new HostModule(lifetime, SymbolLookup.libraryLookup(file, lifetime));
+                return new HostModule(image, file, lifetime, freeScratch);
             } catch (IllegalArgumentException e) {
                 lifetime.close();
                 throw new ImageException(
@@ -55,17 +69,14 @@ final class HostModule implements PluginModule {
                 .map(place -> place.reinterpret(Integer.BYTES).get(JAVA_INT, 0))
                 .orElse(Integer.MAX_VALUE);
         return new HostKernel(
-                kernel.name(),
-                unscoped(symbols.findOrThrow(kernel.symbol())),
-                unscoped(symbols.find("joffload_call_on_stack").orElse(MemorySegment.NULL)),
+                kernel,
+                symbols.findOrThrow(kernel.symbol()).address(),
+                threadLocals,
+                symbols.find("joffload_guards_fibres").isPresent(),
+                checksItself,
                 Math.clamp(bound, 1, HostPlugin.MAX_BLOCK_THREADS),
                 CpuKernel.pointersOf(kernel),
                 new Pace());
-    }
-
-    /** Each call would otherwise acquire the library's arena, which the loader keeps open anyway. */
-    private static MemorySegment unscoped(MemorySegment function) {
-        return MemorySegment.ofAddress(function.address());
     }
 
     @Override
@@ -83,6 +94,7 @@ final class HostModule implements PluginModule {
 
     @Override
     public void unload() {
+        freeScratch.run();
         lifetime.close();
     }
 }

@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import org.joffload.plugin.common.cpu.TrapCode;
 import org.joffload.spi.LaunchRequest;
 import org.joffload.spi.Marker;
 import org.joffload.spi.PluginMemory;
@@ -30,8 +31,8 @@ final class HostQueue implements PluginQueue {
 
     @Override
     public void launch(LaunchRequest launch) {
-        needsOwnThread |= launch.kernel() instanceof HostKernel kernel
-                && kernel.callOnStack().address() == 0;
+        // The application's threads may have little stack left, and running out of it in native code ends the JVM.
+        needsOwnThread |= launch.kernel() instanceof HostKernel && !TrapCode.isAvailable();
         submit(() -> workers.run(launch, record));
     }
 

@@ -11,13 +11,6 @@ final class KernelThreads {
 
     private static final long IDLE_SECONDS = 5;
 
-    private static final class KernelThread extends Thread {
-        KernelThread(String name, Runnable task) {
-            super(null, task, name, STACK_BYTES, false);
-            setDaemon(true);
-        }
-    }
-
     private KernelThreads() {}
 
     /** The threads start on demand and end when idle. */
@@ -28,12 +21,14 @@ final class KernelThreads {
                 IDLE_SECONDS,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(),
-                task -> new KernelThread(name, task));
+                task -> newThread(name, task));
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }
 
-    static boolean includeThisOne() {
-        return Thread.currentThread() instanceof KernelThread;
+    private static Thread newThread(String name, Runnable task) {
+        Thread thread = new Thread(null, task, name, STACK_BYTES, false);
+        thread.setDaemon(true);
+        return thread;
     }
 }

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +34,10 @@ final class LaunchRecord {
     // One block of a brief kernel can take less time than claiming it.
     private static final int BRIEF_BLOCKS_PER_CLAIM = 2;
 
+    private static final VarHandle INTS = JAVA_INT.varHandle();
+
     private final List<MemorySegment> structs = new ArrayList<>();
+    private final Overruns overruns = new Overruns();
     private int parts;
     // What the structs were last filled in for.
     private @Nullable LaunchShape shape;
@@ -68,6 +72,17 @@ final class LaunchRecord {
     /** It may say yes just after the last was claimed, which only costs a call. */
     boolean hasBlocksLeft(int part) {
         return structs.get(part).get(JAVA_LONG, NEXT_BLOCK) < structs.get(part).get(JAVA_LONG, END_BLOCK);
+    }
+
+    Overruns overruns() {
+        return overruns;
+    }
+
+    /** Does for a trap what {@code launch.h} does for other faults. */
+    void noteTrap(int part, String what) {
+        if ((int) INTS.getAndSet(structs.get(part), FAULTED, 1) == 0) {
+            structs.get(part).setString(FAULT, "one of its blocks: " + what);
+        }
     }
 
     /** If a part has faulted, keeps the blocks of all from starting. */

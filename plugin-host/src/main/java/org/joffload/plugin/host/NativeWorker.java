@@ -4,43 +4,69 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import org.joffload.OutOfDeviceMemoryException;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.joffload.plugin.common.cpu.KernelStack;
+import org.joffload.plugin.common.cpu.Libc;
+import org.joffload.plugin.common.cpu.Pages;
+import org.joffload.plugin.common.cpu.TrapCode;
 import org.jspecify.annotations.Nullable;
 
-/** What a thread needs while it runs native kernels: a stack, and the {@code Worker} struct of {@code launch.h}. */
+/**
+ * All the scratch memory that a thread needs while it runs native kernels: a stack, the {@code Worker} struct of {@code
+ * launch.h} with the fibres' stacks, and each library's thread-local variables. A thread borrows it for one launch.
+ */
 final class NativeWorker {
-    private static final long GUARD_BYTES = 1 << 20;
+    // Each holds the address and size of the fibres' stacks. Those with guards between them are laid out differently.
+    private final MemorySegment guarded = Arena.ofAuto().allocate(JAVA_LONG, 2);
+    private final MemorySegment unguarded = Arena.ofAuto().allocate(JAVA_LONG, 2);
+    private final @Nullable KernelStack stack =
+            TrapCode.isAvailable() ? new KernelStack(KernelThreads.STACK_BYTES) : null;
+    private final IdentityHashMap<ThreadLocals, ThreadLocals.Block> blocks = new IdentityHashMap<>();
+    private final int generation;
+    private @Nullable ThreadLocals lastLocals;
+    private long lastBlock;
 
-    // The address and size of the fibres' stacks.
-    private final MemorySegment state = Arena.ofAuto().allocate(JAVA_LONG, 2);
-    private @Nullable MemorySegment stack;
+    NativeWorker(int generation) {
+        this.generation = generation;
+    }
 
-    /** The application's threads may have little stack left, and running out of it in native code ends the JVM. */
-    void run(HostKernel kernel, MemorySegment launch) {
-        if (KernelThreads.includeThisOne()) {
-            NativeCalls.runBlocks(kernel, launch, state);
-            return;
-        }
+    int generation() {
+        return generation;
+    }
+
+    /** Runs blocks until none is left. Returns what made one trap, if anything did. */
+    @Nullable
+    String run(HostKernel kernel, MemorySegment launch) {
+        MemorySegment state = kernel.guardsFibres() ? guarded : unguarded;
         if (stack == null) {
-            stack = newStack();
+            var _ = Libc.call(kernel.entry(), launch.address(), state.address());
+            return null;
         }
-        NativeCalls.runBlocksOnStack(kernel, launch, state, stack.address() + stack.byteSize());
+        long block = blockFor(kernel.threadLocals());
+        return stack.run(kernel.entry(), launch.address(), state.address(), block, !kernel.checksItself());
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private long blockFor(@Nullable ThreadLocals locals) {
+        if (locals != lastLocals) {
+            lastBlock = locals == null
+                    ? 0
+                    : blocks.computeIfAbsent(locals, ThreadLocals::newBlock).address();
+            lastLocals = locals;
+        }
+        return lastBlock;
     }
 
     void close() {
-        if (state.getAtIndex(JAVA_LONG, 0) != 0) {
-            NativeCalls.unmap(state.getAtIndex(JAVA_LONG, 0), state.getAtIndex(JAVA_LONG, 1));
+        for (MemorySegment state : List.of(guarded, unguarded)) {
+            if (state.getAtIndex(JAVA_LONG, 0) != 0) {
+                Pages.unmap(state.getAtIndex(JAVA_LONG, 0), state.getAtIndex(JAVA_LONG, 1));
+            }
         }
-        if (stack != null && NativeCalls.protect(stack.asSlice(0, GUARD_BYTES), true)) {
-            NativeCalls.free(stack);
+        blocks.values().forEach(ThreadLocals.Block::free);
+        if (stack != null) {
+            stack.close();
         }
-    }
-
-    /** A kernel that overruns it meets the guard, and not other data. */
-    private static MemorySegment newStack() {
-        MemorySegment memory = NativeCalls.allocate(GUARD_BYTES + KernelThreads.STACK_BYTES, GUARD_BYTES)
-                .orElseThrow(() -> new OutOfDeviceMemoryException("the system has no room for a kernel's stack"));
-        var _ = NativeCalls.protect(memory.asSlice(0, GUARD_BYTES), false);
-        return memory;
     }
 }

@@ -36,8 +36,7 @@ final class Prelude {
             "fibres.h",
             "warps.h",
             "records.h",
-            "entry.h",
-            "own_stack.h");
+            "entry.h");
 
     private Prelude() {}
 

@@ -1,32 +1,27 @@
 package org.joffload.plugin.host;
 
 import java.lang.foreign.MemorySegment;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import org.joffload.KernelFaultException;
+import org.joffload.plugin.common.cpu.RedZone;
 import org.joffload.spi.LaunchRequest;
-import org.jspecify.annotations.Nullable;
 
 /** Runs launches, each on as many threads as pay off. */
 final class Workers {
     private final int threads;
     private final Helpers helpers;
-    // Most launches find the one that the last left, with no lock.
-    private final AtomicReference<@Nullable NativeWorker> spareWorker = new AtomicReference<>();
-    private final Deque<NativeWorker> idleWorkers = new ConcurrentLinkedDeque<>();
+    private final WorkerPool scratch;
     private final ArenaHolds arenas = new ArenaHolds();
     private volatile boolean mayMeetWrapped;
 
     Workers(int threads) {
         this.threads = threads;
         helpers = new Helpers(threads - 1);
+        scratch = new WorkerPool(threads);
     }
 
     /** From here on, launches are searched for the application's own memory. */
@@ -64,18 +59,28 @@ final class Workers {
         HostKernel kernel = (HostKernel) launch.kernel();
         boolean looksBrief = kernel.pace().looksBrief(launch.shape().items().volume());
         long blocks = record.prepare(launch, threads, looksBrief ? 1 : threads);
-        share(launch, kernel.pace(), blocks, party -> runParts(kernel, record, party));
-        Optional<String> fault = record.fault();
-        if (fault.isPresent()) {
-            throw new KernelFaultException("kernel " + kernel.name() + " faulted on host:0 in " + fault.get());
+        if (!kernel.checksItself()) {
+            record.overruns().watch(kernel.info(), launch);
         }
+        share(launch, kernel.pace(), blocks, party -> runParts(kernel, record, party));
+        Optional<String> overrun =
+                kernel.checksItself() ? Optional.empty() : record.overruns().find(kernel.info());
+        Optional<String> fault = record.fault();
+        if (fault.isPresent() || overrun.isPresent()) {
+            throw new KernelFaultException("kernel " + kernel.info().name() + " faulted on host:0"
+                    + fault.map(place -> " in " + place).orElse("")
+                    + overrun.map(what -> ": it " + what + RedZone.ADVICE).orElse(""));
+        }
+    }
+
+    void freeScratch() {
+        scratch.renew();
     }
 
     void close() {
         helpers.close();
         arenas.close();
-        Optional.ofNullable(spareWorker.get()).ifPresent(idleWorkers::push);
-        idleWorkers.forEach(NativeWorker::close);
+        freeScratch();
     }
 
     private void share(LaunchRequest launch, Pace pace, long blocks, IntConsumer work) {
@@ -114,22 +119,24 @@ final class Workers {
         for (int step = 0; step < record.parts(); step++) {
             int part = (party + step) % record.parts();
             if (record.hasBlocksLeft(part)) {
-                runNative(kernel, record.struct(part));
+                runNative(kernel, record, part);
                 record.stopIfFaulted(part);
             }
         }
     }
 
-    private void runNative(HostKernel kernel, MemorySegment launch) {
-        NativeWorker worker = spareWorker.getAndSet(null);
-        if (worker == null) {
-            worker = Objects.requireNonNullElseGet(idleWorkers.poll(), NativeWorker::new);
-        }
+    private void runNative(HostKernel kernel, LaunchRecord record, int part) {
+        NativeWorker worker = scratch.take();
+        String trap = null;
         try {
-            worker.run(kernel, launch);
+            trap = worker.run(kernel, record.struct(part));
         } finally {
-            if (!spareWorker.compareAndSet(null, worker)) {
-                idleWorkers.push(worker);
+            if (trap == null) {
+                scratch.give(worker);
+            } else {
+                record.noteTrap(part, trap);
+                // The kernel may have damaged its thread-local variables, or filled the stack.
+                worker.close();
             }
         }
     }

@@ -99,3 +99,6 @@ static inline void runKernel(Launch* launch, Worker* worker, Thunk thread, Thunk
 }
 
 }  // namespace joffload
+
+// Tells HostModule.java that this library leaves the guards between the fibres' stacks alone.
+extern "C" __attribute__((used, visibility("default"))) const char joffload_guards_fibres = 1;

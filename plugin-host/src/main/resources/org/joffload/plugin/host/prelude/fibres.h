@@ -3,11 +3,14 @@
 #pragma once
 
 #include <sys/mman.h>
+#include <sys/sysinfo.h>
 
 namespace joffload {
 
-// CUDA allows a thread 512 KiB. The odd cache line keeps the stacks' tops out of each other's cache sets.
-constexpr size_t kFibreStackBytes = (576 << 10) + 64;
+// CUDA allows a thread 512 KiB. A guard lies below that, and room above it to keep the stacks' tops out of each other's
+// cache sets. All three are whole pages of any size.
+constexpr size_t kFibreGuardBytes = 64 << 10, kFibreStackBytes = 576 << 10;
+constexpr size_t kFibreBytes = kFibreGuardBytes + kFibreStackBytes + 64 * kMaxBlockThreads;
 
 struct Warp;
 
@@ -132,28 +135,41 @@ static void runFibre() {
     wait(self);
 }
 
+// Before Linux 6.13 each guard takes two of the process's mappings. So where very many stacks may be in use, some go
+// without, and an overflow runs through its neighbours' before it traps.
+static void guardStacks(char* stacks, unsigned count) {
+    constexpr int kInstallGuard = 102;
+    unsigned n = 0;
+    while (n < count && madvise(stacks + n * kFibreBytes, kFibreGuardBytes, kInstallGuard) == 0) n++;
+    if (n == count) return;
+    const unsigned stacksPerGuard = 1 + count * get_nprocs() / 8192;
+    for (; n < count; n += stacksPerGuard) mprotect(stacks + n * kFibreBytes, kFibreGuardBytes, PROT_NONE);
+}
+
 // Address space only: a page costs memory once it is touched, unless it is a huge one.
-static void reserveStacks(Worker* worker, size_t bytes) {
+static void reserveStacks(Worker* worker, unsigned count) {
+    const size_t bytes = count * kFibreBytes;
     if (worker->fibreStackBytes >= bytes) return;
     void* stacks = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (stacks == MAP_FAILED) fault("there is no address space for the stacks of the block's threads");
 #ifdef MADV_NOHUGEPAGE
     madvise(stacks, bytes, MADV_NOHUGEPAGE);
 #endif
+    guardStacks(static_cast<char*>(stacks), count);
     if (worker->fibreStacks != nullptr) munmap(worker->fibreStacks, worker->fibreStackBytes);
     *worker = {static_cast<char*>(stacks), bytes};
 }
 
 static inline void runBlockOnFibres(const char*) {
     const unsigned width = blockDim.x, height = blockDim.y, threads = width * height * blockDim.z;
-    reserveStacks(running.worker, threads * kFibreStackBytes);
-    const size_t usable = kFibreStackBytes - sizeof(Fibre);
+    reserveStacks(running.worker, threads);
     scheduler.ready = scheduler.atBarrier = Queue{};
     scheduler.live = threads;
     scheduler.waiting = scheduler.votes = 0;
     scheduler.warpCount = (threads + warpSize - 1) / warpSize;
     for (unsigned n = 0; n < threads; n++) {
-        char* stack = running.worker->fibreStacks + n * kFibreStackBytes;
+        char* stack = running.worker->fibreStacks + n * kFibreBytes + kFibreGuardBytes;
+        const size_t usable = kFibreStackBytes + 64 * (n + 1) - sizeof(Fibre);
         Fibre* fibre = reinterpret_cast<Fibre*>(stack + usable);
         Warp& warp = scheduler.warps[n / warpSize];
         fibre->context.prepare(stack, usable, runFibre);

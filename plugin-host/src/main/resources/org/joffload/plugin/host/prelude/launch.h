@@ -130,12 +130,15 @@ __attribute__((noinline)) static void claimBlocks(Launch* launch, Thunk runBlock
 // The linker sends calls of abort() here.
 extern "C" void __wrap_abort() { joffload::fault("abort()"); }
 
+// A GPU never destroys a __shared__ object. Here it would be done when the thread ends, long after its memory has gone.
+extern "C" int __cxa_thread_atexit(void (*)(void*), void*, void*) noexcept { return 0; }
+
 // What -fsanitize=return calls. Without it, GCC lets such a function run on into whatever code comes next.
 extern "C" void __ubsan_handle_missing_return(void* place) {
     joffload::faultAt(place, "the function ended without returning a value");
 }
 
-// What -fsanitize=integer-divide-by-zero calls. Without it, the CPU's own trap would end the JVM.
+// What -fsanitize=integer-divide-by-zero calls. The CPU's own trap gives no line, and AArch64 has none.
 extern "C" void __ubsan_handle_divrem_overflow_abort(void* place, void*, void*) {
     joffload::faultAt(place, "integer division by zero");
 }

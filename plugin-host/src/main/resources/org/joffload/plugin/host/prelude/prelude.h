@@ -35,7 +35,6 @@
 #include "warps.h"
 #include "records.h"
 #include "entry.h"
-#include "own_stack.h"
 
 struct joffload_end_of_prelude;
 
