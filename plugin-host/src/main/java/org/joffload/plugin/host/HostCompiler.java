@@ -50,6 +50,11 @@ final class HostCompiler implements Compiler<Source> {
             "-fno-math-errno",
             "-fno-trapping-math",
             "-ffp-contract=fast",
+            // A large frame must meet the guard below its stack, and a store through null must trap, not vanish.
+            "-fstack-clash-protection",
+            "-fno-delete-null-pointer-checks",
+            // Its check would abort the process. A kernel's stack is its own, and a wild return traps.
+            "-fno-stack-protector",
             // The fortified longjmp refuses to leave a fibre's stack.
             "-U_FORTIFY_SOURCE");
     private static final List<String> GCC_OPTIONS = List.of(
