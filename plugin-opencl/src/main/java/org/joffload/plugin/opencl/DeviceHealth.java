@@ -9,6 +9,7 @@ import org.joffload.DeviceLostException;
 import org.joffload.KernelFaultException;
 import org.joffload.OffloadException;
 import org.joffload.OutOfDeviceMemoryException;
+import org.joffload.plugin.common.cpu.RedZone;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>OpenCL has no code for a loss. It says that once a command has been terminated, no queue of the context need work
  * again. Nor does a new queue that works prove anything: Rusticl fails each later command of the old one, and the reset of
  * a GPU may have wiped its memory. So work that fails loses the device, unless that is a CPU, which has no reset.
+ * A CPU device is lost when the processor traps one of its kernels, which may have written anywhere before that.
  */
 final class DeviceHealth {
     private final String id;
@@ -32,6 +34,18 @@ final class DeviceHealth {
 
     boolean canBeLost() {
         return canBeLost;
+    }
+
+    boolean isLost() {
+        return firstFault.get() != null;
+    }
+
+    void loseToTrap(String what) {
+        firstFault.compareAndSet(null, new KernelFaultException(what));
+    }
+
+    KernelFaultException afterOverrun(String what) {
+        return new KernelFaultException("work on " + id + " faulted: " + what + RedZone.ADVICE);
     }
 
     void check() {
@@ -74,8 +88,9 @@ final class DeviceHealth {
     }
 
     private DeviceLostException lostTo(OffloadException fault) {
-        return new DeviceLostException(
-                id + " is lost: " + fault.getMessage() + ". A kernel may have faulted; OFFLOAD_BLOCKING=on shows which",
-                fault);
+        String advice = fault instanceof KernelFaultException
+                ? "A runtime that is opened anew can use it again"
+                : "A kernel may have faulted; OFFLOAD_BLOCKING=on shows which";
+        return new DeviceLostException(id + " is lost: " + fault.getMessage() + ". " + advice, fault);
     }
 }

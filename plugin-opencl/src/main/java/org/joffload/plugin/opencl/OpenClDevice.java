@@ -43,7 +43,6 @@ final class OpenClDevice implements PluginDevice {
         this.found = found;
         boolean sharesMemory = SharedMemory.isOfferedBy(found);
         context = Setup.createContext(found.platform(), found.handle());
-        sharedMemory = sharesMemory ? Optional.of(new SharedMemory(context)) : Optional.empty();
         try {
             mappingQueue = Setup.createQueue(context, found.handle(), false);
         } catch (OffloadException e) {
@@ -51,6 +50,7 @@ final class OpenClDevice implements PluginDevice {
             throw e;
         }
         health = new DeviceHealth(found.info(), mappingQueue.getNativePointer());
+        sharedMemory = sharesMemory ? Optional.of(new SharedMemory(context, health)) : Optional.empty();
     }
 
     DeviceHealth health() {
@@ -107,7 +107,7 @@ final class OpenClDevice implements PluginDevice {
     public OpenClMemory allocate(long bytes) {
         return health.call(() -> sharedMemory
                 .filter(_ -> found.info().kind() == DeviceKind.CPU)
-                .flatMap(shared -> shared.allocate(bytes))
+                .flatMap(shared -> shared.allocatePadded(bytes, found.isPocl()))
                 .orElseGet(() -> new OpenClMemory(Setup.createBuffer(context, bytes, false))));
     }
 

@@ -6,6 +6,8 @@ import java.util.Optional;
 import org.jocl.CL;
 import org.jocl.cl_device_id;
 import org.jocl.cl_kernel;
+import org.joffload.DeviceKind;
+import org.joffload.plugin.common.cpu.PoclKernel;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.KernelLimits;
 import org.joffload.spi.LaunchShape;
@@ -16,15 +18,22 @@ import org.joffload.spi.PluginKernel;
 final class OpenClKernel implements PluginKernel {
     private final cl_kernel handle;
     private final cl_device_id device;
+    private final KernelInfo info;
+    private final boolean needsWatching;
+    private final Optional<PoclKernel> traps;
     private final List<ParameterInfo> parameters;
     private final int[] offsets;
     private final Optional<LaunchChain> chain;
     private final HeldArguments held;
     private final Optional<LaunchGuard> guard;
 
-    OpenClKernel(cl_kernel handle, OpenClDevice owner, KernelInfo info, Optional<PoclCache> cache) {
+    OpenClKernel(
+            cl_kernel handle, OpenClDevice owner, KernelInfo info, boolean checksItself, Optional<PoclCache> cache) {
         this.handle = handle;
+        this.info = info;
+        needsWatching = !checksItself && owner.found().info().kind() == DeviceKind.CPU;
         guard = cache.map(LaunchGuard::new);
+        traps = needsWatching && owner.found().isPocl() ? PoclKernel.watch(info.symbol()) : Optional.empty();
         device = owner.found().handle();
         chain = owner.chainFor(info.symbol());
         parameters = info.parameters();
@@ -54,6 +63,19 @@ final class OpenClKernel implements PluginKernel {
     private static int dimensionsOf(LaunchShape shape) {
         return Math.max(
                 shape.dimensions(), shape.items().z() > 1 ? 3 : shape.items().y() > 1 ? 2 : 1);
+    }
+
+    KernelInfo info() {
+        return info;
+    }
+
+    /** Returns whether it could run past a buffer in this process's memory. A Java kernel checks itself. */
+    boolean needsWatching() {
+        return needsWatching;
+    }
+
+    Optional<PoclKernel> traps() {
+        return traps;
     }
 
     HeldArguments held() {

@@ -9,8 +9,10 @@ import org.joffload.spi.Marker;
  *
  * @param commands how many were queued since the marker before it
  * @param earlier their events, where the queue keeps them
+ * @param inspection throws what their kernels have done wrong unknown to the driver; see {@link KernelWatch}
  */
-record OpenClMarker(long event, DeviceHealth health, Patience patience, long commands, CommandEvents earlier)
+record OpenClMarker(
+        long event, DeviceHealth health, Patience patience, long commands, CommandEvents earlier, Runnable inspection)
         implements Marker {
     /** Work that failed has ended too, and so has work that the driver can no longer tell of. */
     @Override
@@ -21,6 +23,7 @@ record OpenClMarker(long event, DeviceHealth health, Patience patience, long com
     @Override
     public void await() {
         int status = patience.await(commands, this::isDone, () -> Commands.await(event));
+        inspection.run();
         int ofEarlier = earlier.firstFailure();
         if (ofEarlier != CL.CL_SUCCESS) {
             throw health.afterFailedWork("clWaitForEvents", ofEarlier);

@@ -4,18 +4,26 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jocl.cl_mem;
+import org.joffload.plugin.common.cpu.RedZone;
 import org.joffload.spi.PluginMemory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A buffer object.
  *
- * @param hostView the shared virtual memory that it was made over, if any
+ * @param shared the memory of this process that it was made over, if any
+ * @param redZone what shows a write past its end, if it has one
  * @param releasing what releases both
  */
-record OpenClMemory(cl_mem buffer, Optional<MemorySegment> hostView, Runnable releasing) implements PluginMemory {
+record OpenClMemory(
+        cl_mem buffer,
+        Supplier<Optional<MemorySegment>> shared,
+        @Nullable RedZone redZone,
+        Runnable releasing) implements PluginMemory {
     OpenClMemory(cl_mem buffer) {
-        this(buffer, Optional.empty(), () -> Setup.release(buffer));
+        this(buffer, Optional::empty, null, () -> Setup.release(buffer));
     }
 
     static long handleOf(PluginMemory memory) {
@@ -25,6 +33,18 @@ record OpenClMemory(cl_mem buffer, Optional<MemorySegment> hostView, Runnable re
     @Override
     public OptionalLong address() {
         return OptionalLong.empty();
+    }
+
+    @Override
+    public Optional<MemorySegment> hostView() {
+        return shared.get();
+    }
+
+    @Override
+    public void useOnly(long bytes) {
+        if (redZone != null) {
+            redZone.moveTo(bytes);
+        }
     }
 
     @Override

@@ -10,6 +10,7 @@ import org.jocl.cl_device_id;
 import org.jocl.cl_program;
 import org.joffload.ImageException;
 import org.joffload.OffloadException;
+import org.joffload.plugin.common.cpu.SelfChecks;
 import org.joffload.spi.Image;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.PluginKernel;
@@ -22,10 +23,12 @@ final class OpenClModule implements PluginModule {
     // Absent if there is no kernel: some drivers have no binary for such a source.
     private final Optional<cl_program> program;
     private final Optional<PoclCache> cache;
+    private final boolean checksItself;
     private final Collection<OpenClKernel> kernels = new ConcurrentLinkedQueue<>();
 
     OpenClModule(OpenClDevice owner, Image image) {
         this.owner = owner;
+        checksItself = SelfChecks.cover(image.info());
         byte[] binary = image.bytes().toArray(JAVA_BYTE);
         cache = PoclCache.of(owner.found()).map(whole -> whole.forProgram(binary));
         cache.ifPresent(PoclCache::requireWritable);
@@ -58,7 +61,7 @@ final class OpenClModule implements PluginModule {
         Optional<PoclCache> folder = cache.map(ofProgram -> ofProgram.forKernel(info.symbol()));
         OpenClKernel kernel = owner.health()
                 .call(() -> new OpenClKernel(
-                        Setup.createKernel(program.orElseThrow(), info.symbol()), owner, info, folder));
+                        Setup.createKernel(program.orElseThrow(), info.symbol()), owner, info, checksItself, folder));
         kernels.add(kernel);
         return kernel;
     }

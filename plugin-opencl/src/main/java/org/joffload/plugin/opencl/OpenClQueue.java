@@ -35,6 +35,7 @@ final class OpenClQueue implements PluginQueue {
     private final DriverQueue queue;
     private final List<Long> subBuffers = new ArrayList<>();
     private final Patience patience = new Patience(System::nanoTime);
+    private final KernelWatch watch;
     private MemorySegment scratch = Arena.ofAuto().allocate(1024, VALUES);
 
     // The event of the last command, or 0. It is asked for during markAwaited, and always on a device that can be lost.
@@ -47,6 +48,7 @@ final class OpenClQueue implements PluginQueue {
     OpenClQueue(OpenClDevice device) {
         this.device = device;
         health = device.health();
+        watch = new KernelWatch(health);
         needsFlushToStart = device.found().needsFlushToStart();
         queue = new DriverQueue(device);
     }
@@ -62,6 +64,9 @@ final class OpenClQueue implements PluginQueue {
         MemorySegment.copy(values, 0, scratch, VALUES, values.byteSize());
         long items = put(ITEMS, shape.items());
         long block = shape.block().isPresent() ? put(BLOCK, shape.block().get()) : 0;
+        if (kernel.needsWatching()) {
+            watch.add(kernel, launch);
+        }
         try {
             synchronized (kernel) {
                 for (int index = 0; index < kernel.parameters().size(); index++) {
@@ -258,12 +263,13 @@ final class OpenClQueue implements PluginQueue {
     /** With no marker to wait for, the memory of earlier commands would be freed under them. */
     private OffloadException afterFinishing(OffloadException failure) {
         int status = Commands.tryFinish(queue.handle());
+        watch.forgetUnmarked();
         return status == CL.CL_SUCCESS ? health.afterFailedCall(failure) : health.afterFailedWork("clFinish", status);
     }
 
     private Marker markerOf(long event) {
         retireLastEvent();
-        Marker marker = new OpenClMarker(event, health, patience, commandsSinceMarker, sinceMarker);
+        Marker marker = new OpenClMarker(event, health, patience, commandsSinceMarker, sinceMarker, watch.mark());
         sinceMarker = new CommandEvents();
         commandsSinceMarker = 0;
         return marker;

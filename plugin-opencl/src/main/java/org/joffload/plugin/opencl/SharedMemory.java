@@ -14,6 +14,10 @@ import org.jocl.CL;
 import org.jocl.cl_context;
 import org.jocl.cl_mem;
 import org.joffload.plugin.common.Downcalls;
+import org.joffload.plugin.common.cpu.Libc;
+import org.joffload.plugin.common.cpu.PaddedHeap;
+import org.joffload.plugin.common.cpu.RedZone;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Buffers over fine-grained shared virtual memory, which OpenCL 2.0 lets the host read and write between commands. On a
@@ -30,13 +34,17 @@ final class SharedMemory {
         static final MethodHandle FREE = Commands.link("clSVMFree", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG));
     }
 
-    private record Storage(cl_mem buffer, long address) {}
+    private record Storage(cl_mem buffer, Runnable free) {}
 
     private final cl_context context;
+    private final DeviceHealth health;
+    private final PaddedHeap heap = new PaddedHeap();
     // Released by the runtime, while a library that was given the handle still retains it.
     private final List<Storage> retained = new ArrayList<>();
+    private volatile boolean hasGiven;
 
-    SharedMemory(cl_context context) {
+    SharedMemory(cl_context context, DeviceHealth health) {
+        this.health = health;
         this.context = context;
     }
 
@@ -48,18 +56,53 @@ final class SharedMemory {
     }
 
     /** Returns nothing if the driver gives none. It does not say why, which an ordinary allocation will. */
-    @SuppressWarnings("restricted")
     Optional<OpenClMemory> allocate(long bytes) {
         long address = allocate(context.getNativePointer(), bytes);
-        if (address == 0) {
-            return Optional.empty();
+        return address == 0
+                ? Optional.empty()
+                : Optional.of(over(Libc.MEMORY.asSlice(address, bytes), null, freeing(address)));
+    }
+
+    /** Likewise for a CPU device, with slack after it for a kernel that runs past its end. */
+    Optional<OpenClMemory> allocatePadded(long bytes, boolean isPocl) {
+        if (isPocl && isGiven()) {
+            // Its kernels work on whatever memory they are given, with no copy.
+            PaddedHeap.Allocation allocation = heap.allocate(bytes);
+            return Optional.of(over(allocation.data(), allocation.redZone(), allocation.free()));
         }
+        long address = allocate(context.getNativePointer(), bytes + PaddedHeap.LEAST_SLACK_BYTES);
+        if (address == 0) {
+            return allocate(bytes);
+        }
+        RedZone zone = new RedZone(Libc.MEMORY.asSlice(address, bytes + RedZone.BYTES));
+        return Optional.of(over(Libc.MEMORY.asSlice(address, bytes), zone, freeing(address)));
+    }
+
+    /** A driver may offer shared memory and give none. The host must then keep out of its buffers. */
+    private boolean isGiven() {
+        if (!hasGiven) {
+            long sample = allocate(context.getNativePointer(), 1);
+            if (sample != 0) {
+                free(context.getNativePointer(), sample);
+                hasGiven = true;
+            }
+        }
+        return hasGiven;
+    }
+
+    private Runnable freeing(long address) {
+        return () -> free(context.getNativePointer(), address);
+    }
+
+    private OpenClMemory over(MemorySegment memory, @Nullable RedZone zone, Runnable free) {
         try {
-            MemorySegment memory = MemorySegment.ofAddress(address).reinterpret(bytes);
-            Storage storage = new Storage(Setup.createBufferOver(context, memory), address);
-            return Optional.of(new OpenClMemory(storage.buffer(), Optional.of(memory), () -> release(storage)));
+            Storage storage = new Storage(Setup.createBufferOver(context, memory), free);
+            Optional<MemorySegment> view = Optional.of(memory);
+            // With no view, copies go through a queue, which tells of the loss.
+            return new OpenClMemory(
+                    storage.buffer(), () -> health.isLost() ? Optional.empty() : view, zone, () -> release(storage));
         } catch (RuntimeException e) {
-            free(context.getNativePointer(), address);
+            free.run();
             throw e;
         }
     }
@@ -68,6 +111,7 @@ final class SharedMemory {
     synchronized void close() {
         retained.removeIf(this::tryFree);
         retained.forEach(storage -> Setup.release(storage.buffer()));
+        heap.close();
     }
 
     private synchronized void release(Storage storage) {
@@ -80,7 +124,7 @@ final class SharedMemory {
             return false;
         }
         Setup.release(storage.buffer());
-        free(context.getNativePointer(), storage.address());
+        storage.free().run();
         return true;
     }
 
