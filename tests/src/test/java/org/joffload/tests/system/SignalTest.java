@@ -143,6 +143,8 @@ final class SignalTest {
         private volatile boolean done;
 
         void main() throws Throwable {
+            // Ours stands in front of the JVM's from the first kernel on.
+            SignalGuard.catchTraps();
             Map<Integer, Long> before = handlers();
             List<Thread> throwers = List.of(
                     Thread.ofPlatform().start(() -> repeat(() -> 7 / zero)),

@@ -1,0 +1,5 @@
+package org.joffload.tests.pocl;
+
+import org.joffload.tests.host.OverrunTest;
+
+final class OverrunOnPoclTest extends OverrunTest {}
