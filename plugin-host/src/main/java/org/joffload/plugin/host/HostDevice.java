@@ -19,11 +19,12 @@ import org.joffload.spi.Source;
 final class HostDevice implements PluginDevice {
     private final HostTarget target;
     private final Workers workers;
+    private final HugeMemory huge = new HugeMemory();
     private final PaddedHeap heap = new PaddedHeap();
 
     HostDevice(PluginSettings settings, Machine machine) {
         target = new HostTarget(settings, machine, Optional.empty());
-        workers = new Workers(settings.hostThreads());
+        workers = new Workers(huge, settings.hostThreads());
     }
 
     @Override
@@ -50,18 +51,18 @@ final class HostDevice implements PluginDevice {
 
     @Override
     public PluginMemory allocate(long bytes) {
-        return new HostMemory(heap.allocate(bytes));
+        return new HostMemory(heap.allocate(bytes), huge);
     }
 
     @Override
     public PluginMemory allocatePinned(long bytes) {
-        return new HostMemory(heap.allocate(bytes));
+        return new HostMemory(heap.allocate(bytes), huge);
     }
 
     @Override
     public PluginMemory wrap(Object handle, long bytes) {
         workers.expectWrappedMemory();
-        return HostMemory.wrap(handle, bytes);
+        return HostMemory.wrap(handle, bytes, huge);
     }
 
     @Override

@@ -13,13 +13,18 @@ import org.jspecify.annotations.Nullable;
  * Native memory: ours, a global's, or the application's.
  *
  * @param allocation what it lies in, if it is ours
+ * @param onRelease what takes it off the device's books
  */
-record HostMemory(MemorySegment segment, Optional<PaddedHeap.Allocation> allocation) implements PluginMemory {
-    HostMemory(PaddedHeap.Allocation allocation) {
-        this(allocation.data(), Optional.of(allocation));
+record HostMemory(MemorySegment segment, Optional<PaddedHeap.Allocation> allocation, Runnable onRelease)
+        implements PluginMemory {
+    HostMemory(PaddedHeap.Allocation allocation, HugeMemory huge) {
+        this(
+                allocation.data(),
+                Optional.of(allocation),
+                huge.add(allocation.data().byteSize()));
     }
 
-    static HostMemory wrap(Object handle, long bytes) {
+    static HostMemory wrap(Object handle, long bytes, HugeMemory huge) {
         if (!(handle instanceof MemorySegment segment) || !segment.isNative() || segment.isReadOnly()) {
             throw new IllegalArgumentException(
                     "the host wraps a native MemorySegment that can be written; got " + handle);
@@ -33,7 +38,7 @@ record HostMemory(MemorySegment segment, Optional<PaddedHeap.Allocation> allocat
             throw new IllegalArgumentException(
                     "cannot wrap " + bytes + " bytes: the segment has " + segment.byteSize());
         }
-        return new HostMemory(segment.asSlice(0, bytes), Optional.empty());
+        return new HostMemory(segment.asSlice(0, bytes), Optional.empty(), huge.add(bytes));
     }
 
     static MemorySegment slice(PluginMemory memory, long offset, long bytes) {
@@ -73,6 +78,7 @@ record HostMemory(MemorySegment segment, Optional<PaddedHeap.Allocation> allocat
 
     @Override
     public void release() {
+        onRelease.run();
         allocation.ifPresent(ours -> ours.free().run());
     }
 }

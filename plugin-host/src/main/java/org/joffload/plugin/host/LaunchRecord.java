@@ -26,6 +26,7 @@ final class LaunchRecord {
     private static final long GRID = 80;
     private static final long BLOCK = 92;
     private static final long FAULTED = 104;
+    private static final long LARGEST_MEMORY = 112;
     private static final long FAULT = 128;
     private static final long ARGUMENTS = 1024;
 
@@ -45,7 +46,7 @@ final class LaunchRecord {
 
     /** Fills the structs in, and returns the number of blocks. */
     @SuppressWarnings("ReferenceEquality")
-    long prepare(LaunchRequest launch, int threads, int mostParts) {
+    long prepare(LaunchRequest launch, int threads, int mostParts, long largestMemory) {
         long valueBytes = launch.values().byteSize();
         if (launch.shape() != shape
                 || parts != Math.min(mostParts, blocks)
@@ -56,6 +57,7 @@ final class LaunchRecord {
             MemorySegment struct = structs.get(part);
             struct.set(JAVA_LONG, NEXT_BLOCK, startOf(part));
             struct.set(JAVA_INT, FAULTED, 0);
+            struct.set(JAVA_LONG, LARGEST_MEMORY, largestMemory);
             MemorySegment.copy(launch.values(), 0, struct, ARGUMENTS, valueBytes);
         }
         return blocks;

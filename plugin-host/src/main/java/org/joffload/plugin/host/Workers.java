@@ -12,13 +12,15 @@ import org.joffload.spi.LaunchRequest;
 
 /** Runs launches, each on as many threads as pay off. */
 final class Workers {
+    private final HugeMemory huge;
     private final int threads;
     private final Helpers helpers;
     private final WorkerPool scratch;
     private final ArenaHolds arenas = new ArenaHolds();
     private volatile boolean mayMeetWrapped;
 
-    Workers(int threads) {
+    Workers(HugeMemory huge, int threads) {
+        this.huge = huge;
         this.threads = threads;
         helpers = new Helpers(threads - 1);
         scratch = new WorkerPool(threads);
@@ -58,7 +60,7 @@ final class Workers {
         }
         HostKernel kernel = (HostKernel) launch.kernel();
         boolean looksBrief = kernel.pace().looksBrief(launch.shape().items().volume());
-        long blocks = record.prepare(launch, threads, looksBrief ? 1 : threads);
+        long blocks = record.prepare(launch, threads, looksBrief ? 1 : threads, huge.largest());
         if (!kernel.checksItself()) {
             record.overruns().watch(kernel.info(), launch);
         }

@@ -1,14 +1,20 @@
 package org.joffload.tests.host;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -96,6 +102,27 @@ final class ThreadLoopsTest extends DeviceTest {
             Argument view = Argument.byValue(MemorySegment.ofArray(new long[] {pairs.address()}));
             program.kernel("store").run(Grid.of(2).block(2), view);
             assertThat(pairs.toArray(JAVA_INT)).containsExactly(1, 2, 1, 2);
+        }
+    }
+
+    /** The file is sparse, so it takes no room. */
+    @Test
+    void anUnsignedSubscriptWrapsInMemoryThatIsLargeEnough() throws IOException {
+        long bytes = 1L << 32;
+        Kernel mark = device.load(
+                        KernelImage.cuda(
+                                "__global__ void mark(char* data, unsigned first) { data[first + threadIdx.x] = threadIdx.x; }"))
+                .kernel("mark");
+        try (Arena arena = Arena.ofShared();
+                FileChannel file = FileChannel.open(folder.resolve("huge"), CREATE_NEW, READ, WRITE)) {
+            MemorySegment data = file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
+
+            try (DeviceBuffer buffer = device.wrap(data, JAVA_BYTE, bytes)) {
+                mark.run(Grid.of(64).block(64), buffer, -32);
+            }
+
+            assertThat(data.get(JAVA_BYTE, bytes - 1)).isEqualTo((byte) 31);
+            assertThat(data.get(JAVA_BYTE, 0)).isEqualTo((byte) 32);
         }
     }
 
