@@ -131,7 +131,15 @@ final class SourceTest extends Conformance {
                 source("#include \"value.h\"" + kernel).options("-I", folder.toString()),
                 source("#include \"" + folder.resolve("value.h") + "\"" + kernel),
                 source(kernel).options("-include", folder.resolve("value.h").toString()),
-                source("#define NAME \"value.h\"\n#include NAME" + kernel).includePath(folder));
+                source("""
+                        #if __has_include(<absent.h>) || !__has_include(<value.h>)
+                        #define NAME "absent.h"
+                        #else
+                        #define NAME "value.h"
+                        #endif
+                        #include NAME""" + kernel)
+                        .header("value.h", "#include_next <value.h>")
+                        .includePath(folder));
         for (int value = 1; value <= 2; value++) {
             Files.writeString(folder.resolve("value.h"), "#define VALUE " + value + "\n");
             for (KernelImage image : images) {

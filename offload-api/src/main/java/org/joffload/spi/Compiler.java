@@ -18,4 +18,13 @@ public interface Compiler<T> {
      * @throws org.joffload.CompileException if that fails
      */
     Image compile(T input);
+
+    /**
+     * Returns whether it preprocesses source itself, and asks {@link Source#includes} for each header. The source then
+     * has its {@code #include} lines as they were written, and no {@link Source#headers}. Otherwise the dispatcher
+     * gathers, at each load, all headers that any branch may include.
+     */
+    default boolean findsHeaders() {
+        return false;
+    }
 }

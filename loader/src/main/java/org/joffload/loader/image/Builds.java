@@ -7,8 +7,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.joffload.ImageException;
+import org.joffload.loader.headers.HeaderFiles;
+import org.joffload.loader.headers.Lookups;
 import org.joffload.loader.support.Futures;
 import org.joffload.loader.support.Log;
 import org.joffload.loader.trace.Tracer;
@@ -16,15 +17,15 @@ import org.joffload.spi.Image;
 
 /** Runs compilers, and keeps what they give in memory and on disk. */
 final class Builds {
-    /** One compile: what messages call its input, and the work. */
-    record Build(String name, Supplier<Image> compile) {}
+    /** One compile: what messages call its input, and the work, which notes the headers that it looks for. */
+    record Build(String name, Function<Lookups, Image> compile) {}
 
     private final RecentImages recent;
     private final DiskCache disk;
     private final Log log;
     private final Tracer tracer;
     private final CompileThreads threads = new CompileThreads();
-    private final Map<String, CompletableFuture<Image>> compiling = new ConcurrentHashMap<>();
+    private final Map<String, CompletableFuture<Built>> compiling = new ConcurrentHashMap<>();
 
     Builds(RecentImages recent, DiskCache disk, Log log, Tracer tracer) {
         this.recent = recent;
@@ -37,10 +38,24 @@ final class Builds {
         threads.cancelAll();
     }
 
+    /** For a build whose key covers all that it reads. */
     <T> T loadCached(String key, Build build, Function<Image, T> loader) {
-        Optional<Image> cached = cached(key);
-        return tryToLoad(build.name(), cached, loader)
-                .orElseGet(() -> loader.apply(compileShared(key, build, cached.isPresent())));
+        return loadCached(key, new HeaderFiles(), build, loader);
+    }
+
+    /**
+     * An entry is used only if its lookups end now as they did. If they do not, it stays, and the build has a place beside
+     * it, so that undoing an edit costs no compile.
+     */
+    <T> T loadCached(String key, HeaderFiles files, Build build, Function<Image, T> loader) {
+        String place = key;
+        Optional<Built> cached = cached(key);
+        if (cached.isPresent() && !files.agreeWith(cached.get().lookups())) {
+            place = CacheKey.of(key, files.outcomesOf(cached.get().lookups()));
+            cached = cached(place).filter(built -> files.agreeWith(built.lookups()));
+        }
+        Optional<T> loaded = tryToLoad(build.name(), cached.map(Built::image), loader);
+        return loaded.isPresent() ? loaded.get() : loader.apply(compileShared(place, files, build, cached.isPresent()));
     }
 
     <T> Optional<T> tryToLoad(String name, Optional<Image> cached, Function<Image, T> loader) {
@@ -56,35 +71,29 @@ final class Builds {
         }
     }
 
-    private void store(String key, Image image) {
-        recent.put(key, List.of(image));
-        disk.write(key, image);
-    }
-
-    Optional<Image> cached(String key) {
+    Optional<Built> cached(String key) {
         return recent.get(key).map(List::getFirst).or(() -> {
-            Optional<Image> stored = disk.read(key);
-            stored.ifPresent(image -> recent.put(key, List.of(image)));
+            Optional<Built> stored = disk.read(key);
+            stored.ifPresent(built -> recent.put(key, List.of(built)));
             return stored;
         });
     }
 
-    /** Threads that ask for the same build at the same time share one compile. */
-    private Image compileShared(String key, Build build, boolean replace) {
-        CompletableFuture<Image> mine = new CompletableFuture<>();
-        CompletableFuture<Image> running = compiling.putIfAbsent(key, mine);
+    /** Threads that ask for the same build at the same time share one compile, if they see the same headers. */
+    private Image compileShared(String key, HeaderFiles files, Build build, boolean replace) {
+        CompletableFuture<Built> mine = new CompletableFuture<>();
+        CompletableFuture<Built> running = compiling.putIfAbsent(key, mine);
         if (running != null) {
-            return Futures.join(running);
+            Built shared = Futures.join(running);
+            return files.agreeWith(shared.lookups()) ? shared.image() : compile(build, files.newLookups());
         }
         try {
-            Optional<List<Image>> justFinished = replace ? Optional.empty() : recent.get(key);
-            Image image = justFinished.map(List::getFirst).orElseGet(() -> {
-                Image built = compile(build);
-                store(key, built);
-                return built;
-            });
-            mine.complete(image);
-            return image;
+            Built built = recent.get(key)
+                    .map(List::getFirst)
+                    .filter(justFinished -> !replace && files.agreeWith(justFinished.lookups()))
+                    .orElseGet(() -> compileAndStore(key, build, files.newLookups()));
+            mine.complete(built);
+            return built.image();
         } catch (RuntimeException | Error e) {
             mine.completeExceptionally(e);
             throw e;
@@ -93,11 +102,18 @@ final class Builds {
         }
     }
 
-    Image compile(Build build) {
+    private Built compileAndStore(String key, Build build, Lookups lookups) {
+        Built built = new Built(compile(build, lookups), lookups.made());
+        recent.put(key, List.of(built));
+        disk.write(key, built);
+        return built;
+    }
+
+    Image compile(Build build, Lookups lookups) {
         long start = System.nanoTime();
         Image image;
         try (var _ = tracer.compile(build.name(), false)) {
-            image = threads.run(build.compile());
+            image = threads.run(() -> build.compile().apply(lookups));
         }
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
         log.info(

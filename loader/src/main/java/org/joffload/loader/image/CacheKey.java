@@ -41,6 +41,14 @@ final class CacheKey {
         return HexFormat.of().formatHex(digest.digest());
     }
 
+    /** Names a place beside another one, by whatever else tells builds apart. */
+    static String of(String key, List<String> more) {
+        MessageDigest digest = sha256();
+        add(digest, List.of(key));
+        add(digest, more);
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
     /** Names a translation's place. Returns nothing if a change of the front end could go unnoticed. */
     static Optional<String> of(Candidate.Foreign foreign, Dialect dialect, String compilerIdentity) {
         OptionalLong frontend = JarChecksum.of(foreign.frontend().getClass());

@@ -9,15 +9,28 @@ import java.util.List;
  * they mean the same on every back end, and the headers count in the cache's key.
  *
  * @param folders from {@code -I} and its kin
+ * @param laterFolders from {@code -isystem}, which are searched after those
+ * @param systemFolders from {@code -idirafter}, which are searched last
  * @param forcedHeaders from {@code -include}
  * @param macros a directive for each {@code -D} and {@code -U}
  * @param others the rest, a word to a string, without quotes
  */
-record CompilerOptions(List<String> folders, List<String> forcedHeaders, List<String> macros, List<String> others) {
+record CompilerOptions(
+        List<String> folders,
+        List<String> laterFolders,
+        List<String> systemFolders,
+        List<String> forcedHeaders,
+        List<String> macros,
+        List<String> others) {
     /** Throws an {@link IllegalArgumentException} for what is ambiguous or incomplete. */
     static CompilerOptions of(List<String> strings) {
-        CompilerOptions sorted =
-                new CompilerOptions(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        CompilerOptions sorted = new CompilerOptions(
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>());
         Iterator<String> following = strings.iterator();
         while (following.hasNext()) {
             OptionText text = new OptionText(following.next());
@@ -40,9 +53,13 @@ record CompilerOptions(List<String> folders, List<String> forcedHeaders, List<St
     }
 
     private void takeOption(OptionText text, Iterator<String> following) {
-        if (text.takeFlag("-I", "-isystem", "-iquote", "--include-path")) {
+        if (text.takeFlag("-idirafter", "--include-directory-after")) {
+            systemFolders.add(text.orNext(following).takePath());
+        } else if (text.takeFlag("-isystem", "--system-include")) {
+            laterFolders.add(text.orNext(following).takePath());
+        } else if (text.takeFlag("-I", "-iquote", "--include-path", "--include-directory")) {
             folders.add(text.orNext(following).takePath());
-        } else if (text.takeFlag("-include", "--pre-include")) {
+        } else if (text.takeFlag("-include", "--pre-include", "-imacros")) {
             forcedHeaders.add(text.orNext(following).takePath());
         } else if (text.takeFlag("-D", "--define-macro")) {
             String[] parts = text.orNext(following).takeMacro().split("=", 2);

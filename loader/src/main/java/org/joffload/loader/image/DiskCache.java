@@ -21,7 +21,6 @@ import java.util.stream.Stream;
 import org.joffload.internal.SafePlaces;
 import org.joffload.loader.support.Log;
 import org.joffload.loader.support.Settings;
-import org.joffload.spi.Image;
 
 /**
  * Compiled images and translations on disk, one file for each key. Processes share it without locks: an entry appears by an atomic
@@ -77,9 +76,9 @@ public final class DiskCache {
         }
     }
 
-    Optional<Image> read(String key) {
+    Optional<Built> read(String key) {
         try {
-            return Optional.of(EntryCodec.decodeImage(readEntry(key)));
+            return Optional.of(EntryCodec.decodeBuilt(readEntry(key)));
         } catch (IOException absentOrDamaged) {
             return Optional.empty();
         }
@@ -93,9 +92,9 @@ public final class DiskCache {
         }
     }
 
-    void write(String key, Image image) {
+    void write(String key, Built built) {
         try {
-            writeEntry(key, EntryCodec.encode(image));
+            writeEntry(key, EntryCodec.encode(built));
         } catch (IOException | UncheckedIOException e) {
             warnOnce(e);
         }

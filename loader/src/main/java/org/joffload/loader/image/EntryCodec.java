@@ -10,27 +10,41 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.zip.CRC32C;
+import org.joffload.loader.headers.Lookup;
 import org.joffload.loader.records.RecordCodec;
 import org.joffload.spi.Image;
 
-/** The bytes of a cache entry: an image or a translation, and then a CRC-32C. */
+/** The bytes of a cache entry: an image with its lookups, or a translation, and then a CRC-32C. */
 final class EntryCodec {
     /** Part of every key, so entries of another layout are never opened. */
-    static final String LAYOUT = "entry 4, record " + RecordCodec.VERSION;
+    static final String LAYOUT = "entry 5, record " + RecordCodec.VERSION;
 
     private EntryCodec() {}
 
-    static byte[] encode(Image image) throws IOException {
+    static byte[] encode(Built built) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        RecordCodec.write(new DataOutputStream(bytes), image.info());
-        bytes.write(image.bytes().toArray(JAVA_BYTE));
+        DataOutputStream out = new DataOutputStream(bytes);
+        out.writeInt(built.lookups().size());
+        for (Lookup lookup : built.lookups()) {
+            out.writeUTF(lookup.place());
+            out.writeBoolean(lookup.isOfCompiler());
+            out.writeLong(lookup.outcome());
+        }
+        RecordCodec.write(out, built.image().info());
+        bytes.write(built.image().bytes().toArray(JAVA_BYTE));
         return withChecksum(bytes);
     }
 
-    static Image decodeImage(byte[] entry) throws IOException {
+    static Built decodeBuilt(byte[] entry) throws IOException {
         DataInputStream in = checked(entry);
-        return new Image(RecordCodec.read(in), MemorySegment.ofArray(in.readAllBytes()));
+        List<Lookup> lookups = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            lookups.add(new Lookup(in.readUTF(), in.readBoolean(), in.readLong()));
+        }
+        return new Built(new Image(RecordCodec.read(in), MemorySegment.ofArray(in.readAllBytes())), lookups);
     }
 
     static byte[] encode(PastTranslation past) throws IOException {

@@ -12,8 +12,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.joffload.ImageException;
 import org.joffload.KernelImage;
+import org.joffload.loader.headers.HeaderFiles;
+import org.joffload.loader.headers.SourceText;
 import org.joffload.loader.image.Builds.Build;
-import org.joffload.loader.image.SourceAssembler.Assembled;
 import org.joffload.loader.support.Settings;
 import org.joffload.loader.trace.Tracer;
 import org.joffload.spi.CompileTarget;
@@ -27,12 +28,14 @@ import org.joffload.spi.Source;
 
 /** Takes a user's images to binaries that a plugin can load, reading and compiling each only once. */
 public final class Images {
+    private final Settings settings;
     private final Inspection inspection;
     private final RecentImages recent = new RecentImages();
     private final Builds builds;
     private final Translations translations;
 
     public Images(List<PluginProvider> providers, Settings settings, Tracer tracer) {
+        this.settings = settings;
         inspection = new Inspection(providers);
         DiskCache disk = new DiskCache(settings);
         builds = new Builds(recent, disk, settings.log(), tracer);
@@ -93,24 +96,32 @@ public final class Images {
         });
     }
 
-    /** For CUDA source, the loader also gets the way to compile more of the very same text. */
+    /** For CUDA source, the loader also gets the way to compile more of the very same text and headers. */
     private <T> T loadText(Candidate.Text text, CompileTarget target, Function<ProgramImage, T> loader) {
-        Assembled whole = assemble(text);
         Compiler<Source> compiler = target.compiler(text.format());
+        HeaderFiles files = new HeaderFiles();
+        Assembled whole = new SourceAssembler(text, settings).assemble(files, compiler.findsHeaders());
         LateKernels late = new LateKernels() {
             @Override
-            public Source source() {
-                return whole.source();
+            public Stream<String> texts() {
+                return Stream.concat(whole.texts(), files.texts());
             }
 
             @Override
             public <R> R load(String name, Function<Image, R> joiner) {
-                return loadSource(new Assembled(whole.source().forKernel(name), whole.cacheable()), compiler, joiner);
+                return loadSource(whole.forKernel(name), files, compiler, joiner);
             }
         };
         Optional<LateKernels> source =
                 Optional.of(late).filter(_ -> text.format().equals(ImageFormat.CUDA_SOURCE));
-        return loadSource(whole, compiler, image -> loader.apply(new ProgramImage(image, source, Optional.empty())));
+        return loadSource(
+                whole, files, compiler, image -> loader.apply(new ProgramImage(image, source, Optional.empty())));
+    }
+
+    /** Returns CUDA source for a back end to read, outside the cache. */
+    Source sourceOf(Candidate.Text text) {
+        HeaderFiles files = new HeaderFiles();
+        return new SourceAssembler(text, settings).assemble(files, true).reading(files.newLookups());
     }
 
     /** Stops the compiles that are running, and refuses more: the runtime is closing. */
@@ -157,17 +168,20 @@ public final class Images {
 
     private List<Image> inspect(ImageContent content) {
         String key = CacheKey.of(content.bytes());
-        return recent.get(key).orElseGet(() -> {
-            try {
-                List<Image> found = inspection.imagesIn(content.bytes());
-                recent.put(key, found);
-                return found;
-            } catch (ImageException e) {
-                throw new ImageException(content.name() + ": " + e.getMessage(), e);
-            } catch (OutOfMemoryError e) {
-                throw new ImageException(content.name() + ": what it holds does not fit in the Java heap (-Xmx)", e);
-            }
-        });
+        return recent.get(key)
+                .map(known -> known.stream().map(Built::image).toList())
+                .orElseGet(() -> {
+                    try {
+                        List<Image> found = inspection.imagesIn(content.bytes());
+                        recent.put(key, found.stream().map(Built::new).toList());
+                        return found;
+                    } catch (ImageException e) {
+                        throw new ImageException(content.name() + ": " + e.getMessage(), e);
+                    } catch (OutOfMemoryError e) {
+                        throw new ImageException(
+                                content.name() + ": what it holds does not fit in the Java heap (-Xmx)", e);
+                    }
+                });
     }
 
     private <T> T loadBinary(Candidate.Binary binary, CompileTarget target, Function<Image, T> loader) {
@@ -176,23 +190,15 @@ public final class Images {
         if (lowering.isEmpty()) {
             return loader.apply(image);
         }
-        Build build = new Build(binary.name(), () -> lowering.get().compile(image));
+        Build build = new Build(binary.name(), _ -> lowering.get().compile(image));
         return builds.loadCached(CacheKey.of(image, lowering.get().identity()), build, loader);
     }
 
-    static Assembled assemble(Candidate.Text text) {
-        Assembled first = SourceAssembler.assemble(text.content(), text.format(), text.text());
-        List<Assembled> others = text.linked().stream().map(Images::assemble).toList();
-        return new Assembled(
-                first.source().withLinked(others.stream().map(Assembled::source).toList()),
-                first.cacheable() && others.stream().allMatch(Assembled::cacheable));
-    }
-
-    private <T> T loadSource(Assembled assembled, Compiler<Source> compiler, Function<Image, T> loader) {
-        Source source = assembled.source();
-        Build build = new Build(source.name(), () -> compiler.compile(source));
-        return assembled.cacheable()
-                ? builds.loadCached(CacheKey.of(source, compiler.identity()), build, loader)
-                : loader.apply(builds.compile(build));
+    private <T> T loadSource(
+            Assembled assembled, HeaderFiles files, Compiler<Source> compiler, Function<Image, T> loader) {
+        Build build = new Build(assembled.source().name(), lookups -> compiler.compile(assembled.reading(lookups)));
+        return assembled.isCacheable()
+                ? builds.loadCached(assembled.key(compiler.identity()), files, build, loader)
+                : loader.apply(builds.compile(build, files.newLookups()));
     }
 }

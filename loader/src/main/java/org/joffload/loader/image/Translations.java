@@ -84,8 +84,8 @@ final class Translations {
     }
 
     private <T> Optional<T> loadBinaryOf(PastTranslation earlier, String name, Function<Image, T> loader) {
-        Optional<Image> binary =
-                builds.cached(earlier.binaryKey()).map(found -> Frontends.withKernels(found, earlier.kernels()));
+        Optional<Image> binary = builds.cached(earlier.binaryKey())
+                .map(found -> Frontends.withKernels(found.image(), earlier.kernels()));
         return builds.tryToLoad(name, binary, loader);
     }
 
@@ -123,13 +123,13 @@ final class Translations {
     /** Tells {@code remember} the key of the binary. */
     private <T> T compile(
             Job job, String name, Translation.ToSource written, Consumer<String> remember, Function<Image, T> loader) {
-        Source source = written.source();
+        Source source = SourceAssembler.withItsFolders(written.source());
         Compiler<Source> compiler = job.target().compiler(source.language());
         String binaryKey = CacheKey.of(source, compiler.identity());
         remember.accept(binaryKey);
         return builds.loadCached(
                 binaryKey,
-                new Builds.Build(name, () -> compiler.compile(source)),
+                new Builds.Build(name, _ -> compiler.compile(source)),
                 compiled -> loader.apply(Frontends.withKernels(compiled, written.kernels())));
     }
 

@@ -20,7 +20,8 @@ final class CompilerOptionsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             -I . -D X                            | folder .;#define X 1
             -I;a b;-D;X=a -b;-U;Y                | folder a b;#define X a -b;#undef Y
-            -Iab -isystem c --include-path=d     | folder ab;folder c;folder d
+            -Iab -isystem c --include-path=d     | folder ab;folder d;later c
+            -idirafter a --system-include=b      | later b;last a
             -I "a -b" -I'c d' "-Ie f" -Io'brien  | folder a -b;folder c d;folder e f;folder o'brien
             -I;"a b"                             | folder a b
             -IC:\\a\\ -I$HOME/~                  | folder C:\\a\\;folder $HOME/~
@@ -36,7 +37,7 @@ final class CompilerOptionsTest {
             -arch;sm_90 -DX                      | #define X 1;-arch;sm_90
             -Xptxas -v -Xcompiler "-a -DB"       | -Xptxas;-v;-Xcompiler;-a -DB
             -Xcompiler;-a -DB;-Xptxas="-c -d"    | -Xcompiler;-a -DB;-Xptxas=-c -d
-            -idirafter/a b;-imacros;/c d; ;      | -idirafter/a b;-imacros;/c d
+            -isysroot/a b;-iprefix;/c d; ;       | -isysroot/a b;-iprefix;/c d
             -gencode arch=a,code="b,c" -G        | -gencode;arch=a,code="b,c";-G
             """)
     void optionsAreToldApartHoweverTheyAreWritten(String strings, String meaning) {
@@ -44,6 +45,8 @@ final class CompilerOptionsTest {
 
         assertThat(Stream.of(
                                 options.folders().stream().map(folder -> "folder " + folder),
+                                options.laterFolders().stream().map(folder -> "later " + folder),
+                                options.systemFolders().stream().map(folder -> "last " + folder),
                                 options.forcedHeaders().stream().map(header -> "header " + header),
                                 options.macros().stream(),
                                 options.others().stream())

@@ -45,8 +45,8 @@ final class DiskCacheTest {
     @Test
     void anImageComesBackWithItsRecordFromAPrivateFolder() throws IOException {
         DiskCache cache = cache("1M");
-        cache.write(key(1), IMAGE);
-        Image read = cache.read(key(1)).orElseThrow();
+        cache.write(key(1), new Built(IMAGE));
+        Image read = cache.read(key(1)).orElseThrow().image();
 
         assertThat(read.info()).isEqualTo(INFO);
         assertThat(read.bytes().mismatch(IMAGE.bytes())).isEqualTo(-1);
@@ -69,7 +69,7 @@ final class DiskCacheTest {
     @Test
     void aDamagedEntryIsAMiss() throws IOException {
         DiskCache cache = cache("1M");
-        cache.write(key(1), IMAGE);
+        cache.write(key(1), new Built(IMAGE));
         Path file = cache.entries().getFirst().file();
         byte[] whole = Files.readAllBytes(file);
         SplittableRandom random = new SplittableRandom(1);
@@ -84,13 +84,13 @@ final class DiskCacheTest {
     @Test
     void theLeastRecentlyUsedEntryGoesFirst() throws IOException {
         DiskCache cache = cache("2500");
-        cache.write(key(1), IMAGE);
-        cache.write(key(2), IMAGE);
+        cache.write(key(1), new Built(IMAGE));
+        cache.write(key(2), new Built(IMAGE));
         for (DiskCache.Entry entry : cache.entries()) {
             Files.setLastModifiedTime(entry.file(), FileTime.fromMillis(0));
         }
         assertThat(cache.read(key(1))).isPresent();
-        cache.write(key(3), IMAGE);
+        cache.write(key(3), new Built(IMAGE));
 
         assertThat(IntStream.of(1, 2, 3).filter(n -> cache.read(key(n)).isPresent()))
                 .containsExactly(1, 3);
@@ -99,7 +99,7 @@ final class DiskCacheTest {
     @Test
     void aFolderThatAnyoneCanWriteToIsNotTrusted() throws IOException {
         DiskCache cache = cache("1M");
-        cache.write(key(1), IMAGE);
+        cache.write(key(1), new Built(IMAGE));
         Files.setPosixFilePermissions(cache.folder(), PosixFilePermissions.fromString("rwxrwxrwx"));
         assertThat(cache.read(key(1))).isEmpty();
     }
@@ -108,7 +108,7 @@ final class DiskCacheTest {
     void aFolderThatCannotBeMadeIsAMiss() throws IOException {
         Files.writeString(folder.resolve("cache"), "a file");
         DiskCache cache = cache("1M");
-        cache.write(key(1), IMAGE);
+        cache.write(key(1), new Built(IMAGE));
         assertThat(cache.read(key(1))).isEmpty();
     }
 

@@ -39,7 +39,7 @@ final class SharedCacheTest {
             SplittableRandom random = new SplittableRandom(Long.parseLong(args[1]));
             for (long round = 0; round < Long.parseLong(args[2]); round++) {
                 int key = random.nextInt(KEYS);
-                cache.write(keyOf(key), imageOf(key));
+                cache.write(keyOf(key), new Built(imageOf(key)));
                 var _ = isHit(cache, random.nextInt(KEYS));
                 System.out.println();
             }
@@ -98,7 +98,7 @@ final class SharedCacheTest {
     @Test
     void aFileSystemThatCannotBeWrittenIsAMiss() {
         DiskCache cache = cacheIn(Path.of("/proc/sys"));
-        cache.write(keyOf(1), imageOf(1));
+        cache.write(keyOf(1), new Built(imageOf(1)));
 
         assertThat(hits(cache)).isZero();
     }
@@ -120,7 +120,7 @@ final class SharedCacheTest {
         Path parent = Files.setAttribute(
                 Files.createDirectory(folder.resolve("parent")), "unix:mode", attribute.endsWith("gid") ? 0770 : 0700);
         DiskCache cache = cacheIn(parent.resolve("cache"));
-        cache.write(keyOf(1), imageOf(1));
+        cache.write(keyOf(1), new Built(imageOf(1)));
         assertThat(hits(cache)).isOne();
 
         Files.setAttribute(
@@ -159,7 +159,7 @@ final class SharedCacheTest {
     }
 
     private static boolean isHit(DiskCache cache, int key) {
-        Optional<Image> read = cache.read(keyOf(key));
+        Optional<Image> read = cache.read(keyOf(key)).map(Built::image);
         read.ifPresent(image ->
                 assertThat(image.bytes().mismatch(imageOf(key).bytes())).isEqualTo(-1));
         return read.isPresent();

@@ -1,4 +1,4 @@
-package org.joffload.loader.image;
+package org.joffload.loader.headers;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -17,14 +17,15 @@ import java.nio.charset.Charset;
 import java.util.Optional;
 
 /** Decodes source files, however an editor saved them, into text with {@code \n} line ends. */
-final class SourceText {
+public final class SourceText {
     private static final char BYTE_ORDER_MARK = 0xFEFF;
+    private static final char REPLACEMENT = 0xFFFD;
     private static final char DOS_END_OF_FILE = 0x1A;
 
     private SourceText() {}
 
     /** Returns nothing if the bytes are not text. */
-    static Optional<String> decode(byte[] bytes) {
+    public static Optional<String> decode(byte[] bytes) {
         String text = decodeNarrow(bytes);
         // Code in UTF-16 or UTF-32 has zero bytes or a mark. Other code is spared the loading of the detector at
         // start-up.
@@ -40,10 +41,20 @@ final class SourceText {
         return clean.indexOf('\0') < 0 ? Optional.of(clean) : Optional.empty();
     }
 
+    /** Returns a file's text for a compiler, whose messages will then have the file's name and lines. */
+    public static String named(String name, String text) {
+        String quotable = name.replace("\\", "\\\\").replace("\"", "\\\"").replaceAll("\\p{Cntrl}", "?");
+        // The blank line ends a last line that trails off in a backslash.
+        return "#line 1 \"" + quotable + "\"\n" + text + "\n\n";
+    }
+
     static String normalise(String text) {
         int end = text.length();
         while (end > 0 && (text.charAt(end - 1) == DOS_END_OF_FILE || text.charAt(end - 1) == '\0')) {
             end--;
+        }
+        if (text.indexOf('\r') < 0 && text.indexOf(BYTE_ORDER_MARK) < 0) {
+            return text.substring(0, end);
         }
         // Files that were joined together have marks at the start of later lines too.
         String lines = "\n" + text.substring(0, end).replaceAll("\r+\n|\r", "\n");
@@ -52,6 +63,10 @@ final class SourceText {
 
     /** What is not UTF-8 is Latin-1, even behind the mark of UTF-8. */
     private static String decodeNarrow(byte[] bytes) {
+        String lenient = new String(bytes, UTF_8);
+        if (lenient.indexOf(REPLACEMENT) < 0) {
+            return lenient;
+        }
         try {
             return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
         } catch (CharacterCodingException notUtf8) {

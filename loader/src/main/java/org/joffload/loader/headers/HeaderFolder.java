@@ -1,15 +1,12 @@
-package org.joffload.loader.image;
+package org.joffload.loader.headers;
 
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -23,57 +20,52 @@ sealed interface HeaderFolder {
      * @param text its decoded text
      * @param folder where its own quoted includes are looked for first
      */
-    record Header(Object identity, String name, String text, HeaderFolder folder) {}
+    record Found(String identity, String name, String text, HeaderFolder folder) {}
 
-    Optional<Header> find(String name) throws IOException;
+    Optional<Found> find(String name, Lookups lookups) throws IOException;
 
     /** A folder of the file system. */
     record OnDisk(Path path) implements HeaderFolder {
         @Override
-        public Optional<Header> find(String name) throws IOException {
+        public Optional<Found> find(String name, Lookups lookups) throws IOException {
             Path file;
             try {
                 file = path.resolve(name.replace('\\', '/'));
             } catch (InvalidPathException e) {
                 return Optional.empty();
             }
-            if (!Files.isRegularFile(file)) {
-                return Optional.empty();
-            }
-            HeaderFolder folder = new OnDisk(requireNonNull(file.getParent()));
-            return Optional.of(new Header(file.toRealPath(), file.toString(), text(Files.readAllBytes(file)), folder));
+            return lookups.read(file.toString())
+                    .map(text -> new Found(
+                            lookups.identityOf(file),
+                            file.toString(),
+                            text,
+                            new OnDisk(requireNonNull(file.getParent()))));
         }
     }
 
     /** A folder of resources, whose path starts and ends with a slash. */
-    record InResources(Class<?> owner, String path) implements HeaderFolder {
+    record InResources(String root, String path) implements HeaderFolder {
         @Override
-        public Optional<Header> find(String name) throws IOException {
+        public Optional<Found> find(String name, Lookups lookups) throws IOException {
             String resource = "/" + withoutDots(path + name);
-            try (InputStream in = owner.getResourceAsStream(resource)) {
-                if (in == null) {
-                    return Optional.empty();
-                }
-                HeaderFolder folder = new InResources(owner, parentOf(resource));
-                return Optional.of(new Header(resource, resource.substring(1), text(in.readAllBytes()), folder));
-            }
+            HeaderFolder folder = new InResources(root, parentOf(resource));
+            return lookups.read(root + resource)
+                    .map(text -> new Found(root + resource, resource.substring(1), text, folder));
         }
     }
 
     /** The headers that were given as text, seen from the folder that the prefix names. */
     record Given(Map<String, String> headers, String prefix) implements HeaderFolder {
         @Override
-        public Optional<Header> find(String name) {
+        public Optional<Found> find(String name, Lookups lookups) {
+            if (headers.isEmpty()) {
+                return Optional.empty();
+            }
             String key = headers.containsKey(prefix + name) ? prefix + name : withoutDots(prefix + name);
             return Optional.ofNullable(headers.get(key))
-                    .map(text -> new Header(
-                            List.of(key), key, SourceText.normalise(text), new Given(headers, parentOf(key))));
+                    .map(text -> new Found(
+                            "given:" + key, key, SourceText.normalise(text), new Given(headers, parentOf(key))));
         }
-    }
-
-    // The include may be in a branch that is never compiled, so it is the compiler that must object.
-    private static String text(byte[] bytes) {
-        return SourceText.decode(bytes).orElse("#error this header is not a text file\n");
     }
 
     private static String parentOf(String path) {

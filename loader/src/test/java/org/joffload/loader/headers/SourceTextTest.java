@@ -1,4 +1,4 @@
-package org.joffload.loader.image;
+package org.joffload.loader.headers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
