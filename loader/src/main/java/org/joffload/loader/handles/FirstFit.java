@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.joffload.CompileException;
 import org.joffload.DeviceKind;
 import org.joffload.OffloadException;
@@ -202,10 +201,7 @@ public final class FirstFit {
     }
 
     private static boolean testsArchitecture(LoadedProgram program) {
-        return program.cudaSource().stream()
-                .flatMap(source -> source.units().stream())
-                .flatMap(source -> Stream.concat(Stream.of(source.text()), source.headers().values().stream()))
-                .anyMatch(ARCHITECTURE_MACRO.asPredicate());
+        return program.cudaTexts().anyMatch(ARCHITECTURE_MACRO.asPredicate());
     }
 
     private boolean isRefusedAnyway(String kernel, ManagedDevice device) {

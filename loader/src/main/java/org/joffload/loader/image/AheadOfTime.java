@@ -58,7 +58,7 @@ public final class AheadOfTime {
             throw new IllegalArgumentException(image + " is not source");
         }
         try (CompileTarget target = targetNamed(targetName)) {
-            return target.listing(Images.assemble(text).source())
+            return target.listing(images.sourceOf(text))
                     .orElseThrow(() ->
                             new IllegalArgumentException("the back end of " + targetName + " cannot show its code"));
         }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.joffload.CompileException;
 import org.joffload.loader.faults.ByteRange;
 import org.joffload.loader.faults.Damage;
@@ -33,7 +34,6 @@ import org.joffload.spi.Image;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.PluginMemory;
 import org.joffload.spi.PluginModule;
-import org.joffload.spi.Source;
 import org.joffload.spi.Variant;
 
 /** A loaded module, and the record through which its kernels and globals are found. */
@@ -92,9 +92,9 @@ public final class LoadedProgram {
         return home.program();
     }
 
-    /** Returns the CUDA C++ that the program was compiled from, if it was. */
-    public Optional<Source> cudaSource() {
-        return source.map(LateKernels::source);
+    /** Returns the files of CUDA C++ that the program was compiled from, if it was. */
+    public Stream<String> cudaTexts() {
+        return source.stream().flatMap(LateKernels::texts);
     }
 
     public NameLookup names() {

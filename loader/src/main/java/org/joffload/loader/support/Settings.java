@@ -1,7 +1,10 @@
 package org.joffload.loader.support;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -82,6 +85,17 @@ public final class Settings implements PluginSettings {
         compileTimeout = seconds(Setting.OFFLOAD_COMPILE_TIMEOUT).orElse(Duration.ofMinutes(5));
         shutdownTimeout = seconds(Setting.OFFLOAD_SHUTDOWN_TIMEOUT).orElse(Duration.ofSeconds(10));
         shutdownHook = flag(Setting.OFFLOAD_SHUTDOWN_HOOK).orElse(true);
+    }
+
+    /** Returns the folders in those variables through which C and C++ compilers are told where headers are. */
+    public List<String> headerFolders(boolean isCpp) {
+        List<String> folders = new ArrayList<>();
+        for (String variable : List.of("CPATH", isCpp ? "CPLUS_INCLUDE_PATH" : "C_INCLUDE_PATH")) {
+            Collections.addAll(folders, environment.getOrDefault(variable, "").split(File.pathSeparator, -1));
+        }
+        // Scripts leave empty parts by accident.
+        folders.removeAll(List.of(""));
+        return folders;
     }
 
     private Optional<Boolean> flag(Setting setting) {
