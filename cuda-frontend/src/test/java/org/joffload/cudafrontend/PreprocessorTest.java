@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,14 +42,19 @@ final class PreprocessorTest {
                 .hasSizeGreaterThan(100);
     }
 
-    @ParameterizedTest
-    @CsvSource({"UTF-8", "UTF-16LE", "UTF-16BE"})
-    void aHeaderThatAMacroNamesIsReadAsWindowsSavesIt(Charset encoding) throws IOException {
-        Files.write(folder.resolve("value.h"), "\uFEFF#define VALUE \\\r\n größe\r\n\032".getBytes(encoding));
-        String text = "#define HEADER \"value.h\"\n#include HEADER\nVALUE";
-        Source source = new Source("a.cu", ImageFormat.CUDA_SOURCE, text, Map.of(), List.of(folder), List.of());
+    @Test
+    void aHeaderIsReadAgainUnlessOneGuardCoversAllOfIt() {
+        Map<String, String> headers = Map.of(
+                "guarded", "// First.\n#if !defined(A)\n#define A\na\n#endif",
+                "after", "#ifndef B\n#define B\n#endif\nb",
+                "otherwise", "#ifndef C\n#define C\n#else\nc\n#endif",
+                "dead", "#if 0\ndon't\nR\"(\n#else\n)\" 1'0 /*\n#else\n*/\n#endif");
+        String all = "#include <guarded>\n#include <after>\n#include <otherwise>\n#include <dead>\n";
+        Source source = new Source(
+                "a.cu", ImageFormat.CUDA_SOURCE, all + all + "#undef A\n" + all, headers, List.of(), List.of());
 
-        assertThat(wordsOf(run(source, new CompilerFacts(_ -> "")).text())).containsExactly("größe");
+        assertThat(wordsOf(run(source, new CompilerFacts(_ -> "")).text()))
+                .containsExactly("a", "b", "b", "c", "a", "b", "c");
     }
 
     @Test
@@ -140,7 +144,7 @@ final class PreprocessorTest {
     }
 
     private static Preprocessed run(Source source, CompilerFacts facts) {
-        return Preprocessor.run(source, new Preprocessor.Setting("", "", _ -> false), facts);
+        return Preprocessor.run(source, new Preprocessor.Setting(_ -> "", "", _ -> false, false), facts);
     }
 
     private static List<String> wordsOf(String text) {

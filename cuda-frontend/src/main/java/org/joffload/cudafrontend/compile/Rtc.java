@@ -33,7 +33,22 @@ public final class Rtc implements AutoCloseable {
      * @param hasToolkitHeaders whether the options lead to the headers of NVIDIA's toolkit
      */
     public record Plan(
-            Path library, String output, List<String> options, Platform platform, boolean hasToolkitHeaders) {}
+            Path library, String output, List<String> options, Platform platform, boolean hasToolkitHeaders) {
+        /** The user's own version of CUB or libcu++ comes before the toolkit's. */
+        private Plan withFoldersOf(Source source) {
+            Stream<String> folders = source.units().stream()
+                    .flatMap(unit -> unit.includePaths().stream())
+                    .map(folder -> "-I" + folder);
+            return hasToolkitHeaders
+                    ? new Plan(
+                            library,
+                            output,
+                            Stream.concat(folders, options.stream()).toList(),
+                            platform,
+                            true)
+                    : this;
+        }
+    }
 
     private final ToolSearch.Tool tool;
     private final LibraryFolders.Habits habits;
@@ -73,14 +88,16 @@ public final class Rtc implements AutoCloseable {
      * @param forElf a plan that gives an ELF file, for the same source
      */
     public Image compile(Source source, Plan plan, Plan forElf, Function<MemorySegment, Image> reader) {
-        return CudaSource.compile(source, new RtcBuild(this, source, plan, forElf, reader));
+        return CudaSource.compile(
+                source, new RtcBuild(this, source, plan.withFoldersOf(source), forElf.withFoldersOf(source), reader));
     }
 
     /** Returns the code that {@link #compile} would hand over. The plan is one that gives an ELF file. */
     public String listing(Source source, Plan plan) {
-        return CudaSource.listing(source, new RtcBuild(this, source, plan, plan, _ -> {
-            throw notLoadable(source);
-        }));
+        return CudaSource.listing(
+                source, new RtcBuild(this, source, plan.withFoldersOf(source), plan.withFoldersOf(source), _ -> {
+                    throw notLoadable(source);
+                }));
     }
 
     /** For a reader that does not know what the compiler wrote. */

@@ -141,6 +141,7 @@ final class RtcBuild implements Toolchain {
                 how.output(), MAIN_FILE, text.toString(), String.join("\0", how.options()), String.join("\0", names)));
         // hipRTC crashes on a text of no length.
         code.headers().forEach((name, header) -> request.addAll(List.of(name, header + "\n")));
+        CompilerHeaders.of(how, source).noteIncludedBy(code);
         List<byte[]> reply = rtc.run(how.library(), request);
         if (!Rtc.text(reply.getFirst()).equals(RtcTask.DONE)) {
             throw new CompileException(

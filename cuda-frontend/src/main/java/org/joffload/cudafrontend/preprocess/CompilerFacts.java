@@ -24,6 +24,7 @@ public final class CompilerFacts {
     }
 
     private static final Pattern INCLUDE_GUARD = Pattern.compile("\\w+_(H|HH|HPP|CUH|CU|INCLUDED)_*");
+    private static final Pattern PLAIN_MACRO_NAME = Pattern.compile("[A-Za-z_]\\w*");
     private static final Pattern PLAIN_HEADER_NAME = Pattern.compile("[\\w./+-]+");
     private static final String SEPARATOR = "@joffload@";
 
@@ -48,7 +49,10 @@ public final class CompilerFacts {
         if (name.startsWith("__has_") || name.equals("_Pragma")) {
             return Optional.of(name);
         }
-        return isIncludeGuard(name) || !name.matches("[A-Za-z_]\\w*") ? Optional.empty() : answer(name);
+        boolean isQuestion = answers.containsKey(name)
+                || open.contains(name)
+                || (!isIncludeGuard(name) && PLAIN_MACRO_NAME.matcher(name).matches());
+        return isQuestion ? answer(name) : Optional.empty();
     }
 
     static boolean isIncludeGuard(String name) {
@@ -62,6 +66,15 @@ public final class CompilerFacts {
 
     boolean hasOpenQuestions() {
         return !open.isEmpty();
+    }
+
+    List<String> openQuestions() {
+        return List.copyOf(open);
+    }
+
+    /** Returns whether the answer that was assumed for some questions has turned out right. */
+    boolean allHaveAnswerNo(List<String> questions) {
+        return questions.stream().allMatch(question -> answer(question).isEmpty());
     }
 
     void settle() {

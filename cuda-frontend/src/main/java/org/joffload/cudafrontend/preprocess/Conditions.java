@@ -3,19 +3,23 @@ package org.joffload.cudafrontend.preprocess;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.joffload.cudafrontend.tokens.Lexer;
 
 /** Decides the conditions of {@code #if} and its kin, from the user's macros and then the compiler's. */
 final class Conditions {
     private final Macros macros;
     private final CompilerFacts compiler;
-    private final Predicate<List<Token>> hasHeader;
+    private final BiPredicate<Token, List<Token>> hasHeader;
     private final Consumer<String> onUnknown;
 
     /** The consumer hears of each name that nobody has defined. */
-    Conditions(Macros macros, CompilerFacts compiler, Predicate<List<Token>> hasHeader, Consumer<String> onUnknown) {
+    Conditions(
+            Macros macros,
+            CompilerFacts compiler,
+            BiPredicate<Token, List<Token>> hasHeader,
+            Consumer<String> onUnknown) {
         this.macros = macros;
         this.compiler = compiler;
         this.hasHeader = hasHeader;
@@ -39,7 +43,7 @@ final class Conditions {
         int i = 0;
         while (i < words.size()) {
             Token word = words.get(i++);
-            if (!word.is("defined") && !word.is("__has_include")) {
+            if (!word.is("defined") && !word.is("__has_include") && !word.is("__has_include_next")) {
                 answered.add(word);
                 continue;
             }
@@ -47,7 +51,7 @@ final class Conditions {
             int last = isBare ? i : Substitution.closingParenthesis(words, i);
             List<Token> subject = isBare ? words.subList(i, i + 1) : words.subList(i + 1, last);
             boolean answer =
-                    word.is("defined") ? isDefined(Preprocessor.nameIn(word, subject)) : hasHeader.test(subject);
+                    word.is("defined") ? isDefined(Preprocessor.nameIn(word, subject)) : hasHeader.test(word, subject);
             answered.add(word.withText(answer ? "1" : "0"));
             i = last + 1;
         }

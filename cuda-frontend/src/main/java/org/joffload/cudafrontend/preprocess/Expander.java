@@ -1,14 +1,11 @@
 package org.joffload.cudafrontend.preprocess;
 
-import static java.util.stream.Collectors.toSet;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -22,6 +19,7 @@ final class Expander {
     private final Supplier<List<Token>> lines;
     private final int nesting;
     private final Deque<Token> pending = new ArrayDeque<>();
+    private boolean isBetweenTokens = true;
 
     /** The supplier gives more tokens each time, and none at the end. */
     Expander(Macros macros, Supplier<List<Token>> lines) {
@@ -48,6 +46,7 @@ final class Expander {
 
     void drainTo(Consumer<Token> sink) {
         while (hasMore()) {
+            isBetweenTokens = false;
             Token token = pending.remove();
             Optional<Macro> macro = token.hidden().contains(token.text()) ? Optional.empty() : macros.use(token);
             if (macro.isPresent() && macro.get().parameters().isEmpty()) {
@@ -65,7 +64,13 @@ final class Expander {
                     passOperand(sink);
                 }
             }
+            isBetweenTokens = true;
         }
+    }
+
+    /** Returns false while it reads ahead, as for a macro's arguments. */
+    boolean isBetweenTokens() {
+        return isBetweenTokens;
     }
 
     /** A macro may expand to {@code defined(OTHER)}, and then OTHER must stay as it is. */
@@ -99,8 +104,12 @@ final class Expander {
 
     private void call(Token name, Macro macro) {
         List<Token> inside = takeParenthesised(name);
-        Set<String> hidden = new HashSet<>(name.hidden());
-        hidden.retainAll(inside.removeLast().hidden());
+        Set<String> hidden = name.hidden();
+        Set<String> atEnd = inside.removeLast().hidden();
+        if (!includes(atEnd, hidden)) {
+            hidden = new HashSet<>(hidden);
+            hidden.retainAll(atEnd);
+        }
         replace(name, macro, split(name, macro, inside), hidden);
     }
 
@@ -130,14 +139,20 @@ final class Expander {
         Set<String> hidden = union(hiddenBefore, Set.of(macro.name()));
         List<Token> result = new Substitution(macro, arguments, this::expand).result();
         macros.charge(name, result.size() + hidden.size());
-        Map<Set<String>, Set<String>> unions = new HashMap<>();
-        Set<Token.Place> ofArguments =
-                arguments.stream().flatMap(List::stream).map(Token::place).collect(toSet());
+        IdentityHashMap<Set<String>, Set<String>> unions = new IdentityHashMap<>();
+        Set<Token.Place> onLaterLines = new HashSet<>();
+        for (List<Token> argument : arguments) {
+            for (Token token : argument) {
+                if (token.place().line() > name.place().line()) {
+                    onLaterLines.add(token.place());
+                }
+            }
+        }
         List<Token> placed = new ArrayList<>();
         int line = name.place().line();
         for (Token token : result) {
             // Arguments may run over several lines, and keep them.
-            line = ofArguments.contains(token.place())
+            line = !onLaterLines.isEmpty() && onLaterLines.contains(token.place())
                     ? Math.max(line, token.place().line())
                     : line;
             Token.Place place = placed.isEmpty()
@@ -152,7 +167,15 @@ final class Expander {
         placed.reversed().forEach(pending::addFirst);
     }
 
+    @SuppressWarnings("ReferenceEquality") // Most tokens share their set with their neighbours.
+    private static boolean includes(Set<String> all, Set<String> some) {
+        return all == some || (all.size() >= some.size() && all.containsAll(some));
+    }
+
     private static Set<String> union(Set<String> some, Set<String> others) {
+        if (includes(others, some)) {
+            return others;
+        }
         Set<String> all = new HashSet<>(some);
         all.addAll(others);
         return all;

@@ -9,16 +9,21 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The macros that the user has defined so far. The compiler's own are left for it to expand. */
 final class Macros {
     private static final long MAX_TOKENS = 20_000_000;
     private static final Set<String> COMPUTED = Set.of("__LINE__", "__FILE__", "__COUNTER__");
 
-    // An empty value is a name that the user has undefined, which hides the compiler's macro too.
-    private final Map<String, Optional<Macro>> byName = new HashMap<>();
+    /** An empty macro is a name that the user has undefined, which hides the compiler's macro too. */
+    private record Meaning(
+            Optional<Macro> macro, int since, @Nullable Meaning earlier) {}
+
+    private final Map<String, Meaning> byName = new HashMap<>();
     private final Map<String, Deque<Optional<Macro>>> pushed = new HashMap<>();
     private final Consumer<String> onUse;
+    private int time;
     private int counter;
     private long tokensMade;
 
@@ -27,11 +32,11 @@ final class Macros {
     }
 
     void define(Macro macro) {
-        byName.put(macro.name(), Optional.of(macro));
+        set(macro.name(), Optional.of(macro));
     }
 
     void undefine(String name) {
-        byName.put(name, Optional.empty());
+        set(name, Optional.empty());
     }
 
     /** Returns whether the user has either defined or undefined it. */
@@ -61,7 +66,7 @@ final class Macros {
     void pop(String name) {
         Deque<Optional<Macro>> saved = pushed.get(name);
         if (saved != null && !saved.isEmpty()) {
-            byName.put(name, saved.pop());
+            set(name, saved.pop());
         }
     }
 
@@ -69,7 +74,7 @@ final class Macros {
     Map<String, String> plainValues() {
         Map<String, String> values = new TreeMap<>();
         byName.values().stream()
-                .flatMap(Optional::stream)
+                .flatMap(meaning -> meaning.macro().stream())
                 .filter(macro -> macro.parameters().isEmpty())
                 .forEach(macro -> values.put(macro.name(), Token.spell(macro.body())));
         return values;
@@ -83,8 +88,26 @@ final class Macros {
         }
     }
 
+    /** Returns how many changes there have been. */
+    int time() {
+        return time;
+    }
+
+    /** Makes each name mean what it did then. Nothing may be defined afterwards. */
+    void goBackTo(int then) {
+        time = then;
+    }
+
+    private void set(String name, Optional<Macro> macro) {
+        byName.put(name, new Meaning(macro, ++time, byName.get(name)));
+    }
+
     private Optional<Macro> find(String name) {
-        return byName.getOrDefault(name, Optional.empty());
+        Meaning meaning = byName.get(name);
+        while (meaning != null && meaning.since() > time) {
+            meaning = meaning.earlier();
+        }
+        return meaning == null ? Optional.empty() : meaning.macro();
     }
 
     private String compute(Token token) {

@@ -1,6 +1,7 @@
 package org.joffload.cudafrontend.preprocess;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -8,10 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.joffload.CompileException;
+import org.joffload.spi.Includes;
+import org.joffload.spi.Includes.Header;
 import org.joffload.spi.Source;
 
 /**
@@ -19,30 +22,31 @@ import org.joffload.spi.Source;
  * from device code only once macros and conditions are out of the way.
  *
  * <p>Other headers are noted and left out. The compiler's macros are known in conditions, through {@link CompilerFacts},
- * and elsewhere stay for the compiler to expand.
+ * and elsewhere stay for the compiler to expand. An instance makes one of the {@link Passes}.
  */
 public final class Preprocessor {
     /**
      * What a back end adds to a source.
      *
-     * @param preamble directives that come before it
+     * @param preamble gives the directives that come before it, from the texts of the user's own headers
      * @param epilogue code that comes after it
      * @param isWellKnown tells the headers of systems and libraries, whose absence changes no kernel
+     * @param isLinked whether other sources may use its device code
      */
-    public record Setting(String preamble, String epilogue, Predicate<String> isWellKnown) {}
+    public record Setting(
+            Function<List<String>, String> preamble,
+            String epilogue,
+            Predicate<String> isWellKnown,
+            boolean isLinked) {}
 
     private static final int MAX_INCLUDE_DEPTH = 200;
     private static final int MAX_INCLUDES = 100_000;
-    private static final Pattern CONDITION = Pattern.compile("(?m)^[ \\t]*#[ \\t]*(?:el)?if(?:n?def)?\\b([^/\n]*)");
-    private static final Pattern NAME =
-            Pattern.compile("\\b(?!(?:defined|true|false|not|and|or|xor|compl|bitand|bitor|\\w+_eq)\\b)[A-Za-z_]\\w*");
-
     private static final Pattern OF_HOST_LIBRARY = Pattern.compile("_OPENMP|\\w+_(VERSION|VER|MAJOR|MINOR)(_\\w*)?");
 
     private static final Pattern SOUNDS_LIKE_SETTINGS =
             Pattern.compile("(?i)config|option|param|setting|defines|precision|common");
 
-    private record OpenFile(Headers.File file, LineReader reader, Deque<Group> groups) {}
+    private record Level(OpenFile file, Deque<Group> groups) {}
 
     /** An {@code #if} and its branches. */
     private static final class Group {
@@ -62,45 +66,29 @@ public final class Preprocessor {
 
     private final Setting setting;
     private final CompilerFacts compiler;
-    private final Headers headers;
+    private final Survey survey;
     private final Output output = new Output();
     private final Doubts doubts = new Doubts(output);
     private final Macros macros = new Macros(doubts::noteUse);
     private final Expander expander = new Expander(macros, this::nextLineOfCode);
     private final Conditions conditions;
-    private final Deque<OpenFile> files = new ArrayDeque<>();
+    private final Deque<Level> files = new ArrayDeque<>();
     private final Set<String> includedOnce = new HashSet<>();
     private final Map<String, Preprocessed.Include> leftOut = new LinkedHashMap<>();
+    private final List<Header> readSinceMainFile = new ArrayList<>();
+    // Empty if only directives are read.
+    private Optional<LineFilter> filter = Optional.empty();
     private int includes;
 
-    private Preprocessor(Source source, Setting setting, CompilerFacts compiler) {
+    Preprocessor(Setting setting, CompilerFacts compiler, Survey survey) {
         this.setting = setting;
         this.compiler = compiler;
-        headers = new Headers(source);
+        this.survey = survey;
         conditions = new Conditions(macros, compiler, this::hasHeader, this::noteUnknown);
-        open(new Headers.File(
-                source.name(), setting.preamble() + source.text() + setting.epilogue(), Optional.empty()));
     }
 
     public static Preprocessed run(Source source, Setting setting, CompilerFacts compiler) {
-        while (true) {
-            try {
-                Preprocessed result = new Preprocessor(source, setting, compiler).readAll();
-                if (!compiler.hasOpenQuestions()) {
-                    return result;
-                }
-            } catch (SourceError e) {
-                if (!compiler.hasOpenQuestions()) {
-                    throw new CompileException(source.name() + " does not compile", String.valueOf(e.getMessage()));
-                }
-            }
-            // The answers may lead into other branches. Asking about those too saves runs of the compiler.
-            Stream.concat(Stream.of(source.text()), source.headers().values().stream())
-                    .flatMap(text -> CONDITION.matcher(text).results())
-                    .flatMap(condition -> NAME.matcher(condition.group(1)).results())
-                    .forEach(name -> compiler.macro(name.group()));
-            compiler.settle();
-        }
+        return new Passes(source, setting, compiler).run();
     }
 
     static String nameIn(Token directive, List<Token> words) {
@@ -110,13 +98,54 @@ public final class Preprocessor {
         return words.getFirst().text();
     }
 
-    private Preprocessed readAll() {
+    void readDirectives(Header main) {
+        open(main);
+        expander.drainTo(_ -> {});
+    }
+
+    LibraryIndex index(Header main) {
+        LibraryIndex index = new LibraryIndex(macros, expander);
+        filter = Optional.of(index);
+        open(main);
+        expander.drainTo(index::add);
+        return index;
+    }
+
+    Preprocessed readCode(Header main, LineFilter lines) {
+        filter = Optional.of(lines);
+        open(main);
         expander.drainTo(output::add);
         return new Preprocessed(output.toString(), List.copyOf(leftOut.values()), macros.plainValues(), doubts.all());
     }
 
-    private void open(Headers.File file) {
-        files.push(new OpenFile(file, new LineReader(file.identity(), file.text()), new ArrayDeque<>()));
+    /**
+     * After an error, leaves the installed software that it was in to the compiler, if there is any. Such a header may
+     * count on macros of the system's, which only the compiler reads.
+     */
+    boolean giveUpSystemHeader() {
+        Optional<Header> outermost = files.reversed().stream()
+                .map(level -> level.file().header())
+                .filter(Header::isOfSystem)
+                .findFirst();
+        outermost.ifPresent(survey::markUnusable);
+        return outermost.isPresent();
+    }
+
+    private void open(Header header) {
+        Survey.Origin origin = files.isEmpty() ? Survey.Origin.MAIN_FILE : survey.originOf(header);
+        OpenFile file = filter.isPresent()
+                ? new OpenFile.Read(header, origin, new LineReader(header.name(), header.text()), filter.get())
+                : new OpenFile.Surveyed(
+                        header, survey.directivesOf(header).lines().iterator());
+        files.push(new Level(file, new ArrayDeque<>()));
+    }
+
+    private void close() {
+        files.pop();
+        if (files.size() == 1 && filter.isEmpty()) {
+            survey.noteRead(readSinceMainFile);
+            readSinceMainFile.clear();
+        }
     }
 
     private Deque<Group> groups() {
@@ -129,19 +158,18 @@ public final class Preprocessor {
 
     private List<Token> nextLineOfCode() {
         while (!files.isEmpty()) {
-            List<Token> line = files.element().reader().nextLine();
+            List<Token> line = files.element().file().nextLine(isActive());
             if (line.isEmpty()) {
                 if (!groups().isEmpty()) {
                     throw new SourceError(groups().element().directive, "this #if has no #endif");
                 }
-                files.pop();
+                close();
             } else if (!line.getFirst().is("#")) {
-                if (isActive()) {
-                    return line;
-                }
+                return line;
             } else if (line.size() > 1) {
                 Optional<Token> pragma = obey(line.get(1), line.subList(2, line.size()));
-                if (pragma.isPresent()) {
+                if (pragma.isPresent()
+                        && filter.filter(lines -> lines.keeps(pragma.get())).isPresent()) {
                     return List.of(pragma.get());
                 }
             }
@@ -177,9 +205,7 @@ public final class Preprocessor {
     private void obeyActive(Token directive, List<Token> words) {
         switch (directive.text()) {
             case "define" -> {
-                doubts.noteDefinition(
-                        nameIn(directive, words),
-                        groups().stream().flatMap(group -> group.doubt.stream()).findFirst());
+                doubts.noteDefinition(nameIn(directive, words), innermostDoubt());
                 macros.define(Macro.parse(words));
             }
             case "undef" -> macros.undefine(nameIn(directive, words));
@@ -187,7 +213,8 @@ public final class Preprocessor {
             case "line" -> renumber(directive, expander.expand(words));
             case "error" -> {
                 // What only host code needs is no reason to stop.
-                if (groups().stream().noneMatch(group -> group.testsHostLibrary)) {
+                // An open question may be what led here, and the headers that follow have their questions too.
+                if (groups().stream().noneMatch(group -> group.testsHostLibrary) && !compiler.hasOpenQuestions()) {
                     throw new SourceError(directive, "#error " + Token.spell(words));
                 }
             }
@@ -197,6 +224,15 @@ public final class Preprocessor {
                         directive,
                         Stream.concat(Stream.of(directive), words.stream()).toList());
         }
+    }
+
+    private Optional<String> innermostDoubt() {
+        for (Group group : groups()) {
+            if (group.doubt.isPresent()) {
+                return group.doubt;
+            }
+        }
+        return Optional.empty();
     }
 
     private Group innermost(Token directive) {
@@ -222,10 +258,10 @@ public final class Preprocessor {
 
     private void include(Token directive, List<Token> words) {
         Preprocessed.Include include = includeIn(directive, words);
-        Optional<Headers.File> file =
-                headers.find(include.name(), files.element().file(), directive);
+        Optional<Header> file = find(include, directive.is("include_next")).filter(header -> isOurs(include, header));
         if (file.isEmpty()) {
             leftOut.putIfAbsent(include.name(), include);
+            survey.noteLeftOut(include.name());
             if ((include.isQuoted()
                             || SOUNDS_LIKE_SETTINGS.matcher(include.name()).find())
                     && !setting.isWellKnown().test(include.name())) {
@@ -236,15 +272,29 @@ public final class Preprocessor {
                     directive,
                     "headers are included more than " + MAX_INCLUDE_DEPTH + " deep, or more than " + MAX_INCLUDES
                             + " times");
-        } else if (!includedOnce.contains(file.get().identity())) {
+        } else if (!includedOnce.contains(file.get().identity()) && !isGuarded(file.get())) {
+            readSinceMainFile.add(file.get());
             open(file.get());
         }
     }
 
-    private boolean hasHeader(List<Token> words) {
-        Token directive = groups().element().directive;
-        String name = includeIn(directive, words).name();
-        return headers.find(name, files.element().file(), directive).isPresent() || compiler.hasHeader(name);
+    private Optional<Header> find(Preprocessed.Include include, boolean isNext) {
+        Includes includes = files.element().file().header().includes();
+        return isNext ? includes.findNext(include.name()) : includes.find(include.name(), include.isQuoted());
+    }
+
+    /** An environment's folders may hold a whole system, whose headers are for its compiler. */
+    private boolean isOurs(Preprocessed.Include include, Header header) {
+        return !header.isOfSystem() || !(setting.isWellKnown().test(include.name()) || survey.isUnusable(header));
+    }
+
+    private boolean isGuarded(Header header) {
+        return survey.directivesOf(header).guard().filter(macros::isDefined).isPresent();
+    }
+
+    private boolean hasHeader(Token operator, List<Token> words) {
+        Preprocessed.Include include = includeIn(groups().element().directive, words);
+        return find(include, operator.is("__has_include_next")).isPresent() || compiler.hasHeader(include.name());
     }
 
     private Preprocessed.Include includeIn(Token directive, List<Token> words) {
@@ -263,17 +313,18 @@ public final class Preprocessor {
         if (words.isEmpty() || !words.getFirst().text().matches("\\d{1,9}")) {
             throw new SourceError(directive, "#" + directive.text() + " is not understood");
         }
-        files.element()
-                .reader()
-                .renumber(
-                        Integer.parseInt(words.getFirst().text()),
-                        words.stream().skip(1).findFirst().map(name -> Token.unquote(name.text())));
+        if (files.element().file() instanceof OpenFile.Read read) {
+            read.reader()
+                    .renumber(
+                            Integer.parseInt(words.getFirst().text()),
+                            words.stream().skip(1).findFirst().map(name -> Token.unquote(name.text())));
+        }
     }
 
     private Optional<Token> pragma(Token directive, List<Token> words) {
         String name = words.size() > 2 ? Token.unquote(words.get(2).text()) : "";
         switch (words.isEmpty() ? "" : words.getFirst().text()) {
-            case "once" -> includedOnce.add(files.element().file().identity());
+            case "once" -> includedOnce.add(files.element().file().header().identity());
             case "push_macro" -> macros.push(name);
             case "pop_macro" -> macros.pop(name);
             default -> {

@@ -59,6 +59,25 @@ final class CompileCacheTest {
     }
 
     @Test
+    void aHeaderThatOnlyTheCompilerFindsIsNotStaleWhenItIsEditedOrHidden() throws IOException {
+        Path near = folder.resolve("near");
+        Path far = Files.createDirectory(folder.resolve("far"));
+        Files.writeString(far.resolve("rate.h"), "#include <base.h>\n#define RATE (BASE + 1)\n");
+        Files.writeString(far.resolve("base.h"), "#define BASE 10\n");
+        KernelImage image = KernelImage.cuda("#include <rate.h>\n__global__ void k(int* out) { *out = RATE; }")
+                .options("-Wp,-I" + near, "-Wp,-I" + far, "-O0");
+        assertThat(run(image)).isEqualTo(11);
+        int runs = compiler.runs();
+        assertThat(run(image)).isEqualTo(11);
+        assertThat(compiler.runs()).isEqualTo(runs);
+
+        Files.writeString(far.resolve("base.h"), "#define BASE 20\n");
+        assertThat(run(image)).isEqualTo(21);
+        Files.writeString(Files.createDirectory(near).resolve("base.h"), "#define BASE 30\n");
+        assertThat(run(image)).isEqualTo(31);
+    }
+
+    @Test
     void threadsThatAskForOneBuildShareIt() throws Exception {
         try (OffloadRuntime runtime = Offload.open(settings)) {
             Concurrently.run(Thread.ofVirtual(), 16, _ -> runtime.load(IMAGE).close());
