@@ -31,7 +31,7 @@ public final class CudaSource {
     private final Toolchain toolchain;
     private final CompilerFacts facts;
     private final String name;
-    private final boolean isHip;
+    private boolean isHip;
     private final LinkedNames linkedNames;
     private final Preprocessed preprocessed;
     private final Tokens tokens;
@@ -42,7 +42,6 @@ public final class CudaSource {
         this.toolchain = toolchain;
         facts = new CompilerFacts(toolchain);
         name = Units.nameOf(source);
-        isHip = source.units().stream().anyMatch(file -> new Predefined(file).isHip());
         Units.Whole whole = new Units(source, this::preprocess).read(toolchain.platform());
         linkedNames = whole.names();
         Unit unit = OneCopy.in(whole.unit());
@@ -52,8 +51,15 @@ public final class CudaSource {
     }
 
     private Preprocessed preprocess(Source file, String epilogue) {
-        String preamble = new Predefined(file).directives(toolchain.platform());
-        return Preprocessor.run(file, new Preprocessor.Setting(preamble, epilogue, Libraries::isWellKnown), facts);
+        Predefined predefined = new Predefined(file);
+        Preprocessor.Setting setting = new Preprocessor.Setting(
+                headers -> predefined.directives(toolchain.platform(), headers),
+                epilogue,
+                Libraries::isWellKnown,
+                !source.linked().isEmpty());
+        Preprocessed result = Preprocessor.run(file, setting, facts);
+        isHip |= predefined.isHip();
+        return result;
     }
 
     public static Image compile(Source source, Toolchain toolchain) {

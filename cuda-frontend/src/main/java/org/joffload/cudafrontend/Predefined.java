@@ -2,6 +2,7 @@ package org.joffload.cudafrontend;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -47,6 +48,7 @@ final class Predefined {
                     .collect(joining());
 
     private final Source source;
+    private List<String> headers = List.of();
 
     Predefined(Source source) {
         this.source = source;
@@ -57,7 +59,9 @@ final class Predefined {
         return source.name().endsWith(".hip") || anyTextHas(HIP);
     }
 
-    String directives(Platform platform) {
+    /** Takes the texts of the user's headers, as far as they have been read. */
+    String directives(Platform platform, List<String> headerTexts) {
+        headers = headerTexts;
         String ofCompiler = switch (platform) {
             case NVIDIA -> NVCC + OF_HOST_COMPILER + VERSIONS;
             case CPU -> NVCC + WITHOUT_NVRTC + VERSIONS;
@@ -80,7 +84,6 @@ final class Predefined {
     }
 
     private boolean anyTextHas(Pattern pattern) {
-        return Stream.concat(Stream.of(source.text()), source.headers().values().stream())
-                .anyMatch(pattern.asPredicate());
+        return Stream.concat(Stream.of(source.text()), headers.stream()).anyMatch(pattern.asPredicate());
     }
 }

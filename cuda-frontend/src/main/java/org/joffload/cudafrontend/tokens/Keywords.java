@@ -79,7 +79,7 @@ public final class Keywords {
 
     private Keywords() {}
 
-    static boolean isKeyword(String word) {
+    public static boolean isKeyword(String word) {
         return ALL.contains(word);
     }
 }

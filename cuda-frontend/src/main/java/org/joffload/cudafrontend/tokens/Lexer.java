@@ -99,6 +99,8 @@ public final class Lexer {
             readNumber();
         } else if (first == '"' || first == '\'') {
             readQuoted();
+        } else if (":<>=&|+-#.*".indexOf(peek(1)) < 0) {
+            position++;
         } else {
             position += LONG_OPERATORS.stream()
                     .filter(operator -> source.startsWith(operator, position))

@@ -51,6 +51,11 @@ record HiprtcCompiler(Rtc rtc, TargetId target) implements Compiler<Source> {
     }
 
     @Override
+    public boolean findsHeaders() {
+        return true;
+    }
+
+    @Override
     public Image compile(Source source) {
         Rtc.Plan plan = plan(source);
         try {

@@ -69,6 +69,11 @@ record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver,
     }
 
     @Override
+    public boolean findsHeaders() {
+        return true;
+    }
+
+    @Override
     public Image compile(Source source) {
         List<Architecture> special = NvidiaOptions.architectures(CudaSource.compilerOptions(source)).stream()
                 .flatMap(name -> Architecture.parse(name).stream())

@@ -15,6 +15,7 @@ import org.joffload.cudafrontend.CudaSource;
 import org.joffload.cudafrontend.DeviceCode;
 import org.joffload.cudafrontend.Platform;
 import org.joffload.cudafrontend.Toolchain;
+import org.joffload.cudafrontend.compile.CompilerHeaders;
 import org.joffload.cudafrontend.compile.NvidiaOptions;
 import org.joffload.cudafrontend.compile.Records;
 import org.joffload.cudafrontend.preprocess.CompilerFacts;
@@ -98,6 +99,11 @@ final class HostCompiler implements Compiler<Source> {
                 aheadOfTime.orElse(""),
                 machine.cpuName(),
                 machine.cpuFeatures());
+    }
+
+    @Override
+    public boolean findsHeaders() {
+        return true;
     }
 
     @Override
@@ -188,8 +194,12 @@ final class HostCompiler implements Compiler<Source> {
             folder.write(SOURCE, code.text());
             List<String> arguments = new ArrayList<>(List.of("-E", "-include", Prelude.MAIN_HEADER));
             arguments.addAll(List.of("-isystem", Prelude.FOLDER, SOURCE, "-o", PREPROCESSED));
-            check(invoke(arguments));
-            return new String(output(PREPROCESSED), ISO_8859_1);
+            arguments.addAll(CompilerHeaders.REPORT_OPTIONS);
+            CompilerProcess.Result result = invoke(arguments);
+            check(new CompilerProcess.Result(result.exitCode(), CompilerHeaders.withoutReport(result.log())));
+            String preprocessed = new String(output(PREPROCESSED), ISO_8859_1);
+            CompilerHeaders.reportedIn(result.log(), source).noteReadFor(code, preprocessed);
+            return preprocessed;
         }
 
         private String predefinedMacros() {
