@@ -84,7 +84,9 @@ final class BigLibraryTest {
             }
             template <class T> __global__ void fill(T* p) { *p = lib::least(1); }
             template __global__ void fill<int>(int*);
+            namespace kernels {
             template <class T> __global__ void onRequest(T* p) { *p = lib::viaMacro(); }
+            }
             """;
 
     @ParameterizedTest
@@ -130,6 +132,25 @@ final class BigLibraryTest {
 
         assertThat(without).doesNotContain("Pair", "using maths");
         assertThat(with).contains("struct Pair", "T expf (", "using maths :: expf");
+    }
+
+    @Test
+    void aMacroWithALoneBraceCutsNoFunctionShort() {
+        String loops = """
+                #define OPEN for (;;) {
+                #define CLOSE }
+                __device__ void f(int* p) {
+                    OPEN
+                    }
+                    p[0] = 41;
+                }
+                """;
+        String mirrored = "void g() {\n for (;;) {\n CLOSE\n}\n";
+        for (String more : List.of(loops, loops + mirrored)) {
+            Source source = source(more + PADDING, "__global__ void k(int* p) { f(p); }");
+
+            assertThat(Recorder.of(source, Platform.CPU).words()).contains("= 41");
+        }
     }
 
     @Test

@@ -37,6 +37,7 @@ final class LibraryIndex implements LineFilter {
     private final List<Entry> entries = new ArrayList<>();
     private final Deque<List<String>> scopes = new ArrayDeque<>(List.of(List.of()));
     private Sketch sketch = new Sketch();
+    private boolean hasStrayBrace;
 
     LibraryIndex(Macros macros, Expander expander) {
         this.macros = macros;
@@ -89,7 +90,14 @@ final class LibraryIndex implements LineFilter {
                     .toList());
         } else if (declaration.scopeChange() < 0 && scopes.size() > 1) {
             scopes.pop();
+        } else {
+            hasStrayBrace |= declaration.scopeChange() < 0;
         }
+    }
+
+    /** A macro with a lone brace goes unseen in a body that is skipped, and then the declarations are cut wrongly. */
+    boolean isBalanced() {
+        return !hasStrayBrace && scopes.size() == 1 && sketch.isEmpty();
     }
 
     List<Passage> passages() {

@@ -34,11 +34,12 @@ final class LibrarySearch {
     private final Set<String> used = new HashSet<>();
     // A definition need not repeat the mark of its declaration, which for a method is in its class.
     private final Set<String> withDeviceMarks = new HashSet<>();
+    private boolean isMisread;
 
     LibrarySearch(LibraryIndex index, boolean unmarkedIsDevice, boolean isLinked) {
-        this.isLinked = isLinked;
         this.index = index;
         this.unmarkedIsDevice = unmarkedIsDevice;
+        this.isLinked = isLinked;
         for (Entry entry : index.entries()) {
             Sketch declaration = entry.sketch();
             if (declaration.isClass()) {
@@ -49,11 +50,16 @@ final class LibrarySearch {
         }
     }
 
-    BitSet wantedLines() {
-        index.passages().stream()
-                .filter(passage ->
-                        passage.origin == Survey.Origin.MAIN_FILE || passage.hasPragma || changesNamespace(passage))
-                .forEach(this::want);
+    /** Lets all lines through if the index cannot be trusted. */
+    LineFilter filter() {
+        if (index.isBalanced()) {
+            search();
+        }
+        return index.isBalanced() && !isMisread ? new WantedLines(wanted) : LineFilter.ALL;
+    }
+
+    private void search() {
+        index.passages().stream().filter(LibrarySearch::isAlwaysShown).forEach(this::want);
         // What is used is mostly declared before its use.
         List<Entry> rest = index.entries().reversed().stream()
                 .filter(entry -> entry.sketch().scopeChange() == 0)
@@ -72,7 +78,6 @@ final class LibrarySearch {
         }
         rest.stream().filter(this::isForMessages).forEach(entry -> want(entry.passage()));
         wantUsingDeclarations();
-        return wanted;
     }
 
     private void keep(Entry entry) {
@@ -112,6 +117,14 @@ final class LibrarySearch {
         wanted.set(passage.firstLine, passage.endLine);
     }
 
+    /** A kernel may be asked for without its namespaces, and messages name the templates of kernels. */
+    private static boolean isAlwaysShown(Passage passage) {
+        return passage.origin == Survey.Origin.MAIN_FILE
+                || passage.hasPragma
+                || changesNamespace(passage)
+                || passage.declarations.stream().anyMatch(Sketch::isKernel);
+    }
+
     /** A namespace that ends on the line where it starts can go with what is in it. */
     private static boolean changesNamespace(Passage passage) {
         int depth = 0;
@@ -124,8 +137,10 @@ final class LibrarySearch {
         return depth != 0;
     }
 
-    /** The front end may keep more of the lines that it is shown: what has a name that is used in whatever namespace, and
-     * assertions and operators in which it knows no name. */
+    /**
+     * The front end may keep more of the lines that it is shown: what has a name that is used, in whatever namespace, and
+     * assertions and operators in which it knows no name.
+     */
     private boolean isNeeded(Entry entry) {
         Sketch declaration = entry.sketch();
         boolean isShown = wanted.get(entry.passage().firstLine);
@@ -142,11 +157,9 @@ final class LibrarySearch {
         return entry.passage().origin != Survey.Origin.LIBRARY || entry.sketch().isExternalFunction();
     }
 
-    /** Messages name the templates of kernels, and the host functions that device code calls by mistake. */
+    /** Messages name the host functions that device code calls by mistake. */
     private boolean isForMessages(Entry entry) {
-        Sketch declaration = entry.sketch();
-        return declaration.isKernel()
-                || (entry.passage().declarations.size() == 1 && hasAny(used, declaration.names()) && isFound(entry));
+        return entry.passage().declarations.size() == 1 && isFound(entry);
     }
 
     private boolean isHostFunction(Sketch declaration) {
@@ -194,6 +207,10 @@ final class LibrarySearch {
             withDeviceMarks.addAll(declaration.names());
         }
         Range body = declaration.body();
+        if (declaration.isScopedEnum()) {
+            use(withoutEnumerators(tokens, body));
+            return;
+        }
         if (!declaration.isClass() || declaration.isMarkedForDevice() || nesting == MAX_CLASS_NESTING) {
             use(tokens);
             return;
@@ -205,6 +222,20 @@ final class LibrarySearch {
                 follow(member, nesting + 1);
             }
         }
+    }
+
+    /** They may have the names of classes, and say nothing of those. */
+    private static List<String> withoutEnumerators(List<String> tokens, Range body) {
+        List<String> others = new ArrayList<>(tokens);
+        int depth = 0;
+        for (int i = body.from(); i < body.to(); i++) {
+            String token = tokens.get(i);
+            if (i == body.from() || (depth == 0 && tokens.get(i - 1).equals(","))) {
+                others.set(i, "");
+            }
+            depth += token.equals("(") || token.equals("<") ? 1 : token.equals(")") || token.equals(">") ? -1 : 0;
+        }
+        return others;
     }
 
     /** What follows a dot is declared in a class. After an arrow it may be the type of a result. */
@@ -221,12 +252,14 @@ final class LibrarySearch {
         }
     }
 
-    /** A body may have a macro with a lone brace, which the first reading has missed. Then all of the lines count. */
     private void follow(Entry entry) {
         Passage passage = entry.passage();
         List<Expanded> all = expanded.computeIfAbsent(passage, _ -> split(index.expand(passage)));
-        boolean agrees = all.size() == passage.declarations.size();
-        (agrees ? List.of(all.get(entry.index())) : all).forEach(each -> follow(each, 0));
+        isMisread |= all.size() != passage.declarations.size()
+                || !all.getLast().sketch().isComplete();
+        if (!isMisread) {
+            follow(all.get(entry.index()), 0);
+        }
     }
 
     private static List<Expanded> split(List<String> tokens) {

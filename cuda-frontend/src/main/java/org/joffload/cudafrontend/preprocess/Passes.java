@@ -69,8 +69,7 @@ final class Passes {
             LineFilter filter = LineFilter.ALL;
             if (survey.isBig()) {
                 boolean unmarkedIsDevice = !Collections.disjoint(source.options(), DEFAULT_DEVICE);
-                filter = new WantedLines(
-                        new LibrarySearch(pass.index(mainFile()), unmarkedIsDevice, setting.isLinked()).wantedLines());
+                filter = new LibrarySearch(pass.index(mainFile()), unmarkedIsDevice, setting.isLinked()).filter();
                 pass = newPass();
             }
             return Optional.of(pass.readCode(mainFile(), filter)).filter(_ -> !compiler.hasOpenQuestions());

@@ -51,6 +51,7 @@ final class Sketch {
     private boolean isStatic;
     private boolean isClass;
     private boolean isEnum;
+    private boolean isScopedEnum;
     private boolean hasValue;
     private boolean isConstant;
     private boolean isKernel;
@@ -70,13 +71,17 @@ final class Sketch {
         return isComplete;
     }
 
+    boolean isComplete() {
+        return isComplete;
+    }
+
     boolean isEmpty() {
         return length == 0;
     }
 
     /** Returns how deep it is in brackets whose content does not matter, or 0. */
     int skippableDepth() {
-        return inBraces && !isEnum ? depth : 0;
+        return inBraces && (!isEnum || isScopedEnum) ? depth : 0;
     }
 
     void skipTo(int newDepth) {
@@ -109,6 +114,10 @@ final class Sketch {
 
     boolean isClass() {
         return isClass;
+    }
+
+    boolean isScopedEnum() {
+        return isScopedEnum;
     }
 
     boolean hasBody() {
@@ -167,8 +176,7 @@ final class Sketch {
                 || isInstantiation
                 || isVariable
                 || isNameless
-                || hidesOperator
-                || !isComplete;
+                || hidesOperator;
     }
 
     /** A comparison among template arguments was taken for a bracket, so it may be several declarations. */
@@ -185,7 +193,7 @@ final class Sketch {
             parameters.add(token);
         }
         hasParameters |= isFunction && depth == 0;
-        if ((inBraces ? isEnum : !inAttribute) && isName(token)) {
+        if ((inBraces ? isEnum && !isScopedEnum : !inAttribute) && isName(token)) {
             (inBraces ? names : inParentheses).add(token);
         }
         if (depth == 0) {
@@ -263,7 +271,10 @@ final class Sketch {
     private void noteKind(String token) {
         switch (token) {
             case "namespace" -> isScope = true;
-            case "struct", "class", "union" -> isClass |= !isEnum;
+            case "struct", "class", "union" -> {
+                isClass |= !isEnum;
+                isScopedEnum = isEnum;
+            }
             case "inline", "__forceinline__", "__inline__" -> isInline = true;
             case "static" -> isStatic = true;
             case "enum" -> isEnum = true;

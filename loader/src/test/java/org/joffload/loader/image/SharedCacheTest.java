@@ -80,7 +80,8 @@ final class SharedCacheTest {
 
         assertThat(partialFiles(cache)).isNotEmpty();
         Files.setLastModifiedTime(partialFiles(cache).getFirst(), FileTime.fromMillis(0));
-        new DiskCache(new Settings(Map.of("OFFLOAD_CACHE_DIR", folder.toString()))).write(keyOf(0), imageOf(0));
+        new DiskCache(new Settings(Map.of("OFFLOAD_CACHE_DIR", folder.toString())))
+                .write(keyOf(0), new Built(imageOf(0)));
         assertThat(partialFiles(cache)).isEmpty();
     }
 
