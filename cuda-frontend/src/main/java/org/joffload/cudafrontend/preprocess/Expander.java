@@ -3,9 +3,10 @@ package org.joffload.cudafrontend.preprocess;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -48,7 +49,7 @@ final class Expander {
         while (hasMore()) {
             isBetweenTokens = false;
             Token token = pending.remove();
-            Optional<Macro> macro = token.hidden().contains(token.text()) ? Optional.empty() : macros.use(token);
+            Optional<Macro> macro = macros.isHidden(token) ? Optional.empty() : macros.use(token);
             if (macro.isPresent() && macro.get().parameters().isEmpty()) {
                 replace(token, macro.get(), List.of(), token.hidden());
             } else if (macro.isPresent() && nextIsParenthesis()) {
@@ -104,12 +105,7 @@ final class Expander {
 
     private void call(Token name, Macro macro) {
         List<Token> inside = takeParenthesised(name);
-        Set<String> hidden = name.hidden();
-        Set<String> atEnd = inside.removeLast().hidden();
-        if (!includes(atEnd, hidden)) {
-            hidden = new HashSet<>(hidden);
-            hidden.retainAll(atEnd);
-        }
+        MacroSet hidden = name.hidden().intersection(inside.removeLast().hidden());
         replace(name, macro, split(name, macro, inside), hidden);
     }
 
@@ -135,11 +131,11 @@ final class Expander {
         return arguments;
     }
 
-    private void replace(Token name, Macro macro, List<List<Token>> arguments, Set<String> hiddenBefore) {
-        Set<String> hidden = union(hiddenBefore, Set.of(macro.name()));
+    private void replace(Token name, Macro macro, List<List<Token>> arguments, MacroSet hiddenBefore) {
+        MacroSet hidden = hiddenBefore.with(macros.numberOf(macro.name()));
         List<Token> result = new Substitution(macro, arguments, this::expand).result();
         macros.charge(name, result.size() + hidden.size());
-        IdentityHashMap<Set<String>, Set<String>> unions = new IdentityHashMap<>();
+        Map<MacroSet, MacroSet> unions = new HashMap<>();
         Set<Token.Place> onLaterLines = new HashSet<>();
         for (List<Token> argument : arguments) {
             for (Token token : argument) {
@@ -162,22 +158,8 @@ final class Expander {
                     token.text(),
                     place,
                     placed.isEmpty() ? name.spaced() : token.spaced(),
-                    unions.computeIfAbsent(token.hidden(), own -> union(own, hidden))));
+                    unions.computeIfAbsent(token.hidden(), hidden::union)));
         }
         placed.reversed().forEach(pending::addFirst);
-    }
-
-    @SuppressWarnings("ReferenceEquality") // Most tokens share their set with their neighbours.
-    private static boolean includes(Set<String> all, Set<String> some) {
-        return all == some || (all.size() >= some.size() && all.containsAll(some));
-    }
-
-    private static Set<String> union(Set<String> some, Set<String> others) {
-        if (includes(others, some)) {
-            return others;
-        }
-        Set<String> all = new HashSet<>(some);
-        all.addAll(others);
-        return all;
     }
 }

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.joffload.cudafrontend.tokens.Lexer;
@@ -70,7 +69,7 @@ final class LineReader {
                 spaced = true;
             } else {
                 position = Lexer.endOfToken(joined, start);
-                tokens.add(new Token(textFrom(start), placeOf(start), spaced, Set.of()));
+                tokens.add(new Token(textFrom(start), placeOf(start), spaced, MacroSet.NONE));
                 spaced = false;
             }
         }
@@ -152,7 +151,8 @@ final class LineReader {
         } else if (joined.startsWith("/*", position)) {
             int end = joined.indexOf("*/", position + 2);
             if (end < 0) {
-                throw new SourceError(new Token("/*", placeOf(position), true, Set.of()), "this comment never ends");
+                throw new SourceError(
+                        new Token("/*", placeOf(position), true, MacroSet.NONE), "this comment never ends");
             }
             position = end + 2;
         } else {

@@ -22,6 +22,7 @@ final class Macros {
 
     private final Map<String, Meaning> byName = new HashMap<>();
     private final Map<String, Deque<Optional<Macro>>> pushed = new HashMap<>();
+    private final Map<String, Integer> numbers = new HashMap<>();
     private final Consumer<String> onUse;
     private int time;
     private int counter;
@@ -57,6 +58,16 @@ final class Macros {
         Optional<Macro> macro = find(name);
         macro.ifPresent(_ -> onUse.accept(name));
         return macro;
+    }
+
+    /** Returns whether a token came out of the macro that it names. */
+    boolean isHidden(Token token) {
+        Integer number = token.hidden().isEmpty() ? null : numbers.get(token.text());
+        return number != null && token.hidden().contains(number);
+    }
+
+    int numberOf(String name) {
+        return numbers.computeIfAbsent(name, _ -> numbers.size());
     }
 
     void push(String name) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.joffload.cudafrontend.tokens.Lexer;
 
@@ -111,7 +110,7 @@ final class Substitution {
     private static List<Token> paste(Token left, Token right) {
         String text = left.text() + right.text();
         return text.isEmpty() || Lexer.endOfToken(text, 0) == text.length()
-                ? List.of(new Token(text, left.place(), left.spaced(), Set.of()))
+                ? List.of(new Token(text, left.place(), left.spaced(), MacroSet.NONE))
                 : List.of(left, right);
     }
 }

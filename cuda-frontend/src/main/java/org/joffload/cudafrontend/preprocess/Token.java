@@ -1,7 +1,6 @@
 package org.joffload.cudafrontend.preprocess;
 
 import java.util.List;
-import java.util.Set;
 import org.joffload.cudafrontend.tokens.Lexer;
 
 /**
@@ -12,7 +11,7 @@ import org.joffload.cudafrontend.tokens.Lexer;
  * @param spaced whether there was space before it
  * @param hidden the macros that it came out of, and so must not go into again
  */
-record Token(String text, Place place, boolean spaced, Set<String> hidden) {
+record Token(String text, Place place, boolean spaced, MacroSet hidden) {
     /** A column of 0 is not known. */
     record Place(String file, int line, int column) {
         @Override
