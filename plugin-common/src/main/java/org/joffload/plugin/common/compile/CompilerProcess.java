@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.joffload.CompileException;
 import org.joffload.plugin.common.ScratchFolder;
 
@@ -27,6 +28,7 @@ public final class CompilerProcess {
     private static final Semaphore TURNS = new Semaphore(MAX_AT_ONCE, true);
     private static final String LOG_FILE = "joffload-compiler.log";
     private static final int MAX_LOG_BYTES = 256 << 10;
+    private static final long NANOS_BETWEEN_READS = 20_000_000;
 
     private final ScratchFolder folder;
     private final Duration timeout;
@@ -40,6 +42,11 @@ public final class CompilerProcess {
     }
 
     public Result run(List<String> command) {
+        return run(command, line -> false);
+    }
+
+    /** Tests each line that the compiler prints, however many, and stops the compiler soon after one passes. */
+    public Result run(List<String> command, Predicate<String> stopsAt) {
         long asked = System.nanoTime();
         try {
             TURNS.acquire();
@@ -49,13 +56,13 @@ public final class CompilerProcess {
         }
         deadline += System.nanoTime() - asked;
         try {
-            return runNow(command);
+            return runNow(command, stopsAt);
         } finally {
             TURNS.release();
         }
     }
 
-    private Result runNow(List<String> command) {
+    private Result runNow(List<String> command, Predicate<String> stopsAt) {
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.path().toFile())
                 .redirectErrorStream(true)
@@ -66,8 +73,7 @@ public final class CompilerProcess {
         try {
             Process process = builder.start();
             process.getOutputStream().close();
-            if (!endsInTime(process)) {
-                kill(process);
+            if (!endsInTime(process, stopsAt)) {
                 throw timedOut(command.getFirst(), timeout, log());
             }
             return new Result(process.exitValue(), log());
@@ -76,12 +82,22 @@ public final class CompilerProcess {
         }
     }
 
-    private boolean endsInTime(Process process) {
-        try {
-            return process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+    private boolean endsInTime(Process process, Predicate<String> stopsAt) throws IOException {
+        try (GrowingLog log = new GrowingLog(folder.path().resolve(LOG_FILE))) {
+            do {
+                boolean hasEnded = process.waitFor(NANOS_BETWEEN_READS, TimeUnit.NANOSECONDS);
+                if (log.hasNewLine(stopsAt) || hasEnded) {
+                    return true;
+                }
+            } while (System.nanoTime() - deadline < 0);
+            return false;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
+        } finally {
+            if (process.isAlive()) {
+                kill(process);
+            }
         }
     }
 
