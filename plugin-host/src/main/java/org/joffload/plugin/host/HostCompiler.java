@@ -22,6 +22,7 @@ import org.joffload.cudafrontend.preprocess.CompilerFacts;
 import org.joffload.plugin.common.ScratchFolder;
 import org.joffload.plugin.common.compile.CompilerProcess;
 import org.joffload.plugin.common.compile.ToolSearch;
+import org.joffload.plugin.host.arithmetic.GpuArithmetic;
 import org.joffload.plugin.host.lowering.Lowering;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Image;
@@ -244,16 +245,10 @@ final class HostCompiler implements Compiler<Source> {
         }
 
         private CompilerProcess.Result compileObject(String lowered) {
-            folder.write(LOWERED, lowered.getBytes(ISO_8859_1));
             // launch.h handles the checks. Linking is a step of its own, or it would bring in the sanitiser's library.
-            return invoke(List.of(
-                    "-fsanitize=return,integer-divide-by-zero",
-                    "-fno-sanitize-recover=all",
-                    "-w",
-                    "-c",
-                    LOWERED,
-                    "-o",
-                    OBJECT));
+            List<String> arguments = List.of(
+                    "-fsanitize=return,integer-divide-by-zero", "-fno-sanitize-recover=all", "-c", "-o", OBJECT);
+            return new GpuArithmetic(source, folder, process, command(List.of())).compile(lowered, arguments);
         }
 
         private byte[] output(String name) {
@@ -264,12 +259,16 @@ final class HostCompiler implements Compiler<Source> {
         }
 
         private CompilerProcess.Result invoke(List<String> arguments) {
+            return process.run(command(arguments));
+        }
+
+        private List<String> command(List<String> arguments) {
             List<String> command = new ArrayList<>(List.of(program.toString()));
             command.addAll(options);
             command.addAll(ofCompiler);
             command.addAll(NvidiaOptions.forOtherCompilers(CudaSource.compilerOptions(source)));
             command.addAll(arguments);
-            return process.run(command);
+            return command;
         }
 
         private void check(CompilerProcess.Result result) {

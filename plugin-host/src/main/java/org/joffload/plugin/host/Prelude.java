@@ -19,6 +19,8 @@ final class Prelude {
     private static final List<String> PARTS = List.of(
             "prelude.h",
             "language.h",
+            "arithmetic.h",
+            "long_roundings.h",
             "vectors.h",
             "float_maths.h",
             "maths.h",

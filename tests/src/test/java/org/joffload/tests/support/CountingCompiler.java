@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** A C++ compiler that notes each time it is started, and hands the work to a real one. */
 public final class CountingCompiler {
@@ -37,9 +39,16 @@ public final class CountingCompiler {
 
     /** One for each build, unless the thread loops of a source did not compile and it was built again without. */
     public long builds() throws IOException {
-        return Files.readAllLines(runs).stream()
-                .filter(run -> run.contains(" -c "))
+        List<String> all = Files.readAllLines(runs);
+        return IntStream.range(0, all.size())
+                .filter(i -> all.get(i).contains(" -c "))
+                .filter(i -> i + 1 == all.size() || !locatesConversions(all.get(i + 1)))
                 .count();
+    }
+
+    /** The run before such a one was stopped, at a float that becomes an integer without a cast. */
+    private static boolean locatesConversions(String run) {
+        return run.contains("-Wfloat-conversion") && run.contains("-fsyntax-only");
     }
 
     public Path lastLibrary() {

@@ -1,6 +1,7 @@
 // Included before every source that the host device compiles.
 #pragma once
 
+#include "long_roundings.h"
 // It includes math.h, whose overloads it changes.
 #include "float_maths.h"
 
