@@ -78,7 +78,8 @@ JOFFLOAD_INLINE double normcdf(double x) {
 }
 JOFFLOAD_BUILTIN double fdivide(double a, double b) { return a / b; }
 JOFFLOAD_INLINE float fdividef(float a, float b) { return a / b; }
-JOFFLOAD_INLINE float __fdividef(float a, float b) { return a / b; }
+// A GPU multiplies by the reciprocal, which it takes for 0 once that is subnormal.
+JOFFLOAD_INLINE float __fdividef(float a, float b) { return a / (fabsf(b) > 0x1p126f ? b * INFINITY : b); }
 JOFFLOAD_INLINE float __saturatef(float x) { return min(max(x, 0.0f), 1.0f); }
 
 // CUDA overloads these for float, and C++ does not.
@@ -104,7 +105,10 @@ JOFFLOAD_BUILTIN void sincos(float x, float* sine, float* cosine) { sincosf(x, s
 #define __tanf tanf
 #define __tanhf tanhf
 #define __sincosf sincosf
-#define __powf powf
+#define __powf joffload_powf
+
+// A GPU goes through the logarithm of the base, even for a whole exponent.
+JOFFLOAD_INLINE float joffload_powf(float x, float y) { return joffload::maths::choose(x < 0, NAN, powf(x, y)); }
 
 // C++ would make this a double.
 JOFFLOAD_INLINE float pow(float base, int exponent) { return powf(base, float(exponent)); }
