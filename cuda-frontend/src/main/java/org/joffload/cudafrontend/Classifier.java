@@ -86,7 +86,7 @@ final class Classifier {
         Role role;
         if (tokens.mentions(head, "__global__") || hasUnknownMark(head)) {
             role = depth > 0 ? Role.HOST : Role.KERNEL;
-        } else if (!runsOnDevice(item, head, signature) && !isConstant(head, signature, depth)) {
+        } else if (!runsOnDevice(item, head, signature, depth) && !isConstant(head, signature, depth)) {
             role = Role.HOST;
         } else if (depth > 0
                 && (name.isEmpty() || tokens.mentions(range, "virtual") || tokens.mentions(range, "override"))) {
@@ -103,9 +103,10 @@ final class Classifier {
         return tokens.at(head.from()).matches("_+(gl|kernel)\\w*") && tokens.is(head.from() + 1, "void");
     }
 
-    private boolean runsOnDevice(Item item, Range head, Outline.Signature signature) {
+    private boolean runsOnDevice(Item item, Range head, Outline.Signature signature, int depth) {
         int end = item.range().to();
-        boolean isImplicit = tokens.is(end - 2, "default") || tokens.is(end - 2, "delete");
+        // Outside its class, a defaulted member runs where its first declaration says.
+        boolean isImplicit = (tokens.is(end - 2, "default") && depth > 0) || tokens.is(end - 2, "delete");
         Range tail = new Range(
                 signature.parameters().to(), signature.body().map(Range::from).orElse(end));
         return tokens.mentionsAny(head, DEVICE_SPACES)

@@ -23,7 +23,7 @@ import org.joffload.cudafrontend.tokens.Tokens;
  */
 final class Declarations {
     private static final Set<String> DEVICE_NAMESPACES =
-            Set.of("std", "cooperative_groups", "nvcuda", "wmma", "cub", "cuda");
+            Set.of("std", "cooperative_groups", "nvcuda", "wmma", "cub", "cuda", "thrust");
     private static final Pattern CONSTANT_FUNCTION = Pattern.compile(
             "dim3|make_\\w+|offsetof|min|max|lowest|epsilon|infinity|u?int\\d*(_t)?|size_t|U?INT\\d+_C|(sqrt|pow|log|log2|exp|sin|cos|a?tan|acos|floor|ceil)f?");
 
@@ -31,20 +31,21 @@ final class Declarations {
     private final boolean unmarkedIsDevice;
     private final BitSet locals;
     private final List<Declared> declarations;
-    private final Set<String> namespaces = new HashSet<>();
+    private final Scopes scopes;
     private final Set<String> declaredNames = new HashSet<>();
     private final Set<String> constexprNames = new HashSet<>();
     private final Set<String> runTimeNames = new HashSet<>();
     private final Set<String> classNames = new HashSet<>();
     private final Map<String, Declared> hostOnly = new HashMap<>();
+    private UnknownNames unknown = new UnknownNames();
+    private ForeignTypes foreignTypes;
 
     Declarations(Tokens tokens, boolean unmarkedIsDevice) {
         this.tokens = tokens;
         this.unmarkedIsDevice = unmarkedIsDevice;
         List<Declared> classified = new Classifier(tokens, unmarkedIsDevice).classifyAll();
         locals = LocalNames.in(tokens, classified);
-        classified.forEach(
-                each -> namespaces.addAll(List.of(each.item().namespace().split("::", -1))));
+        scopes = new Scopes(tokens, classified);
         classified.stream()
                 .flatMap(Declared::withMembers)
                 .filter(each -> each.body().isPresent())
@@ -63,10 +64,41 @@ final class Declarations {
                 .map(this::settle)
                 .toList();
         hostOnly.keySet().removeAll(declaredNames);
+        foreignTypes = new ForeignTypes(this);
     }
 
     Tokens tokens() {
         return tokens;
+    }
+
+    /** Takes what earlier attempts to compile this source have shown. */
+    void heed(UnknownNames names) {
+        unknown = names;
+        foreignTypes = new ForeignTypes(this);
+    }
+
+    Scopes scopes() {
+        return scopes;
+    }
+
+    ForeignTypes foreignTypes() {
+        return foreignTypes;
+    }
+
+    UnknownNames unknownNames() {
+        return unknown;
+    }
+
+    /** Returns whether a token is a use of a name that the compiler has been found not to know. */
+    boolean isUnknown(int token) {
+        String name = tokens.at(token);
+        if (!unknown.has(name) || tokens.is(token - 1, ".") || tokens.is(token - 1, "->") || isLocal(token)) {
+            return false;
+        }
+        int first = scopes.firstOf(token);
+        return (first < token && scopes.startsLibraryName(first))
+                ? !StandIns.has(tokens.at(first), name)
+                : !declares(name) && !scopes.isMember(name) && !scopes.isType(name);
     }
 
     boolean unmarkedIsDevice() {
@@ -137,11 +169,16 @@ final class Declarations {
     private boolean belongsToHost(Declared declared) {
         Range range = declared.range();
         if (tokens.is(range.from(), "using") && tokens.is(range.from() + 1, "namespace")) {
-            return range.indexes()
-                    .filter(tokens::isName)
-                    .mapToObj(tokens::at)
-                    .anyMatch(
-                            name -> !namespaces.contains(name) && !DEVICE_NAMESPACES.contains(name) && !declares(name));
+            boolean isOfTorch = StandIns.OF_TORCH.contains(tokens.at(range.from() + 2));
+            return !isOfTorch
+                    && range.indexes()
+                            .filter(tokens::isName)
+                            .mapToObj(tokens::at)
+                            .anyMatch(name ->
+                                    !scopes.isNamespace(name) && !DEVICE_NAMESPACES.contains(name) && !declares(name));
+        }
+        if (declared.isDefaultedOrDeleted(tokens)) {
+            return false;
         }
         // Such as a specialisation of std::hash.
         if (declared.item().namespace().matches("(std|thrust|boost)::.*")

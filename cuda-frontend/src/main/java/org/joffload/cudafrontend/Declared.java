@@ -6,6 +6,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.joffload.cudafrontend.tokens.Outline.Item;
 import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.cudafrontend.tokens.Tokens;
 
 /**
  * One declaration, in a namespace or a class.
@@ -33,6 +34,11 @@ record Declared(
         return body.map(inside -> IntStream.concat(
                         IntStream.range(range().from(), inside.from()), IntStream.range(inside.to(), range().to())))
                 .orElseGet(() -> range().indexes());
+    }
+
+    boolean isDefaultedOrDeleted(Tokens tokens) {
+        int last = range().to() - 2;
+        return item.function().isPresent() && (tokens.is(last, "default") || tokens.is(last, "delete"));
     }
 
     Stream<Declared> withMembers() {

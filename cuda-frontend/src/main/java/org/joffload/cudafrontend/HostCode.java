@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.joffload.cudafrontend.tokens.Keywords;
 import org.joffload.cudafrontend.tokens.Outline;
 import org.joffload.cudafrontend.tokens.Range;
 import org.joffload.cudafrontend.tokens.Tokens;
@@ -32,7 +33,7 @@ final class HostCode {
     }
 
     private void filter(Declared declared, boolean isMember) {
-        if (!kept.contains(declared) || repeatsStandardType(declared, isMember)) {
+        if (!kept.contains(declared) || repeatsStandardType(program, declared)) {
             tokens.remove(declared.range());
             if (isMember
                     && tokens.mentions(declared.range(), "virtual")
@@ -49,7 +50,7 @@ final class HostCode {
         Optional<Outline.Signature> function = declared.item().function();
         if (function.isPresent()) {
             markForDevice(declared, function.get());
-        } else if (declared.body().isEmpty() && (isMember || declared.role() == Role.NAMED)) {
+        } else {
             HostTypes.replaceIn(program, declared);
         }
         declared.ownTokens().forEach(this::mendKeyword);
@@ -57,16 +58,25 @@ final class HostCode {
 
     /** C++17 has no {@code register}, and with no host code a managed variable is just a device variable. */
     private void mendKeyword(int index) {
-        if (tokens.is(index, "register")) {
+        if (tokens.is(index, "register") || isMisplacedRestrict(index)) {
             tokens.replace(index, " ");
         } else if (tokens.is(index, "__managed__")) {
             tokens.replace(index, "__device__");
         }
     }
 
+    /** Older releases of nvcc ignore it in {@code float __restrict__* p}. */
+    private boolean isMisplacedRestrict(int index) {
+        return tokens.at(index).startsWith("__restrict")
+                && Keywords.QUALIFIERS.contains(tokens.at(index))
+                && ((Keywords.PRIMITIVES.contains(tokens.at(index - 1)) && !tokens.is(index - 1, "auto"))
+                        || tokens.at(index - 1).matches("(__)?half2?|float[234]|u?int\\d+_t"));
+    }
+
     /** Source that was written for NVRTC defines these itself, and not always as we do. */
-    private boolean repeatsStandardType(Declared declared, boolean isMember) {
-        return !isMember
+    static boolean repeatsStandardType(Declarations program, Declared declared) {
+        Tokens tokens = program.tokens();
+        return program.scopes().isOutermost(declared)
                 && declared.item().namespace().isEmpty()
                 && tokens.mentionsAny(declared.range(), Set.of("typedef", "="))
                 && declared.body().isEmpty()
@@ -82,7 +92,7 @@ final class HostCode {
                 && !tokens.mentionsAny(
                         head, Set.of("__global__", "__device__", "constexpr", "template", "default", "delete"))) {
             int place = tokens.is(start, "extern") && tokens.at(start + 1).startsWith("\"") ? start + 2 : start;
-            tokens.replace(place, "__device__ " + tokens.at(place));
+            tokens.replace(place, "__device__ " + tokens.code(new Range(place, place + 1)));
         }
     }
 

@@ -3,6 +3,7 @@ package org.joffload.cudafrontend;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.joffload.cudafrontend.tokens.Range;
 import org.joffload.cudafrontend.tokens.Tokens;
 
 /** A function's definition need not repeat the {@code __device__} of its declaration. This gives it back. */
@@ -29,8 +30,8 @@ final class InheritedMarks {
                         declared.names().isEmpty()
                                 ? ""
                                 : tokens.at(declared.names().getLast())));
-        if (isNamedFunction(declared)
-                && !syntax.isDefinition(declared)
+        if (declared.item().function().isPresent()
+                && !isDefinition(declared)
                 && tokens.mentions(declared.range(), "__device__")) {
             marksBySignature.put(
                     signatureOf(declared, owner),
@@ -40,8 +41,8 @@ final class InheritedMarks {
 
     private Declared inherit(Declared declared) {
         if (declared.role() != Role.HOST
-                || !isNamedFunction(declared)
-                || !syntax.isDefinition(declared)
+                || declared.item().function().isEmpty()
+                || !isDefinition(declared)
                 || tokens.mentions(declared.range(), "__host__")) {
             return declared;
         }
@@ -52,14 +53,18 @@ final class InheritedMarks {
         }
         int start = new Declarators(tokens).afterTemplateHeads(declared.range());
         tokens.replace(start, marks + tokens.at(start));
-        return declared.as(Role.NAMED);
+        return declared.as(declared.names().isEmpty() ? Role.OPERATOR : Role.NAMED);
     }
 
-    private static boolean isNamedFunction(Declared declared) {
-        return declared.item().function().isPresent() && !declared.names().isEmpty();
+    private boolean isDefinition(Declared function) {
+        return syntax.signatureOf(function).body().isPresent() || function.isDefaultedOrDeleted(tokens);
     }
 
     private String signatureOf(Declared function, String owner) {
-        return owner + "::" + syntax.identifierOf(function) + syntax.parameterTypes(function);
+        int opener = syntax.signatureOf(function).parameters().from() - 1;
+        String name = function.names().isEmpty()
+                ? tokens.code(new Range(tokens.find(function.range(), "operator"), opener))
+                : (tokens.is(function.names().getFirst() - 1, "~") ? "~" : "") + syntax.identifierOf(function);
+        return owner + "::" + name + syntax.parameterTypes(function);
     }
 }

@@ -15,6 +15,13 @@ final class Predefined {
     private static final Pattern FOR_HEADERS =
             Pattern.compile("NDEBUG|(__CUDA_NO|_CG|CCCL|_LIBCUDACXX|CUB|THRUST|HIP_ENABLE|JOFFLOAD)_\\w+");
 
+    private static final Pattern TORCH = Pattern.compile("include\\s*[<\"]" + StandIns.TORCH_HEADER);
+
+    private static final String GNU_WORDS = """
+            #define __extension__
+            #define __inline_hint__
+            #define typeof __typeof__
+            """;
     private static final String NVCC = """
             #define __NVCC__ 1
             #define __CUDACC__ 1
@@ -71,7 +78,7 @@ final class Predefined {
         boolean isOnlyHip =
                 isHip() && !anyTextHas(Pattern.compile("__CUDACC__|__NVCC__|__CUDA_ARCH__|[<\"]cuda(_runtime)?\\.h"));
         return "#line 1 \"<options>\"\n" + ofCompiler + (isOnlyHip && platform != Platform.AMD ? HIP_WITHOUT_AMD : "")
-                + (isHip() ? HIP_NAMES : "");
+                + (isHip() ? HIP_NAMES : "") + GNU_WORDS + (anyTextHas(TORCH) ? StandIns.TORCH_MACROS : "");
     }
 
     /** Returns directives for those of the user's macros that headers must see too. */

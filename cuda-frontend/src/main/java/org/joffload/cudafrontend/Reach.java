@@ -39,9 +39,14 @@ final class Reach {
     }
 
     List<Declared> from(Collection<Declared> roots) {
-        roots.forEach(this::keep);
+        // A request for one instance comes with all of its template's specialisations.
+        boolean isRequest = roots.stream().anyMatch(root -> root.role() == Role.ASSERTION);
         do {
             grew = false;
+            roots.stream()
+                    .filter(root -> !kept.contains(root))
+                    .filter(root -> !isRequest || root.role() != Role.KERNEL || hasItsTypes(root))
+                    .forEach(this::keep);
             // What is used is mostly declared before its use.
             program.declarations().reversed().forEach(each -> consider(each, false));
         } while (grew);
@@ -61,15 +66,20 @@ final class Reach {
                                 && declared.names().contains(i)))
                 .forEach(i ->
                         (tokens.is(i - 1, ".") || tokens.is(i - 1, "->") ? usedAsMembers : used).add(tokens.at(i)));
+        declared.ownTokens().filter(i -> tokens.is(i, "std")).forEach(i -> used.add("std::" + tokens.at(i + 2)));
     }
 
     private void consider(Declared declared, boolean isMember) {
-        if (!kept.contains(declared) && isNeeded(declared, isMember)) {
+        if (!kept.contains(declared) && isNeeded(declared, isMember) && hasItsTypes(declared)) {
             keep(declared);
         }
         if (kept.contains(declared)) {
             declared.members().forEach(member -> consider(member, true));
         }
+    }
+
+    private boolean hasItsTypes(Declared declared) {
+        return used.containsAll(program.foreignTypes().awaitedBy(declared));
     }
 
     private boolean isNeeded(Declared declared, boolean isMember) {
@@ -87,9 +97,11 @@ final class Reach {
                         .anyMatch(name -> used.contains(name) || (mayFollowDot && usedAsMembers.contains(name)));
             case OPERATOR -> owningClass.isPresent() || takesKeptTypes(declared);
             case ASSERTION ->
-                wordsOf(declared.range())
-                        .allMatch(word -> program.hostDeclarationOf(word).isEmpty()
-                                && (!program.declares(word) || used.contains(word)));
+                declared.range().indexes().noneMatch(program::isUnknown)
+                        && wordsOf(declared.range())
+                                .allMatch(
+                                        word -> program.hostDeclarationOf(word).isEmpty()
+                                                && (!program.declares(word) || used.contains(word)));
         };
     }
 

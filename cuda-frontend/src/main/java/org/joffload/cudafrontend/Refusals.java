@@ -3,6 +3,7 @@ package org.joffload.cudafrontend;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -21,18 +22,18 @@ final class Refusals {
                     "(tex|surf)([123]D|Cubemap)\\w*|(cuda|hip)(Texture|Surface)Object_t|CU(tex|surf)Object",
                     NOT_NVIDIA,
                     true),
-            feature("wmma", "wmma", NOT_NVIDIA, false),
             feature("cuRAND", "curand(State\\w*|_\\w+)?", NOT_NVIDIA, false),
-            feature("CUB", "cub", NOT_NVIDIA, false),
-            feature("Thrust", "thrust", NOT_NVIDIA, false),
             feature("asynchronous copies", "__pipeline_\\w+|memcpy_async", NOT_NVIDIA, false),
             feature("clusters", "this_cluster|__cluster_dims__", NOT_NVIDIA, false),
-            feature("8-bit floats", "__nv_fp8\\w*", NOT_NVIDIA, false),
+            feature("E8M0 and floats of 4 or 6 bits", "__nv_\\w*(e8m0|fp[46])\\w*", NOT_NVIDIA, false),
             feature(
                     "dynamic parallelism",
                     "cuda(Malloc|Free|Launch\\w+|DeviceSynchronize|GetParameterBuffer\\w*|StreamCreate\\w*|GraphLaunch)",
                     ALL,
                     false));
+
+    private static final Map<String, String> NVIDIAS_NAMESPACES =
+            Map.of("wmma", "wmma", "cub", "CUB", "thrust", "Thrust", "cuda", "libcu++");
 
     private final Declarations program;
     private final Tokens tokens;
@@ -62,19 +63,36 @@ final class Refusals {
         if (tokens.is(declared.range().from() + 1, "namespace")) {
             return Optional.empty();
         }
+        Range ofHost = HostTypes.replacedIn(program, declared);
         return declared.ownTokens()
+                .filter(i -> i < ofHost.from() || i >= ofHost.to())
                 .boxed()
                 .flatMap(i -> featureAt(i, declared.range())
                         .map(feature -> "it uses " + feature + " (" + tokens.placeOf(i)
                                 + "), which JOffload cannot run on " + platform)
+                        .or(() -> unknownAt(i))
                         .stream())
                 .findFirst();
+    }
+
+    private Optional<String> unknownAt(int index) {
+        if (!program.isUnknown(index)) {
+            return Optional.empty();
+        }
+        Range name = new Range(program.scopes().firstOf(index), program.scopes().lastOf(index) + 1);
+        String advice = program.hostDeclarationOf(tokens.at(index)).isPresent()
+                ? "which is host code; mark it __device__ if kernels use it"
+                : program.unknownNames().advice();
+        return Optional.of("it uses " + tokens.spelling(name) + " (" + tokens.placeOf(index) + "), " + advice);
     }
 
     private Optional<String> featureAt(int index, Range within) {
         String word = tokens.at(index);
         if (word.equals("<<") && tokens.is(index + 1, "<") && !tokens.is(index - 1, "operator")) {
             return Optional.of("dynamic parallelism");
+        }
+        if (platform == Platform.NVIDIA && word.equals("(") && new GnuSyntax(program).isBeyondRewriting(index)) {
+            return Optional.of("a jump out of a statement expression");
         }
         if (!tokens.isWord(index)) {
             return Optional.empty();
@@ -89,23 +107,40 @@ final class Refusals {
                 && platform != Platform.NVIDIA) {
             return Optional.of("tiles of more than 32 threads");
         }
-        if (isGrid(index) && isSynchronised(index, within)) {
+        if (isGrid(index) && !program.isLocal(index) && isSynchronised(index, within)) {
             return Optional.of("grid sync");
         }
         if (program.hostDeclarationOf(word).filter(this::isTextureReference).isPresent() && tokens.is(index - 1, "(")) {
             return Optional.of("textures by reference");
         }
-        if (program.declares(word) || program.isLocal(index) || tokens.is(index - 1, ".")) {
-            return Optional.empty();
+        if (NVIDIAS_NAMESPACES.containsKey(word)) {
+            return Optional.ofNullable(NVIDIAS_NAMESPACES.get(word)).filter(_ -> lacksNamespace(index));
         }
-        if (word.equals("cuda") && tokens.is(index + 1, "::") && platform != Platform.NVIDIA) {
-            return Optional.of("libcu++");
+        boolean mayBeMember = program.scopes().isMember(word) && !tokens.is(index - 1, "::");
+        if (program.declares(word)
+                || program.isLocal(index)
+                || mayBeMember
+                || tokens.at(index - 1).matches("\\.|->")) {
+            return Optional.empty();
         }
         return FEATURES.stream()
                 .filter(feature -> feature.lacking().contains(platform) && !(feature.onlyInCuda() && isHipOnAmd))
                 .filter(feature -> feature.words().matcher(word).matches())
                 .map(Feature::name)
                 .findFirst();
+    }
+
+    private boolean lacksNamespace(int index) {
+        Scopes scopes = program.scopes();
+        int first = scopes.firstOf(index);
+        boolean isQualifier = tokens.is(index + 1, "::")
+                && (first == index || tokens.is(first, "nvcuda"))
+                && scopes.startsLibraryName(first);
+        // After "using namespace at", cuda is also PyTorch's.
+        int last = scopes.lastOf(index);
+        boolean isStandIn = !tokens.is(index, "cub")
+                && StandIns.has(tokens.is(index, "cuda") ? "at" : tokens.at(index), tokens.at(last));
+        return platform != Platform.NVIDIA && isQualifier && !isStandIn;
     }
 
     /** An empty statement is a barrier for the compiler, which any of them understands. */

@@ -5,6 +5,9 @@
 #define __trap() __builtin_trap()
 #define __grid_constant__
 
+// HiprtcCompiler sets it so that half.h can give the operators. It must not steer the user's conditions.
+#undef __HIP_NO_HALF_OPERATORS__
+
 #ifdef __clang__
 
 #include "joffload/amd_corrections.h"

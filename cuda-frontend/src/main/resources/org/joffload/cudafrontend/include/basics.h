@@ -3,6 +3,7 @@
 #ifndef JOFFLOAD_BASICS_H
 #define JOFFLOAD_BASICS_H
 
+#include "joffload/builtin.h"
 #ifndef __JOFFLOAD_HOST__
 #include "joffload/c_library.h"
 #endif
@@ -20,36 +21,18 @@
 #define assert(...) ((__VA_ARGS__) ? (void)0 : __builtin_trap())
 #endif
 
-#ifndef __CUDACC_RTC__
+#ifdef __CUDACC_RTC__
+#include "joffload/gnu_builtins.h"
+#else
 #define __builtin_align__ __align__
 #endif
 
-// From cuda.h and cufft.h.
-typedef unsigned long long CUdeviceptr, CUtexObject, CUsurfObject;
-typedef float cufftReal;
-typedef double cufftDoubleReal;
-typedef float2 cufftComplex;
-typedef double2 cufftDoubleComplex;
+// Launches are in order, so a kernel has none to wait for, and none can start early.
+JOFFLOAD_BUILTIN void cudaGridDependencySynchronize() {}
+JOFFLOAD_BUILTIN void cudaTriggerProgrammaticLaunchCompletion() {}
 
-#ifndef __CUDACC_RTC__
-struct cudaPitchedPtr {
-    void* ptr;
-    size_t pitch, xsize, ysize;
-};
-struct cudaExtent {
-    size_t width, height, depth;
-};
-#endif
-
-// So that "using namespace" finds them, even if no kernel uses what is in them.
+// So that "using namespace std" finds it, even if no kernel uses what is in it.
 namespace joffload_std {}
-namespace nvcuda {
-namespace wmma {}
-}  // namespace nvcuda
-namespace cub {}
-namespace cuda {
-namespace std {}
-}  // namespace cuda
 
 namespace joffload {
 

@@ -2,7 +2,7 @@
 #ifndef JOFFLOAD_C_LIBRARY_H
 #define JOFFLOAD_C_LIBRARY_H
 
-// The 64-bit types are long long, as in hipRTC's built-ins and in NVIDIA's headers under NVRTC.
+// These must agree with hipRTC's built-ins and NVIDIA's headers. The user's code gets those of long_integers.h.
 #define JOFFLOAD_WIDTH(bits, T)           \
     typedef signed T int##bits##_t;       \
     typedef unsigned T uint##bits##_t;    \
@@ -13,6 +13,8 @@ JOFFLOAD_WIDTH(16, short)
 JOFFLOAD_WIDTH(32, int)
 JOFFLOAD_WIDTH(64, long long)
 #undef JOFFLOAD_WIDTH
+typedef signed char int_fast8_t;
+typedef unsigned char uint_fast8_t;
 typedef long long intptr_t, intmax_t;
 typedef unsigned long long uintptr_t, uintmax_t;
 typedef long ptrdiff_t, ssize_t;
@@ -55,9 +57,6 @@ __device__ void* operator new[](size_t, void* place) noexcept {
 #define INT_MIN (-INT_MAX - 1)
 #define INT_MAX 2147483647
 #define UINT_MAX 4294967295U
-#define LONG_MIN (-LONG_MAX - 1)
-#define LONG_MAX 9223372036854775807L
-#define ULONG_MAX 18446744073709551615UL
 #define LLONG_MIN (-LLONG_MAX - 1)
 #define LLONG_MAX 9223372036854775807LL
 #define ULLONG_MAX 18446744073709551615ULL
@@ -72,14 +71,13 @@ __device__ void* operator new[](size_t, void* place) noexcept {
 #define INT32_MIN (-INT32_MAX - 1)
 #define INT32_MAX 2147483647
 #define UINT32_MAX 4294967295U
-#define INT64_MIN (-INT64_MAX - 1)
-#define INT64_MAX 9223372036854775807LL
-#define UINT64_MAX 18446744073709551615ULL
-#define SIZE_MAX 18446744073709551615UL
+#define INT8_C(value) value
+#define UINT8_C(value) value
+#define INT16_C(value) value
+#define UINT16_C(value) value
 #define INT32_C(value) value
 #define UINT32_C(value) value##U
-#define INT64_C(value) value##LL
-#define UINT64_C(value) value##ULL
+#include "joffload/long_limits.h"
 #define RAND_MAX 2147483647
 
 #define __LITTLE_ENDIAN 1234
@@ -96,6 +94,7 @@ __device__ void* operator new[](size_t, void* place) noexcept {
 #define FLT_MAX_EXP 128
 #define FLT_MIN 1.17549435082228750797e-38F
 #define FLT_MAX 3.40282346638528859812e+38F
+#define FLT_TRUE_MIN 1.40129846432481707092e-45F
 #define FLT_EPSILON 1.1920928955078125e-7F
 #define DBL_MANT_DIG 53
 #define DBL_DIG 15
@@ -130,11 +129,41 @@ __device__ void* operator new[](size_t, void* place) noexcept {
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
 
+#define PRId8 "d"
+#define PRIi8 "i"
+#define PRIu8 "u"
+#define PRIo8 "o"
+#define PRIx8 "x"
+#define PRIX8 "X"
+#define PRId16 "d"
+#define PRIi16 "i"
+#define PRIu16 "u"
+#define PRIo16 "o"
+#define PRIx16 "x"
+#define PRIX16 "X"
 #define PRId32 "d"
+#define PRIi32 "i"
 #define PRIu32 "u"
+#define PRIo32 "o"
 #define PRIx32 "x"
-#define PRId64 "lld"
-#define PRIu64 "llu"
-#define PRIx64 "llx"
+#define PRIX32 "X"
+#define PRId64 "ld"
+#define PRIi64 "li"
+#define PRIu64 "lu"
+#define PRIo64 "lo"
+#define PRIx64 "lx"
+#define PRIX64 "lX"
+#define PRIdMAX "ld"
+#define PRIiMAX "li"
+#define PRIuMAX "lu"
+#define PRIoMAX "lo"
+#define PRIxMAX "lx"
+#define PRIXMAX "lX"
+#define PRIdPTR "ld"
+#define PRIiPTR "li"
+#define PRIuPTR "lu"
+#define PRIoPTR "lo"
+#define PRIxPTR "lx"
+#define PRIXPTR "lX"
 
 #endif

@@ -62,6 +62,14 @@ class thread_block : public thread_group {
 
 __device__ inline thread_block this_thread_block() { return thread_block(); }
 
+// On older GPUs, large tiles work in this. Ours need none.
+template <unsigned MaxThreads = 1024>
+struct block_tile_memory {};
+template <unsigned MaxThreads>
+__device__ inline thread_block this_thread_block(block_tile_memory<MaxThreads>&) {
+    return thread_block();
+}
+
 // The blocks of a launch do not all run at once. A kernel that is seen to sync it is refused, and any other faults.
 class grid_group {
   public:

@@ -45,12 +45,11 @@ struct Format<__half> {
 
 #ifdef JOFFLOAD_HAS_HIP_HALF
 #include "joffload/amd_half_corrections.h"
-JOFFLOAD_SMALL_FUNCTIONS(__half, __half2, half)
 #else
 JOFFLOAD_SMALL_TYPES(__half, __half2)
+#endif
 JOFFLOAD_SMALL_FUNCTIONS(__half, __half2, half)
 JOFFLOAD_SMALL_OPERATORS(__half, __half2)
-#endif
 
 typedef __half half, nv_half, __nv_half;
 typedef __half2 half2, nv_half2, __nv_half2;

@@ -59,7 +59,7 @@
 
 // Comes after JOFFLOAD_SMALL_FUNCTIONS.
 #define JOFFLOAD_SMALL_OPERATORS(T, Pair) \
-    JOFFLOAD_SMALL_OPERATORS_OF(T, , , T(1.0f)) JOFFLOAD_SMALL_OPERATORS_OF(Pair, 2, b, Pair(1.0f, 1.0f))
+    JOFFLOAD_SMALL_OPERATORS_OF(T, , , T(1.0f)) JOFFLOAD_SMALL_OPERATORS_OF(Pair, 2, b, Pair(T(1.0f), T(1.0f)))
 // clang-format on
 
 #endif

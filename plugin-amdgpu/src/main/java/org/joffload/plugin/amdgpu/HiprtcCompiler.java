@@ -42,6 +42,8 @@ record HiprtcCompiler(Rtc rtc, TargetId target) implements Compiler<Source> {
     private Rtc.Plan plan(Source source) {
         // C++17 is what the other back ends compile; hipRTC's own default is older. Of narrowing, nvcc only warns.
         List<String> options = new ArrayList<>(List.of("-std=c++17", "-Wno-narrowing"));
+        // HIP's <= and >= on half hold for a NaN, so half.h has the operators.
+        options.add("-D__HIP_NO_HALF_OPERATORS__");
         options.addAll(NvidiaOptions.forOtherCompilers(CudaSource.compilerOptions(source)));
         options.add("--offload-arch=" + target);
         if (target.processor().endsWith("-generic")) {

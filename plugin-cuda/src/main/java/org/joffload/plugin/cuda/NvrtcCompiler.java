@@ -10,6 +10,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.joffload.CompileException;
 import org.joffload.OffloadException;
 import org.joffload.cudafrontend.CudaSource;
@@ -42,6 +44,8 @@ record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver,
             List.of("usr/local/cuda", "usr/local/cuda-*", "opt/cuda"),
             List.of("nvidia/cu1*/lib", "nvidia/cuda_nvrtc/lib"));
 
+    private static final Pattern DESIGNATOR =
+            Pattern.compile("error: expected an expression\n(?:.*[{,])?\\s*\\.[A-Za-z_]\\w*\\s*[={]");
     private static final CudaVersion FIRST_WITH_FAMILIES = new CudaVersion(12, 9);
 
     /** One NVRTC, and the architectures that it knows. */
@@ -83,7 +87,7 @@ record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver,
         boolean isSettled = wantsPtx || target.reach() != Architecture.Reach.LATER;
         Choice choice = choose(isSettled ? target : target.withFeaturesOf(special));
         try {
-            return build(source, choice);
+            return buildInAnyDialect(source, choice);
         } catch (CompileException e) {
             boolean lacksFeatures = !special.isEmpty() && choice.architecture().reach() == Architecture.Reach.LATER;
             throw lacksFeatures ? withNote(e, special, choice) : e;
@@ -94,7 +98,11 @@ record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver,
         Choice choice = choose(target);
         return rtc.listing(
                 source,
-                plan(source, choice.version(), "CUBIN", choice.architecture().toString()));
+                plan(
+                        optionsOf(source),
+                        choice.version(),
+                        "CUBIN",
+                        choice.architecture().toString()));
     }
 
     private static CompileException withNote(CompileException failure, List<Architecture> special, Choice choice) {
@@ -111,11 +119,28 @@ record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver,
         return noted;
     }
 
-    private Image build(Source source, Choice choice) {
+    /** nvcc takes designated initialisers in any version of C++, and NVRTC only from C++20 on. */
+    private Image buildInAnyDialect(Source source, Choice choice) {
+        List<String> options = optionsOf(source);
+        try {
+            return build(source, choice, options);
+        } catch (CompileException e) {
+            if (!DESIGNATOR.matcher(e.log()).find()) {
+                throw e;
+            }
+            Stream<String> others = options.stream().filter(option -> !option.matches("--?std=.*"));
+            return build(
+                    source,
+                    choice,
+                    Stream.concat(others, Stream.of("-std=c++20")).toList());
+        }
+    }
+
+    private Image build(Source source, Choice choice, List<String> options) {
         Rtc.Plan cubin =
-                plan(source, choice.version(), "CUBIN", choice.architecture().toString());
+                plan(options, choice.version(), "CUBIN", choice.architecture().toString());
         Rtc.Plan ptx =
-                plan(source, choice.version(), "PTX", choice.architecture().virtualName());
+                plan(options, choice.version(), "PTX", choice.architecture().virtualName());
         Image image = rtc.compile(source, choice.isPtx() ? ptx : cubin, cubin, bytes -> read(source, bytes));
 
         ImageInfo info = image.info();
@@ -124,12 +149,16 @@ record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver,
         return new Image(info.withTarget(choice.architecture().toString()).withNeeds(needs), image.bytes());
     }
 
+    private static List<String> optionsOf(Source source) {
+        return NvidiaOptions.forNvrtc(CudaSource.compilerOptions(source));
+    }
+
     private static Image read(Source source, MemorySegment output) {
         return Cubin.starts(output) ? Cubin.read(output) : Ptx.read(output).orElseThrow(() -> Rtc.notLoadable(source));
     }
 
-    private static Rtc.Plan plan(Source source, Version version, String output, String architecture) {
-        List<String> options = new ArrayList<>(NvidiaOptions.forNvrtc(CudaSource.compilerOptions(source)));
+    private static Rtc.Plan plan(List<String> ofUser, Version version, String output, String architecture) {
+        List<String> options = new ArrayList<>(ofUser);
         // No host code is left, and constants and constexpr functions have no mark.
         options.addAll(List.of("-default-device", "--gpu-architecture=" + architecture));
         // nvcc has __int128 unasked.

@@ -43,7 +43,7 @@ JOFFLOAD_INTEGER_ATOMICS(int)
 JOFFLOAD_INTEGER_ATOMICS(unsigned)
 JOFFLOAD_INTEGER_ATOMICS(long long)
 JOFFLOAD_INTEGER_ATOMICS(unsigned long long)
-// uint64_t and int64_t are these here, and long long on a GPU.
+// CUDA has none for these, which are int64_t and uint64_t.
 JOFFLOAD_INTEGER_ATOMICS(long)
 JOFFLOAD_INTEGER_ATOMICS(unsigned long)
 JOFFLOAD_COMPARE_AND_SWAP(unsigned short)
