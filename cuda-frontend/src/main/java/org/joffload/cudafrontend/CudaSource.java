@@ -1,13 +1,10 @@
 package org.joffload.cudafrontend;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toCollection;
 
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.joffload.CompileException;
@@ -63,10 +60,22 @@ public final class CudaSource {
     }
 
     public static Image compile(Source source, Toolchain toolchain) {
-        CudaSource file = new CudaSource(source, toolchain);
-        Selection selection = file.select();
-        Image image = file.process(selection, toolchain::build);
-        return new Image(file.linkedNames.restoreIn(image.info().withAbsentKernels(selection.absent())), image.bytes());
+        UnknownNames unknown = new UnknownNames();
+        while (true) {
+            CudaSource file = new CudaSource(source, toolchain);
+            file.program.heed(unknown);
+            try {
+                return unknown.requireKernels(file.compile());
+            } catch (CompileException failure) {
+                unknown.learnFrom(failure, file.program, file.preprocessed.leftOut());
+            }
+        }
+    }
+
+    private Image compile() {
+        Selection selection = select();
+        Image image = process(selection, toolchain::build);
+        return new Image(linkedNames.restoreIn(image.info().withAbsentKernels(selection.absent())), image.bytes());
     }
 
     /** Returns the code that the toolchain's compiler would get, for people to read. */
@@ -104,6 +113,7 @@ public final class CudaSource {
     }
 
     private Selection select() {
+        StandardLibrary.chooseFor(toolchain.platform(), tokens);
         Refusals refusals = new Refusals(program, toolchain.platform(), isHip);
         return source.kernel().isPresent() && tokens.isBalanced()
                 ? OneKernel.select(program, refusals, name)
@@ -123,11 +133,11 @@ public final class CudaSource {
         int count = selection.kernels().size();
         List<DeviceCode.Variable> variables =
                 source.kernel().isPresent() ? found.share(count, additions) : found.export(count, toolchain.platform());
-        if (toolchain.platform() != Platform.CPU) {
-            useOwnStandardLibrary(kept);
-        }
         HostCode.removeAllBut(program, kept);
-        Set<String> names = namesOfLibraries(kept);
+        if (toolchain.platform() == Platform.NVIDIA) {
+            new GnuSyntax(program).rewrite(kept);
+        }
+        LibraryNames names = new LibraryNames(program, kept);
         String directives = Predefined.forHeaders(preprocessed.macros())
                 + new Libraries(toolchain, names, preprocessed.leftOut(), isHip).directives()
                 + OneCopy.directivesFor(names);
@@ -178,7 +188,7 @@ public final class CudaSource {
     }
 
     private CompileException explain(CompileException failure, List<Preprocessed.Include> missing) {
-        StringBuilder log = new StringBuilder(failure.log().strip().replace("joffload_std", "std"));
+        StringBuilder log = new StringBuilder(failure.log().strip().replaceAll("joffload_(own_|(?=std|u?int))", ""));
         NAME_IN_ERROR
                 .matcher(failure.log())
                 .results()
@@ -213,28 +223,5 @@ public final class CudaSource {
 
     private boolean touches(Preprocessed.Doubt doubt, Range code) {
         return doubt.from() < tokens.endOf(code.to() - 1) && doubt.to() > tokens.offsetOf(code.from());
-    }
-
-    /** The GPU compilers have fragments of std built in, which differ by version, so ours lives beside them. */
-    private void useOwnStandardLibrary(List<Declared> kept) {
-        kept.stream()
-                .flatMapToInt(Declared::ownTokens)
-                .filter(i -> tokens.is(i, "std")
-                        && (tokens.is(i + 1, "::") || tokens.is(i - 1, "namespace"))
-                        && !(tokens.is(i - 1, "::") && tokens.isName(i - 2)))
-                .forEach(i -> tokens.replace(i, "joffload_std"));
-    }
-
-    private Set<String> namesOfLibraries(List<Declared> kept) {
-        Set<String> names = kept.stream()
-                .flatMapToInt(Declared::ownTokens)
-                .filter(i -> !program.isLocal(i))
-                .mapToObj(tokens::at)
-                .filter(word -> !program.declares(word))
-                .collect(toCollection(HashSet::new));
-        if (kept.stream().anyMatch(each -> each.role() == Role.OPERATOR)) {
-            names.add(Libraries.OWN_OPERATORS);
-        }
-        return names;
     }
 }

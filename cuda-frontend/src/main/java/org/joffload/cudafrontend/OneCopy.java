@@ -54,8 +54,8 @@ final class OneCopy {
     }
 
     /** Returns the directive that code needs, if it has any of these names. */
-    static String directivesFor(Set<String> names) {
-        return names.contains(FUNCTION) ? "#include \"joffload/one_copy.h\"\n" : "";
+    static String directivesFor(LibraryNames names) {
+        return names.has(FUNCTION) ? "#include \"joffload/one_copy.h\"\n" : "";
     }
 
     private boolean hasLateKernels() {

@@ -96,7 +96,10 @@ final class RtcBuild implements Toolchain {
     }
 
     private static Optional<String> find(DeviceCode.Variable variable, ImageInfo binary) {
-        return Stream.of(variable.identifier(), variable.identifier().replaceFirst(".*::", ""))
+        return Stream.of(
+                        "joffload_own_" + variable.identifier(),
+                        variable.identifier(),
+                        variable.identifier().replaceFirst(".*::", ""))
                 .flatMap(name ->
                         binary.globals().stream().filter(global -> global.name().equals(name)))
                 .map(GlobalInfo::symbol)

@@ -64,6 +64,16 @@ public final class CompilerFacts {
                 && answer("<" + name + ">").isPresent();
     }
 
+    static boolean isFeatureTest(String name) {
+        return name.matches("__has_(builtin|attribute|cpp_attribute|feature|extension)");
+    }
+
+    /** Answers a test such as {@code __has_builtin(subject)}. */
+    boolean hasFeature(String test, String subject) {
+        return subject.matches("\\w+(::\\w+)?")
+                && answer(test + "(" + subject + ")").isPresent();
+    }
+
     boolean hasOpenQuestions() {
         return !open.isEmpty();
     }
@@ -83,6 +93,12 @@ public final class CompilerFacts {
         }
         StringBuilder literals = new StringBuilder("\"\"\n");
         for (String question : open) {
+            if (question.endsWith(")")) {
+                literals.append("#ifdef " + question.substring(0, question.indexOf('(')) + "\n#if " + question + "\n")
+                        .append("\"" + question + "=" + SEPARATOR + "\"\n#endif\n#endif\n");
+                answers.put(question, Optional.empty());
+                continue;
+            }
             boolean isHeader = question.startsWith("<");
             literals.append(isHeader ? "#if __has_include(" + question + ")\n" : "#ifdef " + question + "\n")
                     .append("\"" + question + "=\" " + (isHeader ? "" : "JOFFLOAD_TEXT(" + question + ")"))

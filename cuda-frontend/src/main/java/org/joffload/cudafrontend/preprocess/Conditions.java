@@ -43,15 +43,19 @@ final class Conditions {
         int i = 0;
         while (i < words.size()) {
             Token word = words.get(i++);
-            if (!word.is("defined") && !word.is("__has_include") && !word.is("__has_include_next")) {
+            boolean isFeatureTest = CompilerFacts.isFeatureTest(word.text()) && !macros.isSettled(word.text());
+            if (!word.is("defined") && !word.is("__has_include") && !word.is("__has_include_next") && !isFeatureTest) {
                 answered.add(word);
                 continue;
             }
             boolean isBare = i < words.size() && words.get(i).isName();
             int last = isBare ? i : Substitution.closingParenthesis(words, i);
             List<Token> subject = isBare ? words.subList(i, i + 1) : words.subList(i + 1, last);
-            boolean answer =
-                    word.is("defined") ? isDefined(Preprocessor.nameIn(word, subject)) : hasHeader.test(word, subject);
+            boolean answer = isFeatureTest
+                    ? compiler.hasFeature(word.text(), Token.spell(subject))
+                    : word.is("defined")
+                            ? isDefined(Preprocessor.nameIn(word, subject))
+                            : hasHeader.test(word, subject);
             answered.add(word.withText(answer ? "1" : "0"));
             i = last + 1;
         }
