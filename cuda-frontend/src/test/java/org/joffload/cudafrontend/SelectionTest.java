@@ -74,6 +74,13 @@ final class SelectionTest {
                 "int gone; struct x { int id = gone++; std::vector<gone>::iterator at; typedef std::vector<gone>::value_type value_type; };",
                 "namespace std { template <> struct x<gone> {}; }",
                 "typedef std::vector<gone> x;",
+                "template <class T> struct x {}; template <> struct x<library::Matrix> { int gone; };",
+                "template <class T> constexpr int x = 1; template <> constexpr int x<c10::Float8_e5m2> = gone;",
+                "__device__ int x(int) { return 1; } __device__ int x(const std::string& gone) { return 2; }",
+                "using V = library::Matrix; __device__ int x(int) { return 1; } __device__ int x(V gone) { return 2; }",
+                "struct x { __device__ operator library::Matrix() { return gone; } };",
+                "struct x { x(const x& gone); }; x::x(const x& gone) = default;",
+                "static_assert(sizeof(library::Matrix) == gone);",
                 "using x = std::map<gone, int>;"
             })
     void hostCodeGoesEvenIfAKernelUsesItsName(String host) {
@@ -102,6 +109,11 @@ final class SelectionTest {
                 "namespace stays { const int y = 1; } namespace x = stays;",
                 "const int x = 3; static_assert(x == 3, \"stays\");",
                 "extern __shared__ stays x[];",
+                "template <class T, class> struct x; template <class T> struct x<T, std::enable_if_t<!is<T, library::Matrix>>> { int stays; };",
+                "template <class T, int N> struct x; template <class T> struct x<T, library::Dynamic> { int stays; };",
+                "struct x { __device__ x(int) {} x(x&& stays) = default; };",
+                "template <class T> struct y; template <> struct y<library::index_t> { int stays; }; y<long> const x;",
+                "template <class T> struct y; template <> struct y<library::Matrix> { int stays; }; using x = y<library::Alias>;",
                 "__device__ int x(int); int x(int a) { return stays; }",
                 "struct x { __device__ x(int a); }; x::x(int) { stays(); }"
             })
@@ -149,6 +161,10 @@ final class SelectionTest {
                 "grid sync             | NVIDIA AMD CPU | cg::grid_group all = cg::this_grid(); cg::sync(all);",
                 "grid sync             | NVIDIA AMD CPU | [](cg::grid_group const& all) { all.sync(); };",
                 "dynamic parallelism   | NVIDIA AMD CPU | child<<<1, 1>>>();",
+                "CUB                   | AMD CPU        | cub::ThreadLoad<0>(p);",
+                "Thrust                | AMD CPU        | thrust::sort(thrust::seq, a, b);",
+                "a jump out of a statement expression | NVIDIA | int a = ({ if (b) return; 1; });",
+                "nothing               | ''             | rocket->thrust = thrust::complex<float>(at::cuda::ATenCeilDiv(1, 2));",
                 "nothing               | ''             | int cub = cg::this_grid().size(); asm volatile(\"\" ::: \"memory\");"
             })
     void whatAPlatformLacksIsRefusedByNameForTheKernelsThatLeadToIt(String feature, String lacking, String code) {
