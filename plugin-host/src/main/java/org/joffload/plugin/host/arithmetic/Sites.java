@@ -19,7 +19,8 @@ final class Sites {
 
     Sites(Tokens tokens) {
         Syntax syntax = new Syntax(tokens);
-        written = Stream.concat(Casts.in(syntax).stream(), Shifts.in(syntax).stream())
+        written = Stream.of(Casts.in(syntax), Shifts.in(syntax), UpdateOrder.in(syntax))
+                .flatMap(List::stream)
                 .toList();
         implicit = new ImplicitConversions(syntax);
     }

@@ -18,6 +18,10 @@ record Wrap(Range range, String before, String after) {
         return List.of(afterComma("ToWanted<>", operand), afterComma("ToWanted<true>", operand));
     }
 
+    static Wrap readFirst(Range operand) {
+        return afterComma("effect", operand);
+    }
+
     static Wrap placed(Range operand) {
         return afterComma("Placed", operand);
     }
