@@ -102,7 +102,7 @@ final class TestScriptTest {
             cdua LaunchTest  | there is no target cdua; the targets are gcc, clang,
             cuda LunchTest   | there is no test class LunchTest
             cuda GridTest    | GridTest is a unit test of offload-api
-            SelectionTest    | name one of org.joffload.loader.SelectionTest org.joffload.plugin.
+            SelectionTest    | name one of org.joffload.cudafrontend.SelectionTest org.joffload.loader.
             pocl WaitingTest | WaitingTest does not run on pocl; it runs on cuda, hip6
             jvm LaunchTest   | LaunchTest does not run on jvm
             gcc ExitTest     | ExitTest runs on no target
