@@ -81,6 +81,9 @@ final class InspectCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (json && source != null) {
+            throw new IllegalArgumentException("--source prints code, which has no JSON form; leave --json out");
+        }
         AheadOfTime tool = new AheadOfTime(Providers.find(), new Settings(Map.of()));
         KernelImage image = classOptions.applyTo(sourceOptions.imageOf(file, linked));
         boolean isCuda = image.content().language().equals(Optional.of(ImageFormat.CUDA_SOURCE));

@@ -81,7 +81,8 @@ public final class CudaSource {
     /** Returns the code that the toolchain's compiler would get, for people to read. */
     public static String listing(Source source, Toolchain toolchain) {
         CudaSource file = new CudaSource(source, toolchain);
-        return Listing.tidy(file.process(file.select(), toolchain::listing));
+        Selection selection = file.select();
+        return Listing.notesOn(selection.absent()) + Listing.tidy(file.process(selection, toolchain::listing));
     }
 
     /** Likewise for a platform whose compiler is not installed, which does unless the source tests that compiler's macros. */

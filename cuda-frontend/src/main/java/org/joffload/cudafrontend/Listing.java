@@ -1,7 +1,11 @@
 package org.joffload.cudafrontend;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.joffload.CompileException;
@@ -30,6 +34,15 @@ final class Listing {
     }
 
     private Listing() {}
+
+    /** Returns a comment for each kernel that the code does not have, with the reason. */
+    static String notesOn(Map<String, String> absent) {
+        return new TreeMap<>(absent)
+                .entrySet().stream()
+                        .map(kernel -> "// " + LinkedNames.plain(kernel.getKey()) + " is left out: "
+                                + kernel.getValue().replace('\n', ' ') + "\n")
+                        .collect(joining());
+    }
 
     /** Drops the runs of empty lines where host code was. Line markers keep the rest on the user's lines. */
     static String tidy(String code) {

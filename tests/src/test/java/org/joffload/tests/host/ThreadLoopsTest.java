@@ -105,6 +105,18 @@ final class ThreadLoopsTest extends DeviceTest {
         }
     }
 
+    /** C++ leaves this open, and nvcc reads from the left. */
+    @Test
+    void inliningMovesNoCallAheadOfAReadThatItWouldChange() {
+        int[] out = {5};
+
+        device.load(KernelImage.cuda("""
+                        __device__ int bump(int* p) { for (int k = 0; k < 2; k++) *p += 1; return 10; }
+                        __global__ void k(int* out) { int sum = out[0] + bump(out); out[0] = sum; }""")).kernel("k").run(Grid.of(1).block(1), out);
+
+        assertThat(out).containsExactly(15);
+    }
+
     /** The file is sparse, so it takes no room. */
     @Test
     void anUnsignedSubscriptWrapsInMemoryThatIsLargeEnough() throws IOException {

@@ -176,6 +176,8 @@ __global__ void converting(int rows, const double* values, long long* out) {
     unsigned product = 1;
     const int either = row < 0 ? 1.0f : (x), rounded = row < 0 ? x : 16777217 + counter, scaled = d * (M_PI / M_PI);
     const int wrapped = Wrapped{x};
+    const Box<Row> boxes[] = {{{x}}};
+    int subscripted = boxes[0].value[0], called = 0, loaded = 0, other = 0;
     Fields fields = {};
     fields.few += x;
     S32(initialised)
@@ -191,6 +193,10 @@ __global__ void converting(int rows, const double* values, long long* out) {
     S32([](auto value) -> int { return value; }(x))
     S32(referred(x, &x, row % 4))
     S32(takes(Row{x}[0]))
+    S32(subscripted)
+    S32(called += casts<float>(x))
+    S32(pair[next(&other) - 1] += x)
+    DOUBLE_S32(loaded += values[row])
     U32(Members(x).second)
     U32(returns(x))
     U32(product *= x)

@@ -63,7 +63,7 @@ public final class GpuArithmetic {
     }
 
     private Result compileWithTags(String preprocessed, Layout layout, List<String> arguments) {
-        Sites sites = new Sites(layout.tokens());
+        Sites sites = new Sites(layout.tokens(), layout.isForClang());
         Supplier<Result> asWritten = once(() -> runQuietly(preprocessed, SYNTAX_ONLY));
         Diagnostics diagnostics;
         do {

@@ -32,6 +32,10 @@ final class ReportedRanges {
                         reported.from(),
                         reported.indexes().map(tokens::partner).min().orElse(0)),
                 reported.indexes().map(tokens::after).max().orElse(reported.to()));
+        // Of an overloaded subscript, g++ shows only the bracket.
+        if (tokens.is(range.from(), "[") && !syntax.precedesOperand(range.from() - 1)) {
+            range = new Range(startOfPostfix(range.from()), range.to());
+        }
         if (isCutAtOperator(range)) {
             range = UPDATES.contains(tokens.at(range.to() - 1))
                     ? new Range(syntax.startOfTarget(range.to() - 1), syntax.endOfClause(range.to()))
@@ -91,6 +95,18 @@ final class ReportedRanges {
             i = tokens.is(i, "?") || tokens.is(i, "=") || tokens.is(i, ",") ? range.to() : syntax.after(i);
         }
         return Math.min(i, range.to());
+    }
+
+    /** Goes back from a subscript of {@code a.b(1)->c[2][3]} to its first token. */
+    private int startOfPostfix(int bracket) {
+        int start = bracket;
+        while (start > 0
+                && (tokens.isMember(start)
+                        || ((syntax.opens(start) || tokens.isMember(start + 1))
+                                && !syntax.precedesOperand(start - 1)))) {
+            start = syntax.partner(start - 1);
+        }
+        return start;
     }
 
     private boolean isCutAtOperator(Range range) {

@@ -17,9 +17,9 @@ final class Sites {
     private final List<Site> written;
     private final ImplicitConversions implicit;
 
-    Sites(Tokens tokens) {
+    Sites(Tokens tokens, boolean isForClang) {
         Syntax syntax = new Syntax(tokens);
-        written = Stream.of(Casts.in(syntax), Shifts.in(syntax), UpdateOrder.in(syntax))
+        written = Stream.of(Casts.in(syntax), Shifts.in(syntax), isForClang ? List.<Site>of() : Updates.in(syntax))
                 .flatMap(List::stream)
                 .toList();
         implicit = new ImplicitConversions(syntax);

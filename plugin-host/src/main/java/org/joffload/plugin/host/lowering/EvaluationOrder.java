@@ -8,7 +8,7 @@ import org.joffload.cudafrontend.tokens.Range;
 import org.joffload.cudafrontend.tokens.Tokens;
 
 /** Tells whether a call can run before the rest of its statement, by the rules of C++17 and as nvcc orders what they leave open. */
-record EvaluationOrder(Tokens tokens, Range statement) {
+record EvaluationOrder(Tokens tokens, Range statement, boolean callMayWrite) {
     // Around a call, these could skip it, or put something before it.
     private static final Set<String> ORDERING = Set.of(
             "&&",
@@ -68,8 +68,9 @@ record EvaluationOrder(Tokens tokens, Range statement) {
             // A cast, or else a call of something that must be computed.
             return Keywords.PRIMITIVES.contains(tokens.at(i - 2)) && (tokens.is(i - 1, ")") || enclosesCall);
         }
-        boolean isGivenToCall = tokens.isName(i)
-                && tokens.inside(call + 1).indexes().anyMatch(j -> tokens.is(j, tokens.at(i)) && tokens.is(j - 1, "&"));
-        return !LEFT_FIRST.contains(tokens.at(i)) && !Keywords.ASSIGNMENTS.contains(tokens.at(i)) && !isGivenToCall;
+        boolean isRead = tokens.isName(i) && !tokens.is(i + 1, "(");
+        return !LEFT_FIRST.contains(tokens.at(i))
+                && !Keywords.ASSIGNMENTS.contains(tokens.at(i))
+                && !(isRead && callMayWrite);
     }
 }

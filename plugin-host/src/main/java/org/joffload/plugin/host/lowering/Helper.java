@@ -96,6 +96,19 @@ final class Helper {
         return Stream.concat(inTypes, inBody).collect(toSet());
     }
 
+    /** Returns whether it may change what its caller can read. Other functions that it calls may. */
+    boolean mayWriteOutside() {
+        OuterNames outer = source.facts().names();
+        boolean isGivenAWay = parameters.stream()
+                .anyMatch(parameter -> !tokens.mentions(parameter.specifiers(), "const")
+                        && !(parameter.variable().pointers().isEmpty()
+                                && parameter.variable().suffix().isEmpty()));
+        return isGivenAWay
+                || outerNames().stream()
+                        .anyMatch(name ->
+                                outer.mayChange(name) || outer.isFunction(name) || name.equals("__syncthreads"));
+    }
+
     /** Returns what stands for the call's value, after {@link #statementsFor}. */
     String result() {
         return resultType.equals("void") ? "" : prefix + "0";

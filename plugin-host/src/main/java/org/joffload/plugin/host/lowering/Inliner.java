@@ -159,7 +159,10 @@ final class Inliner {
         List<Item> namesakes = items.stream()
                 .filter(item -> nameOf(item).equals(tokens.at(name)))
                 .toList();
-        Unsupported.unless(namesakes.size() == 1, name, "it is no function that is declared once");
+        Unsupported.unless(
+                namesakes.size() == 1,
+                name,
+                namesakes.isEmpty() ? "it is a class or a method" : "it has overloads or a separate declaration");
         Item definition = namesakes.getFirst();
         Unsupported.unless(
                 definition.function().flatMap(Signature::body).isPresent()
@@ -177,7 +180,7 @@ final class Inliner {
             Helper helper = new Helper(source, definition, "joffload_" + depth + "_" + name + "_");
             int size = definition.range().to() - definition.range().from();
             Unsupported.unless(
-                    new EvaluationOrder(tokens, statement)
+                    new EvaluationOrder(tokens, statement, helper.mayWriteOutside())
                             .canGoFirst(
                                     name,
                                     word -> hidden.contains(word)

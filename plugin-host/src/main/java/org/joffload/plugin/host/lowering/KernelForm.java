@@ -26,8 +26,10 @@ final class KernelForm {
                 .forEach(i -> Unsupported.unless(tokens.is(i, "__syncthreads"), i, whyItWaits(source, i)));
         Unsupported.unless(
                 !source.facts().barriers().mayBeHiddenFrom(source.given()),
-                start,
-                "an argument, an operator or a function pointer may lead to a barrier or a warp function");
+                source.facts().barriers().namelessPath().orElse(start),
+                source.facts().barriers().namelessPath().isPresent()
+                        ? "what is declared here may lead any kernel to a barrier or a warp function"
+                        : "the type of an argument leads to a barrier or a warp function");
         Unsupported.ifMentioned(tokens, body, Set.of("goto"), "may jump across the loops over the threads");
         Unsupported.ifMentioned(tokens, body, Keywords.TYPE_QUERIES, "would see that variables have become const");
         Unsupported.ifMentioned(tokens, body, OWN_NAME, "would name another function");

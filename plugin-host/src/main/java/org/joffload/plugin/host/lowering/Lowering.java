@@ -173,9 +173,8 @@ public final class Lowering {
         }
         String kernel = "kernel " + inBytes(site.kernel().name());
         Optional<Rewritten> rewritten = site.plan().rewritten();
-        String way = rewritten.isEmpty() && site.hasBarriers()
-                ? " runs on fibres: "
-                : " runs its loops a thread at a time: ";
+        String asWritten = site.hasBarriers() ? " runs on fibres: " : " runs as it was written: ";
+        String way = rewritten.isPresent() ? " runs in plain thread loops: " : asWritten;
         return Stream.concat(
                 site.plan().obstacle().stream().map(reason -> kernel + way + reason),
                 rewritten.stream()

@@ -22,7 +22,8 @@ final class OuterNames {
     private final Set<String> functions = new HashSet<>();
     private final Set<String> variables = new HashSet<>();
     private final Set<String> declared = new HashSet<>();
-    private final Set<String> otherTypes = new HashSet<>();
+    private final Set<String> classes = new HashSet<>();
+    private final Set<String> otherAliases = new HashSet<>();
     private final Set<String> pureFunctions = new HashSet<>(Set.of("min", "max", "abs"));
     private final Set<String> setByHost = new HashSet<>();
 
@@ -48,7 +49,11 @@ final class OuterNames {
 
     /** Returns whether the user has a class, or an alias of anything but a number, with that name. */
     boolean isOtherType(String name) {
-        return otherTypes.contains(name);
+        return isClass(name) || otherAliases.contains(name);
+    }
+
+    boolean isClass(String name) {
+        return classes.contains(name);
     }
 
     /** Returns whether a variable or constant has that name. */
@@ -66,7 +71,7 @@ final class OuterNames {
 
     boolean isNumberType(String word) {
         return Keywords.PRIMITIVES.contains(word)
-                || ((numberTypes.contains(word) || INTEGER_TYPE.matcher(word).matches()) && !otherTypes.contains(word));
+                || ((numberTypes.contains(word) || INTEGER_TYPE.matcher(word).matches()) && !isOtherType(word));
     }
 
     /** Returns whether the specifiers can only mean a number. */
@@ -91,7 +96,7 @@ final class OuterNames {
             } else if (Set.of("struct", "class", "union").contains(tokens.at(i))
                     && !Set.of("enum", "<", ",").contains(tokens.at(i - 1))) {
                 boolean hasAttribute = Keywords.ATTRIBUTES.contains(tokens.at(i + 1));
-                otherTypes.add(tokens.at(hasAttribute ? tokens.after(i + 2) : i + 1));
+                classes.add(tokens.at(hasAttribute ? tokens.after(i + 2) : i + 1));
             }
         }
     }
@@ -113,7 +118,7 @@ final class OuterNames {
             if (tokens.is(first + 2, "=") && isNumber(new Range(first + 3, range.to()))) {
                 noteNumberType(tokens.at(first + 1), new Range(first + 3, range.to()));
             } else if (tokens.is(first + 2, "=")) {
-                otherTypes.add(tokens.at(first + 1));
+                otherAliases.add(tokens.at(first + 1));
             }
             return;
         }
@@ -136,7 +141,7 @@ final class OuterNames {
             if (isNumber(specifiers) && !isPointer && variable.suffix().isEmpty()) {
                 noteNumberType(name, specifiers);
             } else {
-                otherTypes.add(name);
+                otherAliases.add(name);
             }
             return;
         }

@@ -20,14 +20,7 @@ record Overloads(boolean enumsArePlain, Set<String> tellingConst, boolean hasCon
     private static final Pattern LIBRARY_CLASS =
             Pattern.compile("(u?(char|short|int|long|longlong)|float|double)[1-4]|dim3|(__)?(half|nv_bfloat16)2?");
 
-    static Overloads of(Tokens tokens, List<Item> items) {
-        Set<String> classes = new HashSet<>();
-        items.stream().flatMapToInt(item -> item.range().indexes()).forEach(i -> {
-            if ((tokens.is(i, "struct") || tokens.is(i, "class"))
-                    && !Set.of("enum", "<", ",").contains(tokens.at(i - 1))) {
-                classes.add(tokens.at(i + 1));
-            }
-        });
+    static Overloads of(Tokens tokens, List<Item> items, OuterNames names) {
         boolean enumsArePlain = true;
         boolean hasConversion = false;
         Set<String> tellingConst = new HashSet<>();
@@ -42,8 +35,7 @@ record Overloads(boolean enumsArePlain, Set<String> tellingConst, boolean hasCon
                     List<Range> parameters = tokens.splitParameters(tokens.inside(opener));
                     boolean isMember = isMember(tokens, item, i);
                     hasConversion |= tokens.isWord(i + 1);
-                    enumsArePlain &=
-                            isMember || parameters.stream().noneMatch(each -> mayBeEnum(tokens, each, classes));
+                    enumsArePlain &= isMember || parameters.stream().noneMatch(each -> mayBeEnum(tokens, each, names));
                     boolean mayChangeIt = isMember
                             ? !tokens.is(tokens.after(opener), "const") || tokens.mentions(item.range(), "mutable")
                             : parameters.stream().anyMatch(each -> isChangeable(tokens, each));
@@ -75,11 +67,11 @@ record Overloads(boolean enumsArePlain, Set<String> tellingConst, boolean hasCon
                 || (start > item.range().from() && !tokens.mentions(new Range(start, keyword), "friend"));
     }
 
-    private static boolean mayBeEnum(Tokens tokens, Range parameter, Set<String> classes) {
+    private static boolean mayBeEnum(Tokens tokens, Range parameter, OuterNames names) {
         int type = parameter.from() + (tokens.is(parameter.from(), "const") ? 1 : 0);
         String name = tokens.at(type);
         boolean isKnown = Keywords.PRIMITIVES.contains(name)
-                || classes.contains(name)
+                || names.isClass(name)
                 || LIBRARY_CLASS.matcher(name).matches();
         return !isKnown || tokens.mentions(parameter, "::");
     }

@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.joffload.cudafrontend.tokens.Keywords;
 import org.joffload.cudafrontend.tokens.Outline.Item;
@@ -21,7 +22,7 @@ final class Reach {
     private final Set<String> classes = new HashSet<>();
     private final Set<String> functions = new HashSet<>();
     private final BitSet places;
-    private boolean hasNamelessPath;
+    private OptionalInt namelessPath = OptionalInt.empty();
 
     /** What is sought is any of the words, or any of the tokens at those places. */
     Reach(Tokens tokens, List<Item> items, Set<String> words, BitSet places) {
@@ -39,17 +40,27 @@ final class Reach {
             grew = clean.removeIf(this::noteIfItReachesOne);
         }
         // One kernel may leave an object or a function's address in memory, for another to call.
-        hasNamelessPath |= !classes.isEmpty()
-                && items.stream()
-                        .anyMatch(item -> !tokens.inSystemHeader(item.range().from())
-                                && tokens.mentions(item.range(), "virtual"));
-        hasNamelessPath |= tokens.all().indexes().anyMatch(this::takesAddress)
-                && tokens.all().indexes().anyMatch(this::declaresFunctionPointer);
+        tokens.all()
+                .indexes()
+                .filter(i -> !classes.isEmpty() && tokens.is(i, "virtual") && !tokens.inSystemHeader(i))
+                .forEach(this::noteNamelessPath);
+        tokens.all().indexes().filter(this::takesAddress).findFirst().stream()
+                .filter(_ -> tokens.all().indexes().anyMatch(this::declaresFunctionPointer))
+                .forEach(this::noteNamelessPath);
+    }
+
+    private void noteNamelessPath(int token) {
+        namelessPath = OptionalInt.of(namelessPath.orElse(token));
+    }
+
+    /** Returns the first operator, variable or virtual method that may lead there with no name of its own. */
+    OptionalInt namelessPath() {
+        return namelessPath;
     }
 
     /** Returns whether a kernel may get there without naming the way, as through an operator or an argument. */
     boolean mayBeHiddenFrom(Set<String> given) {
-        return hasNamelessPath || given.stream().anyMatch(names::contains);
+        return namelessPath.isPresent() || given.stream().anyMatch(names::contains);
     }
 
     /** Returns whether the code may make an object through which other code gets there. */
@@ -77,14 +88,13 @@ final class Reach {
         if (!isNamedIn(item.range())) {
             return false;
         }
-        Optional<String> name = item.function().isPresent()
-                ? Optional.of(item.function().get().name())
-                        .filter(range -> range.to() - range.from() == 1)
-                        .map(tokens::code)
-                : className(item.range());
-        name.ifPresentOrElse(names::add, () -> hasNamelessPath = true);
+        Optional<String> name = item.function().isPresent() ? functionName(item) : className(item.range());
+        name.ifPresentOrElse(names::add, () -> noteNamelessPath(item.range().from()));
         boolean givesObject = item.function()
-                .map(function -> mayMakeObjectIn(new Range(
+                // A method that is defined outside its class may be a constructor, or virtual.
+                .map(function -> tokens.is(function.parameters().from() - 3, "::")
+                        || tokens.is(function.parameters().from() - 3, "~")
+                        || mayMakeObjectIn(new Range(
                                 item.range().from(), function.parameters().from()))
                         || (tokens.hasOutsideBrackets(item.range(), "auto") && mayMakeObjectIn(item.range())))
                 .orElse(true);
@@ -110,6 +120,20 @@ final class Reach {
                 && tokens.hasOutsideBrackets(
                         new Range(i, tokens.find(new Range(i, tokens.all().to()), ";")), "(");
         return (isPointer || isAlias || Keywords.TYPE_QUERIES.contains(tokens.at(i))) && !tokens.inSystemHeader(i);
+    }
+
+    /** Returns the name by which it is called, also for a specialisation, and nothing for an operator. */
+    private Optional<String> functionName(Item function) {
+        int opener = Kernels.parametersOf(function).from() - 1;
+        return tokens.mentions(Kernels.headOf(function), "operator")
+                ? Optional.empty()
+                : new Range(function.range().from(), opener)
+                        .indexes()
+                        .filter(i -> tokens.isName(i)
+                                && (i + 1 == opener
+                                        || (tokens.is(i + 1, "<") && tokens.afterAngles(i + 1, opener + 1) == opener)))
+                        .mapToObj(tokens::at)
+                        .findFirst();
     }
 
     /** Only for a named class or an alias, with no variable of it: whoever has one of its objects must then have named it. */

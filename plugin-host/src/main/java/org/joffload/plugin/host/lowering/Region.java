@@ -150,7 +150,10 @@ final class Region {
             Unsupported.unless(
                     afterBarrier.isEmpty(),
                     statement.range().from(),
-                    "a declaration before a barrier has no plain form, or hides a name");
+                    "the declaration "
+                            + tokens.spelling(new Range(
+                                    statement.range().from(), statement.range().from() + 2))
+                            + " ... comes before a barrier, and defines a type, hides a name or has no plain form");
             add(Piece.of(tokens, statement));
             return;
         }

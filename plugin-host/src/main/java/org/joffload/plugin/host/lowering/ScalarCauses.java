@@ -13,6 +13,7 @@ final class ScalarCauses {
 
     private final KernelSource source;
     private final Tokens tokens;
+    // Variables that hold integers, or point to them.
     private final Set<String> integers = new HashSet<>();
 
     private ScalarCauses(KernelSource source) {
@@ -30,13 +31,17 @@ final class ScalarCauses {
         new Survey(source, causes::visit).visit(Statement.parseAll(source.tokens(), body), scope);
     }
 
+    static boolean hasNoVectorForm(String function) {
+        return SourceFacts.canWait(function) || SCALAR_CALL.matcher(function).matches();
+    }
+
     private void visit(Range code, ThreadScope scope) {
         for (int i = code.from(); i < code.to(); i++) {
             String word = tokens.at(i);
-            if (tokens.is(i + 1, "(")
-                    && (SourceFacts.canWait(word) || SCALAR_CALL.matcher(word).matches())) {
-                source.noteScalar(
-                        new Unsupported(i, word.replace("joffload_assert_fail", "assert") + " has no vector form"));
+            if (tokens.is(i + 1, "(") && source.facts().scalarCalls().names(word)) {
+                String name = word.replace("joffload_assert_fail", "assert");
+                source.noteScalar(new Unsupported(
+                        i, name + (hasNoVectorForm(word) ? " has" : " calls a function that has") + " no vector form"));
             } else if (dividesByVariable(i, scope)) {
                 source.noteScalar(new Unsupported(i, "an integer division by a variable has no vector form"));
             }
@@ -45,24 +50,26 @@ final class ScalarCauses {
     }
 
     private boolean dividesByVariable(int operator, ThreadScope scope) {
-        String dividend = tokens.at(operator - 1);
-        return (tokens.is(operator, "%") || (tokens.is(operator, "/") && isWholeProduct(operator - 1)))
-                && integers.contains(dividend)
-                && integers.contains(tokens.at(operator + 1))
-                && scope.variables().get(dividend) != Variance.UNIFORM;
-    }
-
-    /** A factor or a cast before it may make it a float. */
-    private boolean isWholeProduct(int name) {
-        return !Set.of("*", "/", ")").contains(tokens.at(name - 1));
+        if (!(tokens.is(operator, "%") || tokens.is(operator, "/")) || !integers.contains(tokens.at(operator + 1))) {
+            return false;
+        }
+        int last = operator - 1;
+        Range dividend = new Range(tokens.partner(last) - (tokens.is(last, "]") ? 1 : 0), operator);
+        // A factor, a cast or a call before it may make it a float.
+        boolean isInteger = tokens.is(operator, "%")
+                || (!tokens.at(dividend.from() - 1).matches("[*/)]|\\w+")
+                        && dividend.indexes()
+                                .filter(i -> tokens.isWord(i) || tokens.isNumber(i))
+                                .allMatch(i -> integers.contains(tokens.at(i))
+                                        || tokens.at(i).matches("\\d+")));
+        return isInteger && source.expressions().varianceOf(dividend, scope.variables()) != Variance.UNIFORM;
     }
 
     private void noteIfInteger(Local local) {
         boolean isLiteral = local.variable().initialiser().indexes().noneMatch(tokens::isName)
                 && !local.variable().initialiser().isEmpty();
-        if (source.expressions().isInteger(local.specifiers())
-                && local.variable().pointers().isEmpty()
-                && !isLiteral) {
+        if (source.expressions().isInteger(local.specifiers()) && !isLiteral) {
+
             integers.add(local.name());
         }
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.joffload.cudafrontend.tokens.Outline.Item;
 import org.joffload.cudafrontend.tokens.Tokens;
@@ -15,6 +16,7 @@ import org.joffload.cudafrontend.tokens.Tokens;
  * @param barriers the ways to wait for the block or the warp
  * @param waits the ways to an atomic, a fence or a fresh read, with which a thread may wait for another
  * @param loops the ways to a loop
+ * @param scalarCalls the ways to a function that has no vector form
  * @param slowCalls the ways to a loop, an array or output, which vectorise badly under a mask
  * @param placeInBlock the ways to tell where a block starts and ends
  * @param hasVolatile whether a thread may wait for another by reading memory
@@ -27,6 +29,7 @@ record SourceFacts(
         Reach barriers,
         Reach waits,
         Reach loops,
+        Reach scalarCalls,
         Reach slowCalls,
         Reach placeInBlock,
         boolean hasVolatile,
@@ -67,23 +70,28 @@ record SourceFacts(
         List<Item> users = items.stream()
                 .filter(item -> !tokens.inSystemHeader(item.range().to() - 1))
                 .toList();
-        Set<String> waits = tokens.all()
-                .indexes()
-                .mapToObj(tokens::at)
-                .filter(SourceFacts::canWait)
-                .collect(toSet());
         OuterNames names = new OuterNames(tokens, users);
         return new SourceFacts(
                 new Reach(tokens, items, BARRIERS, steps),
-                new Reach(tokens, items, waits, new BitSet()),
+                new Reach(tokens, items, wordsWhere(tokens, SourceFacts::canWait), new BitSet()),
                 new Reach(tokens, users, Set.of("for", "while"), new BitSet()),
+                new Reach(tokens, users, wordsWhere(tokens, ScalarCauses::hasNoVectorForm), new BitSet()),
                 new Reach(tokens, users, SLOW, new BitSet()),
                 new Reach(tokens, items, OF_THE_BLOCK, new BitSet()),
                 users.stream().anyMatch(item -> tokens.mentions(item.range(), "volatile")),
                 tokens.mentions(tokens.all(), "joffload_compiler_is_clang"),
                 new References(tokens, users, names),
                 names,
-                Overloads.of(tokens, users));
+                Overloads.of(tokens, users, names));
+    }
+
+    private static Set<String> wordsWhere(Tokens tokens, Predicate<String> isWanted) {
+        return tokens.all()
+                .indexes()
+                .mapToObj(tokens::at)
+                .distinct()
+                .filter(isWanted)
+                .collect(toSet());
     }
 
     /** Returns whether it names a built-in function that lets a loop see what other threads write. */

@@ -103,7 +103,7 @@ JOFFLOAD_CONSTEXPR Converting<Real, MayBeClass> operator,(ToWanted<MayBeClass>, 
     return {x};
 }
 
-// (effect(), x) is an x that GCC reads before the left side of an update; see UpdateOrder.java.
+// (effect(), x) is an x that GCC reads before the left side of an update; see Updates.java.
 JOFFLOAD_CONSTEXPR void effect() {}
 
 // (Placed(), x) is a copy of x, whose place in the source g++ does not lose.

@@ -24,6 +24,7 @@ final class SitesTest {
             int i, j; c = i < 9 && j < 9 >> k;                  | >>
             y = x << 2 * k;                                     | <<
             if (c) *p[i] <<= 1 ? n : 2;                         | *p[i]
+            if (c) p[i].sum += f(x);                            | p[i].sum
             """)
     void theWholeOperandIsTagged(String code, String tagged) {
         assertThat(taggedIn(code)).containsExactly(tagged);
@@ -46,7 +47,7 @@ final class SitesTest {
 
     private static List<String> taggedIn(String code) {
         Tokens tokens = new Tokens(code, 0);
-        return new Sites(tokens)
+        return new Sites(tokens, false)
                 .wraps().stream().map(wrap -> tokens.spelling(wrap.range())).toList();
     }
 }

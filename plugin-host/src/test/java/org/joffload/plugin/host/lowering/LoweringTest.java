@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 final class LoweringTest {
     private static final String HELPERS =
             "__device__ void wait() { __syncthreads(); } __device__ int twice(int v) { return 2 * v; }"
+                    + " __device__ void count(int* p) { atomicAdd(p, 1); }"
                     + " struct Helper { __device__ void meet() { wait(); } };";
 
     @ParameterizedTest
@@ -90,9 +91,12 @@ final class LoweringTest {
                 "runs on fibres: k.cu:2: the control of a loop around a barrier reads memory | while (*p) __syncthreads();",
                 "runs on fibres: k.cu:2: r lives across a barrier, and is a reference | int& r = p[i]; __syncthreads(); r++;",
                 "runs on fibres: k.cu:2: wait leads to a barrier or a warp function, and is not inlined: other parts | n ? wait() : wait();",
-                "runs its loops a thread at a time: k.cu:2: it has a static variable | static int calls; p[i] = calls++;",
+                "runs as it was written: k.cu:2: it has a static variable | static int calls; p[i] = calls++;",
                 "runs partly scalar: k.cu:2: atomicAdd has no vector form | atomicAdd(p, i);",
                 "runs partly scalar: k.cu:2: an integer division by a variable | p[i] = i / n;",
+                "runs partly scalar: k.cu:2: an integer division by a variable | p[i] = p[i] / n;",
+                "runs partly scalar: k.cu:2: an integer division by a variable | p[i] = (i + 1) % n;",
+                "runs partly scalar: k.cu:2: count calls a function that has no vector form | count(p);",
                 "runs partly scalar: k.cu:2: a loop walks along the thread's own row | for (int j = 0; j < n; j++) p[i * n + j] = j;"
             },
             quoteCharacter = '"')
@@ -126,6 +130,19 @@ final class LoweringTest {
         assertThat(lower("struct Lock { void take() {} };" + kernel)).contains("inLanes");
         assertThat(lower("struct Lock { int* at; void take() { atomicCAS(at, 0, 1); } };" + kernel))
                 .doesNotContain("inLanes");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "template <class T> T sum(T v); template <> int sum<int>(int v) { return __shfl_sync(-1, v, 1); }",
+                "struct Warp { int sum(int v); }; int Warp::sum(int v) { return __shfl_sync(-1, v, 1); }"
+            })
+    void aWarpFunctionSendsOnlyTheKernelsThatCallItToFibres(String function) {
+        assertThat(lower(function + "__global__ void k(int* p) { p[threadIdx.x] = 1; }"))
+                .doesNotContain("runBlockOnFibres");
+        assertThat(lower(function + "__global__ void k(int* p) { *p = w.sum(1); }"))
+                .doesNotContain("runRewrittenBlock");
     }
 
     @Test
