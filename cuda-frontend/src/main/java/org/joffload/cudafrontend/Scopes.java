@@ -73,10 +73,11 @@ final class Scopes {
         return types.contains(name);
     }
 
-    /** Returns whether a name is declared somewhere within a namespace. PyTorch's namespaces see all that is in c10. */
+    /** Returns whether a name is declared somewhere within a namespace. PyTorch's namespaces take in each other's. */
     boolean declaresIn(String namespace, String name) {
         return inNamespaces.contains(namespace + "::" + name)
-                || (StandIns.OF_TORCH.contains(namespace) && inNamespaces.contains("c10::" + name));
+                || (StandIns.OF_TORCH.contains(namespace)
+                        && StandIns.OF_TORCH.stream().anyMatch(other -> inNamespaces.contains(other + "::" + name)));
     }
 
     /** Returns the first qualifier of a name, as {@code a} for the last of {@code a::b::c}, or else the empty string. */

@@ -26,7 +26,7 @@ final class StandIns {
             part(
                     "thrust_utility.h",
                     Set.of("thrust"),
-                    "(make_)?pair|get|swap|plus|minus|multiplies|divides|m(in|ax)imum|less|greater|equal_to"),
+                    "(make_)?pair|get|swap|plus|minus|multiplies|divides|m(in|ax)(imum)?|less|greater|equal_to"),
             part("cub_functors.h", Set.of("cub"), "Sum|Max|Min|Equality"),
             TORCH_FLOATS,
             part("torch_complex.h", Set.of("c10"), "complex|polar"),

@@ -210,6 +210,16 @@ final class SelectionTest {
     }
 
     @Test
+    void aLibrarysOwnHeadersTakeThePlaceOfOurStandIn() {
+        String kernel = "__global__ void k(torch::TensorAccessor<float, 1> values) {}";
+        String library =
+                "namespace at { template <class T, int N> struct TensorAccessor {}; } namespace torch { using namespace at; }";
+
+        assertThat(Recorder.of(kernel).code().text()).contains("torch_tensors.h");
+        assertThat(Recorder.of(library + kernel).code().text()).doesNotContain("torch_tensors.h");
+    }
+
+    @Test
     void damagedSourceGivesCodeOrOneOfOurErrors() {
         Tokens tokens = new Tokens(AWKWARD.replaceAll("//.*", ""), 0);
         List<String> words = tokens.all().indexes().mapToObj(tokens::at).toList();

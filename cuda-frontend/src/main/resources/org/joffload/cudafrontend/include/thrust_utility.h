@@ -35,4 +35,17 @@ JOFFLOAD_FUNCTOR(less, a < b) JOFFLOAD_FUNCTOR(greater, a > b) JOFFLOAD_FUNCTOR(
 }  // namespace thrust
 
 #endif
+
+// Its extrema.h has host code.
+namespace thrust {
+template <class T>
+JOFFLOAD_DEVICE constexpr T min(const T& a, const T& b) {
+    return b < a ? b : a;
+}
+template <class T>
+JOFFLOAD_DEVICE constexpr T max(const T& a, const T& b) {
+    return a < b ? b : a;
+}
+}  // namespace thrust
+
 #endif

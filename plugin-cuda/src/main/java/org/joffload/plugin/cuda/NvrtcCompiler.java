@@ -163,6 +163,8 @@ record NvrtcCompiler(Rtc rtc, Architecture target, Optional<CudaVersion> driver,
         options.addAll(List.of("-default-device", "--gpu-architecture=" + architecture));
         // nvcc has __int128 unasked.
         options.add("--device-int128");
+        // libcu++ defines the limits of C's types again, and its warnings of that would bury the user's errors.
+        options.add("--diag-suppress=47");
         List<Path> headers = ToolkitHeaders.find(version.library(), version.release());
         headers.forEach(folder -> options.add("-I" + folder));
         return new Rtc.Plan(version.library(), output, options, Platform.NVIDIA, !headers.isEmpty());

@@ -23,13 +23,16 @@ final class Overruns {
         }
         count = 0;
         for (int index = 0; index < all; index++) {
-            if (RedZone.isWatchedThrough(kernel, index)
+            if (RedZone.isWrittenFor(kernel, index)
                     && launch.memory(index) instanceof HostMemory memory
                     && memory.redZone() != null) {
                 RedZone zone = memory.redZone();
-                zones[count] = zone;
-                parameters[count] = index;
-                watched[count++] = zone.watch();
+                int overruns = zone.watch();
+                if (RedZone.isCheckedFor(kernel, index)) {
+                    zones[count] = zone;
+                    parameters[count] = index;
+                    watched[count++] = overruns;
+                }
             }
         }
     }

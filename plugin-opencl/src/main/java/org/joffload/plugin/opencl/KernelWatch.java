@@ -60,11 +60,14 @@ final class KernelWatch {
             unmarked.traps.putIfAbsent(kernel, kernel.traps().get().traps());
         }
         for (int index = 0; index < kernel.parameters().size(); index++) {
-            if (RedZone.isWatchedThrough(kernel.info(), index)
+            if (RedZone.isWrittenFor(kernel.info(), index)
                     && launch.memory(index) instanceof OpenClMemory memory
                     && memory.redZone() != null) {
                 RedZone zone = memory.redZone();
-                unmarked.overruns.putIfAbsent(new Use(zone, kernel, index), zone.watch());
+                int overruns = zone.watch();
+                if (RedZone.isCheckedFor(kernel.info(), index)) {
+                    unmarked.overruns.putIfAbsent(new Use(zone, kernel, index), overruns);
+                }
             }
         }
     }

@@ -28,7 +28,7 @@ public class OverrunTest extends DeviceTest {
                 int first = (ITEM(Y) * (last + 1) + ITEM(X)) * width;
                 if (ITEM(X) <= last) for (int n = 0; n < width; n++) to[first + n] = from[first + n];
             }
-            KERNEL add(GLOBAL float* from, GLOBAL float* to, int last) {
+            KERNEL add(GLOBAL const float* from, GLOBAL float* to, int last) {
                 if (ITEM(X) <= last) to[ITEM(X)] += from[ITEM(X)];
             }""";
     private static final Grid BLOCK = Grid.of(256).block(256);
@@ -50,7 +50,9 @@ public class OverrunTest extends DeviceTest {
                 new Case(33, BLOCK, 1, 33),
                 new Case(64, Grid.of(1024).block(256), 64, 1023),
                 new Case(1 << 19, Grid.of((1 << 19) + 256).block(256), 1, 1 << 19),
-                new Case(8192, Grid.of(8192, 32).block(256, 1), 1, 8191))) {
+                new Case(8192, Grid.of(8192, 32).block(256, 1), 1, 8191),
+                // A thread for each row of a matrix that has one.
+                new Case(4000, BLOCK, 4000, 255))) {
             List<DeviceBuffer> buffers = Stream.generate(() -> device.allocate(JAVA_FLOAT, each.floats()))
                     .limit(5)
                     .toList();

@@ -182,7 +182,7 @@ final class NativeLibraryTest {
         return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .filter(
                         entry -> entry.matches(
-                                ".*/(offload-api|formats|loader|plugin-\\w+)/target/.*|.*/(jocl-\\d|jcuda|msgpack|zstd|lz4|jackson-core)[^/]*"))
+                                ".*/(offload-api|formats|loader|cuda-frontend|plugin-\\w+)/target/.*|.*/(jocl-\\d|jcuda|msgpack|zstd|lz4|jackson-core)[^/]*"))
                 .toList();
     }
 

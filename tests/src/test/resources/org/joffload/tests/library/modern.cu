@@ -125,7 +125,7 @@ __global__ void complexFunctions(const thrust::complex<double>* in, thrust::comp
 __global__ void pairs(int* out) {
     thrust::pair<int, float> low = thrust::make_pair(1, 2.f), high(1, 3.f);
     thrust::swap(low, high);
-    out[0] = (high < low) + 10 * int(low.second) + 100 * thrust::maximum<int>()(4, 5);
+    out[0] = (high < low) + 10 * int(low.second) + 100 * thrust::maximum<int>()(4, thrust::min(5, 6));
 }
 
 template <class T>

@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import org.joffload.OutOfDeviceMemoryException;
 
 /**
@@ -28,9 +29,13 @@ public final class PaddedHeap {
     /** A block of 1,024 threads with 256 bytes each. */
     public static final long LEAST_SLACK_BYTES = 256 << 10;
 
-    // A grid in two dimensions overshoots by whole rows: by 31 of them, say, for a matrix that has only one.
-    private static final long SLACK_PER_BYTE = 32;
-    private static final long MOST_SLACK_BYTES = 1 << 30;
+    // With a thread for each row, a block overshoots a matrix that has only one by 1,023 rows.
+    private static final long SLACK_PER_BYTE = 1024;
+    // An int reaches no further in floats.
+    private static final long MOST_SLACK_BYTES = 8L << 30;
+    // An eighth of the address space of x86-64. Beyond that, allocations get the least slack.
+    private static final long MOST_MAPPED_BYTES = 16L << 40;
+    private static final AtomicLong MAPPED_BYTES = new AtomicLong();
 
     // What CUDA promises, so kernels may rely on it.
     private static final long ALIGNMENT = 256;
@@ -77,7 +82,7 @@ public final class PaddedHeap {
         long offset = stagger * ALIGNMENT % ((pageBytes - used & -ALIGNMENT) + ALIGNMENT);
         // Few sizes, so that slots are used again.
         long room = Math.max(Pages.BYTES, Long.highestOneBit(2 * used - 1));
-        long slotBytes = room + slackFor(room) + Pages.BYTES;
+        long slotBytes = room + slackFor(Long.highestOneBit(2 * Math.max(1, bytes) - 1)) + Pages.BYTES;
         Deque<Slot> free = freeBySize.get(slotBytes);
         Slot slot = free == null || free.isEmpty() ? map(slotBytes, room, bytes) : free.removeLast();
         return allocationAt(slot.start() + offset, bytes, slot, true);
@@ -93,9 +98,9 @@ public final class PaddedHeap {
         return allocationAt(start + offset, bytes, slot, false);
     }
 
-    private static long slackFor(long room) {
-        return IS_ADDRESS_SPACE_FREE
-                ? Math.clamp(SLACK_PER_BYTE * room, LEAST_SLACK_BYTES, MOST_SLACK_BYTES)
+    private static long slackFor(long bytes) {
+        return IS_ADDRESS_SPACE_FREE && MAPPED_BYTES.get() < MOST_MAPPED_BYTES
+                ? Math.clamp(SLACK_PER_BYTE * Math.min(bytes, MOST_SLACK_BYTES), LEAST_SLACK_BYTES, MOST_SLACK_BYTES)
                 : LEAST_SLACK_BYTES;
     }
 
@@ -118,6 +123,7 @@ public final class PaddedHeap {
         if (start == 0) {
             throw noRoomFor(asked);
         }
+        MAPPED_BYTES.addAndGet(bytes);
         long lastPage = start + bytes - Pages.BYTES;
         boolean isProtected = !Pages.advise(lastPage, Pages.BYTES, Pages.INSTALL_GUARD) && PROTECTED_PAGES.tryAcquire();
         if (isProtected) {
@@ -139,6 +145,7 @@ public final class PaddedHeap {
         if (slot.isProtected()) {
             PROTECTED_PAGES.release();
         }
+        MAPPED_BYTES.addAndGet(-slot.bytes());
         Pages.unmap(slot.start(), slot.bytes());
     }
 

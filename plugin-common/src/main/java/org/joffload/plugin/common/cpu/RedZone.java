@@ -24,7 +24,7 @@ public final class RedZone {
 
     // Each 16 bits start like a half, a bfloat16, a float and a double a little below -2.
     private static final long FIXED_BITS = 0xC000_C000_C000_C000L;
-    private static final long LOW_BYTES = 0x0001_0001_0001_0001L;
+    private static final long LOW_BYTES_OF_INTS = 0x0000_0001_0000_0001L;
     // The low bytes take turns among values that a kernel seldom stores.
     private static final int FIRST_PATTERN = 131;
     private static final int PATTERNS = 113;
@@ -43,10 +43,14 @@ public final class RedZone {
         end = memory.byteSize() - BYTES;
     }
 
-    /** Returns whether a kernel could write past a buffer through a parameter. */
-    public static boolean isWatchedThrough(KernelInfo kernel, int index) {
-        ParameterInfo parameter = kernel.parameters().get(index);
-        return parameter.kind() == ParameterInfo.Kind.POINTER && !parameter.readOnly();
+    /** Returns whether a parameter leads to a buffer. One that is only read needs its bytes too, or {@code y += x} would add 0. */
+    public static boolean isWrittenFor(KernelInfo kernel, int index) {
+        return kernel.parameters().get(index).kind() == ParameterInfo.Kind.POINTER;
+    }
+
+    /** Returns whether a kernel could write past such a buffer. */
+    public static boolean isCheckedFor(KernelInfo kernel, int index) {
+        return !kernel.parameters().get(index).readOnly();
     }
 
     /** Says where the buffer ends. No work uses the memory. */
@@ -82,7 +86,10 @@ public final class RedZone {
 
     private synchronized void writeOnce() {
         if (!isWritten) {
-            firstWord = FIXED_BITS | LOW_BYTES * (FIRST_PATTERN + Math.floorMod(ZONES.getAndIncrement(), PATTERNS));
+            int number = Math.floorMod(ZONES.getAndIncrement(), PATTERNS * PATTERNS);
+            long low = FIRST_PATTERN + number % PATTERNS;
+            long high = FIRST_PATTERN + (number + number / PATTERNS) % PATTERNS;
+            firstWord = FIXED_BITS | LOW_BYTES_OF_INTS * (high << Short.SIZE | low);
             write();
             isWritten = true;
         }
