@@ -264,7 +264,7 @@ final class ExecutionTest extends DeviceTest {
         assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())
                 .isZero();
         CompletableFuture<Program> stuck =
-                CompletableFuture.supplyAsync(() -> device.load(source("").options("-imacros", pipe.toString())));
+                CompletableFuture.supplyAsync(() -> device.load(source("").options("-Wp,-imacros," + pipe)));
 
         try (OutputStream _ = Files.newOutputStream(pipe)) {
             int[] out = {0};
