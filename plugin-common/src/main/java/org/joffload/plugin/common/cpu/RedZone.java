@@ -86,7 +86,7 @@ public final class RedZone {
 
     private synchronized void writeOnce() {
         if (!isWritten) {
-            int number = Math.floorMod(ZONES.getAndIncrement(), PATTERNS * PATTERNS);
+            long number = Math.floorMod(ZONES.getAndIncrement(), PATTERNS * PATTERNS);
             long low = FIRST_PATTERN + number % PATTERNS;
             long high = FIRST_PATTERN + (number + number / PATTERNS) % PATTERNS;
             firstWord = FIXED_BITS | LOW_BYTES_OF_INTS * (high << Short.SIZE | low);
