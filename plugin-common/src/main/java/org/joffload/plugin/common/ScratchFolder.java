@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -14,6 +15,8 @@ import org.joffload.internal.SafePlaces;
 
 /** A private temporary folder, deleted on close. */
 public final class ScratchFolder implements AutoCloseable {
+    private static final int DELETE_ATTEMPTS = 5;
+
     private final Path path;
 
     public ScratchFolder() {
@@ -53,11 +56,24 @@ public final class ScratchFolder implements AutoCloseable {
     @Override
     public void close() {
         try {
-            delete(path);
+            deleteAll();
         } catch (IOException | DirectoryIteratorException e) {
             // The work is done, and a file left behind is no reason to lose it.
             Warnings.log("could not delete " + path + ": " + e);
         }
+    }
+
+    /** A child of a compiler that has just been killed may still add a file. It cannot once the folder has gone. */
+    private void deleteAll() throws IOException {
+        for (int attempt = 1; attempt < DELETE_ATTEMPTS; attempt++) {
+            try {
+                delete(path);
+                return;
+            } catch (DirectoryNotEmptyException addedMeanwhile) {
+                // The next attempt finds it.
+            }
+        }
+        delete(path);
     }
 
     private static void delete(Path file) throws IOException {

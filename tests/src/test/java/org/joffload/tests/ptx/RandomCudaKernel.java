@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -23,6 +25,7 @@ record RandomCudaKernel(int seed, List<String> globals, String code) {
     private static final int TWISTS_PER_SOURCE = 5;
     // In characters. A longer kernel takes long to compile, and to understand when it fails.
     private static final int LONGEST = 1800;
+    private static final int MOST_DRAFTS = 2000;
 
     private static final String BITS = "#define BITS(v) ((unsigned) (v) + (unsigned) ((long long) (v) >> 32))\n";
     private static final Grammar SHAPES = Grammar.readAll("shapes.txt").getFirst();
@@ -34,17 +37,24 @@ record RandomCudaKernel(int seed, List<String> globals, String code) {
     static RandomCudaKernel of(int seed) {
         SplittableRandom random = new SplittableRandom(seed);
         List<Grammar> twists = twistsFor(seed, random);
-        String code = Stream.generate(() -> new Expansion("${seed: " + seed + "} $kernel", SHAPES, twists, random))
-                .filter(draft ->
-                        draft.text().length() <= LONGEST && twists.stream().allMatch(draft::uses))
-                .findFirst()
-                .orElseThrow()
-                .text();
+        // Some twists shut each other out, or make every kernel long.
+        String code = draft(seed, twists, random, each -> twists.stream().allMatch(each::uses))
+                .or(() -> draft(seed, twists, random, _ -> true))
+                .orElseThrow(() -> new IllegalStateException("seed " + seed + " gives no kernel that is short enough"));
         String hiding = declarations(twists, "private").collect(joining(" "));
         return new RandomCudaKernel(
                 seed,
                 declarations(twists, "global").toList(),
                 hiding.isEmpty() ? code : "namespace of" + seed + " { " + hiding + " " + code + " }");
+    }
+
+    private static Optional<String> draft(
+            int seed, List<Grammar> twists, SplittableRandom random, Predicate<Expansion> isWanted) {
+        return Stream.generate(() -> new Expansion("${seed: " + seed + "} $kernel", SHAPES, twists, random))
+                .limit(MOST_DRAFTS)
+                .filter(each -> each.text().length() <= LONGEST && isWanted.test(each))
+                .map(Expansion::text)
+                .findFirst();
     }
 
     static String sourceOf(List<RandomCudaKernel> kernels) {

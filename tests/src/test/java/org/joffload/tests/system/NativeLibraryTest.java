@@ -197,7 +197,7 @@ final class NativeLibraryTest {
                         String name = root.relativize(file).toString();
                         if (name.startsWith("META-INF/services/")
                                 || !name.matches(
-                                        "META-INF/.*|module-info.class|.*(darwin|win|freebsd|PTXCompiler).*")) {
+                                        "META-INF/.*|module-info.class|(.*/)?(darwin|win|win32|freebsd)/.*|.*PTXCompiler.*")) {
                             Files.copy(file, entries.computeIfAbsent(name, _ -> new ByteArrayOutputStream()));
                         }
                     }
