@@ -63,7 +63,7 @@ SIM_UNUSED(expm1) SIM_UNUSED(fdim) SIM_UNUSED(frexp) SIM_UNUSED(ilogb) SIM_UNUSE
 SIM_UNUSED(llrint) SIM_UNUSED(llround) SIM_UNUSED(log1p) SIM_UNUSED(logb) SIM_UNUSED(lrint) SIM_UNUSED(lround)
 SIM_UNUSED(modf) SIM_UNUSED(nearbyint) SIM_UNUSED(nextafter) SIM_UNUSED(remainder) SIM_UNUSED(scalbn) SIM_UNUSED(sinh)
 SIM_UNUSED(tgamma) SIM_UNUSED(fma) SIM_UNUSED(labs) SIM_UNUSED(llabs) SIM_UNUSED(isfinite) SIM_UNUSED(signbit)
-SIM_UNUSED(memcpy) SIM_UNUSED(memset) SIM_UNUSED(printf) SIM_UNUSED(malloc) SIM_UNUSED(free)
+SIM_UNUSED(memcpy) SIM_UNUSED(memset) SIM_UNUSED(printf) SIM_UNUSED(malloc) SIM_UNUSED(free) SIM_UNUSED(remquo)
 
 inline float rsqrtf(float a) { return 1 / sqrtf(a); }
 inline double rsqrt(double a) { return 1 / sqrt(a); }

@@ -38,7 +38,11 @@ final class PastTranslationTest {
         assertThat(run().result()).isEqualTo("21");
         compile("2", "20");
         assertThat(run().result()).isEqualTo("22");
-        assertThat(run("-Dunchecked=true").out()).isEqualTo("22\n");
+        // With no check to name its line, the bad index is an overrun.
+        assertThat(run("-Dunchecked=true").out())
+                .startsWith("22\n")
+                .contains("past the end")
+                .doesNotContain("App.fill");
     }
 
     @Test
