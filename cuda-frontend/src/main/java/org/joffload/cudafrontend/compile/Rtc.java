@@ -16,6 +16,7 @@ import org.joffload.cudafrontend.CudaSource;
 import org.joffload.cudafrontend.Platform;
 import org.joffload.plugin.common.LibraryFolders;
 import org.joffload.plugin.common.compile.CompilerChildren;
+import org.joffload.plugin.common.compile.RtcTask;
 import org.joffload.plugin.common.compile.ToolSearch;
 import org.joffload.spi.Image;
 import org.joffload.spi.Source;

@@ -13,6 +13,7 @@ import org.joffload.cudafrontend.CudaSource;
 import org.joffload.cudafrontend.DeviceCode;
 import org.joffload.cudafrontend.Platform;
 import org.joffload.cudafrontend.Toolchain;
+import org.joffload.plugin.common.compile.RtcTask;
 import org.joffload.spi.GlobalInfo;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageInfo;

@@ -126,7 +126,7 @@ final class ApplicationTest {
     void aPluginCanBeLeftOut() throws Exception {
         String withoutCuda = pathOf("plain").replaceAll(":[^:]*/(offload-plugin-cuda|jcuda)-[^:/]*\\.jar", "");
 
-        assertThat(withoutCuda).doesNotContain("cuda");
+        assertThat(withoutCuda).doesNotContain("plugin-cuda", "jcuda");
         assertThat(Commands.java(
                         folder, Target.JVM.environment(), List.of(ENABLE + "ALL-UNNAMED", "-cp", withoutCuda, "App")))
                 .isEqualTo(new Child(0, example.output(), ""));

@@ -1,4 +1,4 @@
-package org.joffload.cudafrontend.compile;
+package org.joffload.plugin.common.compile;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
@@ -37,11 +37,11 @@ import java.util.stream.Stream;
 @SuppressWarnings("restricted")
 public final class RtcTask implements UnaryOperator<List<byte[]>> {
     /** Asks NVRTC for its version and then its architectures, with spaces between. */
-    static final String ABOUT = "About";
+    public static final String ABOUT = "About";
 
-    static final String DONE = "done";
+    public static final String DONE = "done";
     static final String FAILED = "failed";
-    static final String UNUSABLE = "unusable";
+    public static final String UNUSABLE = "unusable";
 
     private final Map<String, Library> libraries = new ConcurrentHashMap<>();
 
