@@ -63,6 +63,10 @@ public interface Device {
      * Returns a buffer over memory that another library allocated on this device, and still owns. Free that memory only
      * after the work that uses the buffer has finished.
      *
+     * <p>The host takes a native segment of any size, such as a mapped file, whose arena is not confined. A read-only
+     * segment gives a read-only buffer. Copies into it or its views, fills, and kernels that may write to it throw {@link
+     * IllegalArgumentException}.
+     *
      * @param handle a JCuda {@code Pointer}, a JOCL {@code cl_mem}, or on AMD GPUs and the host a {@link MemorySegment}
      * @throws IllegalArgumentException if the handle is of another class or device, or has fewer elements
      */

@@ -12,6 +12,10 @@ public interface Kernel {
      * this call, and back again unless the parameter is {@code const}, the segment is read-only, or a {@link Mapping}
      * around it says otherwise.
      *
+     * <p>On the host, a Java kernel that checks its indexes reads a large native segment where it lies, if the segment is
+     * aligned and the kernel writes to no argument that overlaps it. Do not change such a segment during the call. Its
+     * arena cannot be closed while the kernel runs.
+     *
      * @param grid the work items
      * @param arguments numbers, buffers, host data, mappings, {@link Argument}s and null pointers
      * @throws IllegalArgumentException if the grid or an argument does not suit the kernel; nothing has run then

@@ -1,5 +1,6 @@
 package org.joffload.spi;
 
+import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import org.joffload.CompileException;
 
@@ -48,6 +49,18 @@ public interface PluginDevice extends CompileTarget, NativeHandles {
      */
     default PluginMemory wrap(Object handle, long bytes) {
         throw new IllegalArgumentException("this back end has no handles to wrap");
+    }
+
+    /**
+     * Returns the application's own memory for one launch to read where it lies, if this device's kernels can. The
+     * dispatcher copies it otherwise. The launch's kernel {@linkplain TranslatedKernel#checksIndexes checks its indexes}
+     * and does not write to it, and this thread waits for that launch before it releases the memory.
+     *
+     * @param segment native and not empty. It may be read-only, or confined to this thread. If its arena is shared, the
+     *     plugin must keep that open while the kernel runs, and fail the launch if it has closed before
+     */
+    default Optional<PluginMemory> readInPlace(MemorySegment segment) {
+        return Optional.empty();
     }
 
     /**

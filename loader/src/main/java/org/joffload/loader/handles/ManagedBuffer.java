@@ -35,7 +35,8 @@ final class ManagedBuffer extends Buffer implements DeviceBuffer {
     }
 
     static ManagedBuffer allocate(DeviceMemory memory, MemoryLayout element, long bytes, Consumer<Span> initialise) {
-        return owning(memory.allocate(bytes, "the buffer", Damage.ofBuffer(), initialise), element, null, false);
+        Span span = memory.allocate(bytes, "the buffer", Damage.ofBuffer(), initialise);
+        return owning(span, Content.of(element, Access.WRITABLE), null, false);
     }
 
     static ManagedBuffer wrap(DeviceMemory memory, Object handle, MemoryLayout element, long bytes) {
@@ -43,7 +44,10 @@ final class ManagedBuffer extends Buffer implements DeviceBuffer {
                 ? new Parent(
                         segment.scope()::isAlive, "the buffer, or the arena of the segment that it wraps, is closed")
                 : null;
-        return owning(memory.wrap(handle, element, bytes), element, arena, true);
+        Access access = handle instanceof MemorySegment segment && segment.isReadOnly()
+                ? Access.READ_ONLY_SEGMENT
+                : Access.WRITABLE;
+        return owning(memory.wrap(handle, element, bytes), Content.of(element, access), arena, true);
     }
 
     /** Returns a view of memory that something else owns. */
@@ -55,9 +59,9 @@ final class ManagedBuffer extends Buffer implements DeviceBuffer {
         return Handles.own(ManagedBuffer.class, buffer, "a buffer");
     }
 
-    private static ManagedBuffer owning(Span span, MemoryLayout element, @Nullable Parent parent, boolean isWrapped) {
+    private static ManagedBuffer owning(Span span, Content content, @Nullable Parent parent, boolean isWrapped) {
         span.owner().closeWhenDropped(span.lease());
-        return new ManagedBuffer(span, Content.of(element, false), parent, true, isWrapped);
+        return new ManagedBuffer(span, content, parent, true, isWrapped);
     }
 
     private ManagedBuffer viewOfThis(Span part, Content seenAs) {
@@ -117,7 +121,7 @@ final class ManagedBuffer extends Buffer implements DeviceBuffer {
             throw new IllegalArgumentException("cannot view a slice at byte " + span.offset() + " as " + other
                     + ": it must start at a multiple of " + alignment);
         }
-        return viewOfThis(span(), Content.of(other, content.isReadOnly()));
+        return viewOfThis(span(), Content.of(other, content.access()));
     }
 
     @Override

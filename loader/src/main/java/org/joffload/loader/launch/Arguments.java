@@ -99,6 +99,21 @@ final class Arguments {
         return true;
     }
 
+    ParameterInfo parameterOfData(int piece) {
+        return parameter(parametersOfData[piece]);
+    }
+
+    /** Returns whether the kernel may write to native memory through an argument that has its place already. */
+    boolean writesTo(HostRange range) {
+        for (int index = 0; index < spans.length; index++) {
+            Span span = spans[index];
+            if (span != null && !parameter(index).readOnly() && span.overlaps(range.segment())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Points the parameter of one piece of {@link #hostData} at device memory. */
     void placeData(int piece, Span span) {
         place(parametersOfData[piece], span);
@@ -244,7 +259,7 @@ final class Arguments {
             throw new ArgumentMismatch(buffer, "a vector of three takes the room of four; pad each element");
         }
         if (buffer.content().isReadOnly() && !parameter.readOnly()) {
-            throw new ArgumentMismatch(buffer, "it is a const global, and the parameter is not const");
+            throw new ArgumentMismatch(buffer, buffer.content().whyNotForWriting());
         }
         if (buffer.hasParent()) {
             views = views.isEmpty() ? new ArrayList<>() : views;

@@ -11,11 +11,13 @@ import org.joffload.loader.memory.CallTransfers;
 import org.joffload.loader.memory.DeviceMemory;
 import org.joffload.loader.memory.Span;
 import org.joffload.loader.queue.WorkQueue;
+import org.joffload.loader.support.Cleanup;
 import org.joffload.loader.trace.DeviceProfile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The host data of one {@code run}: used in place where a region holds it, otherwise copied for this call alone.
+ * The host data of one {@code run}: used where a region holds it or as one of the {@link InPlaceInputs}, and otherwise
+ * copied for this call alone.
  *
  * <p>Nothing but that call's launch can use a private copy, and the call waits for that, so its memory needs neither
  * fences nor a lifetime of its own.
@@ -39,6 +41,7 @@ final class CallData implements AutoCloseable {
     // For each piece of the data: where it lies on the device, and its private copy if it has one.
     private final Span[] places;
     private final @Nullable PrivateCopy[] copies;
+    private @Nullable InPlaceInputs inPlace;
     private boolean mayStillBeInUse;
 
     CallData(LoadedKernel kernel, Arguments arguments) {
@@ -73,6 +76,7 @@ final class CallData implements AutoCloseable {
     /** Copies the data in, runs the launch, and copies the results back. It is packed once the data has its places. */
     void run(Supplier<PackedLaunch> pack, WorkQueue queue) {
         try {
+            leaveInputsInPlace();
             copyIn();
             PackedLaunch launch = pack.get();
             launch.runOn(queue, transfers.around(launch));
@@ -80,7 +84,23 @@ final class CallData implements AutoCloseable {
         } catch (Error e) {
             // A wait may have been cut short, and memory that is still in use must not go to another call.
             mayStillBeInUse = true;
+            if (inPlace != null) {
+                // Only this wait keeps the caller from closing a confined arena under the kernel.
+                Cleanup.attempt("wait for " + queue, () -> queue.fence().await());
+            }
             throw e;
+        }
+    }
+
+    /** Takes the private copy from each piece that can do without. */
+    private void leaveInputsInPlace() {
+        inPlace = InPlaceInputs.find(kernel, arguments, copies);
+        for (int index = 0; inPlace != null && index < copies.length; index++) {
+            Span span = inPlace.take(index);
+            if (span != null) {
+                copies[index] = null;
+                place(index, span);
+            }
         }
     }
 
@@ -125,6 +145,9 @@ final class CallData implements AutoCloseable {
             return;
         }
         transfers.giveBack();
+        if (inPlace != null) {
+            inPlace.release();
+        }
         // Last first, so that the pool has them ready in the same order.
         for (int index = copies.length - 1; index >= 0; index--) {
             PrivateCopy copy = copies[index];
@@ -154,8 +177,8 @@ final class CallData implements AutoCloseable {
     /** Returns whether a piece is copied in one direction, and no earlier piece has taken its bytes along. */
     private boolean moves(int index, Direction direction) {
         PrivateCopy copy = copies[index];
-        if (!direction.takes(data.get(index))
-                || (copy == null && !data.get(index).always())) {
+        boolean isForced = data.get(index).always() && visit.held(index) != null;
+        if (!direction.takes(data.get(index)) || (copy == null && !isForced)) {
             return false;
         }
         for (int earlier = 0; copy != null && earlier < index; earlier++) {

@@ -27,6 +27,10 @@ final class PrivateCopy {
         isAllCopiedIn &= other.isAllCopiedIn;
     }
 
+    long bytes() {
+        return end - start;
+    }
+
     long offsetOf(HostRange part) {
         return part.start() - start;
     }
@@ -34,7 +38,7 @@ final class PrivateCopy {
     /** The first call takes the memory, which then needs a {@link #giveBack}. */
     Span spanOf(HostRange part, DeviceMemory memory, CallTransfers transfers) {
         if (borrowed == null) {
-            borrowed = memory.borrow(end - start);
+            borrowed = memory.borrow(bytes());
             transfers.add(borrowed);
             if (!isAllCopiedIn) {
                 transfers.zero(borrowed);

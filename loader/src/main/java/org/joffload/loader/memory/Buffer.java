@@ -12,20 +12,39 @@ import org.jspecify.annotations.Nullable;
 
 /** Device memory as elements: what commands need to know of a user's buffer, or of a view. */
 public abstract class Buffer implements Precondition {
+    /** Whether the bytes can be written, and why not. */
+    public enum Access {
+        WRITABLE,
+        CONST_GLOBAL,
+        READ_ONLY_SEGMENT
+    }
+
     /**
      * What the bytes are taken to be.
      *
      * @param isTyped whether a pointer parameter's type must match; the bytes of a segment or a struct suit any
      */
-    public record Content(MemoryLayout element, Optional<Scalar> scalar, boolean isTyped, boolean isReadOnly) {
-        public static Content of(MemoryLayout element, boolean isReadOnly) {
-            return new Content(element, Scalars.of(element), true, isReadOnly);
+    public record Content(MemoryLayout element, Optional<Scalar> scalar, boolean isTyped, Access access) {
+        public static Content of(MemoryLayout element, Access access) {
+            return new Content(element, Scalars.of(element), true, access);
         }
 
         /** Without a primitive, it is untyped bytes. */
-        public static Content of(Optional<Scalar> scalar, boolean isReadOnly) {
+        public static Content of(Optional<Scalar> scalar, boolean isConstGlobal) {
             MemoryLayout element = scalar.map(Scalars::layoutOf).orElse(JAVA_BYTE);
-            return new Content(element, Scalars.of(element), scalar.isPresent(), isReadOnly);
+            Access access = isConstGlobal ? Access.CONST_GLOBAL : Access.WRITABLE;
+            return new Content(element, Scalars.of(element), scalar.isPresent(), access);
+        }
+
+        public boolean isReadOnly() {
+            return access != Access.WRITABLE;
+        }
+
+        /** Returns why a parameter that may be written does not take this read-only content. */
+        public String whyNotForWriting() {
+            return access == Access.CONST_GLOBAL
+                    ? "it is a const global, and the parameter is not const"
+                    : "it wraps a read-only segment, and the kernel may write to this parameter";
         }
 
         /** Returns whether a pointer to that primitive may point here. */
@@ -66,10 +85,15 @@ public abstract class Buffer implements Precondition {
     }
 
     public final Span writableSpan() {
-        if (content.isReadOnly()) {
-            throw new IllegalArgumentException("cannot write to a global that is const; drop the const in its source");
-        }
-        return span();
+        return switch (content.access()) {
+            case WRITABLE -> span();
+            case CONST_GLOBAL ->
+                throw new IllegalArgumentException(
+                        "cannot write to a global that is const; drop the const in its source");
+            case READ_ONLY_SEGMENT ->
+                throw new IllegalArgumentException(
+                        "cannot write to a buffer that wraps a read-only segment; wrap one that can be written, or upload a copy");
+        };
     }
 
     @Override

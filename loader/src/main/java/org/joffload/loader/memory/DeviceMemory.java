@@ -1,6 +1,7 @@
 package org.joffload.loader.memory;
 
 import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.joffload.MemoryUsage;
@@ -65,6 +66,14 @@ public final class DeviceMemory {
 
     public void giveBack(Span borrowed) {
         pool.give((MemoryPool.Block) borrowed.lease(), borrowed.bytes());
+    }
+
+    /** Like {@link #borrow}, for the application's own bytes, if kernels can read those. The caller releases its memory. */
+    public Optional<Span> readInPlace(MemorySegment segment) {
+        return device.plugin()
+                .readInPlace(segment)
+                .map(memory -> new Span(
+                        this, borrowers, memory, memory, new ByteRange(Damage.ofBuffer(), 0, segment.byteSize())));
     }
 
     /** Returns memory that another library owns. */

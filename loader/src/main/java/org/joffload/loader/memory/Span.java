@@ -95,6 +95,11 @@ public record Span(DeviceMemory home, Resource owner, Object lease, PluginMemory
         return comparable && start() < other.start() + other.bytes() && other.start() < start() + bytes();
     }
 
+    /** Returns whether a native segment is another name for some of these bytes. */
+    public boolean overlaps(MemorySegment segment) {
+        return hostView().flatMap(segment::asOverlappingSlice).isPresent();
+    }
+
     private void awaitUses() {
         owner.pendingUses().forEach(Fence::await);
     }

@@ -14,7 +14,7 @@ import org.joffload.plugin.common.Downcalls;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the arenas of wrapped segments open while a kernel uses their bare addresses. Closing one then throws, and a
+ * Keeps the arenas of the application's segments open while a kernel uses their bare addresses. Closing one then throws, and a
  * kernel whose arena has closed since it was queued does not start.
  *
  * <p>The JDK holds an arena open only for a native call that is given one of its segments. So the work is done in such a
@@ -60,7 +60,7 @@ final class ArenaHolds {
             roundTrip().invokeExact(segment);
         } catch (IllegalStateException closed) {
             throw new KernelFaultException(
-                    "a kernel did not run on host:0: the arena of a segment that it wraps was closed first", closed);
+                    "a kernel did not run on host:0: the arena of a segment that it uses was closed first", closed);
         } catch (Throwable e) {
             throw Downcalls.unchecked(e);
         }

@@ -1,5 +1,6 @@
 package org.joffload.plugin.host;
 
+import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import org.joffload.plugin.common.cpu.PaddedHeap;
 import org.joffload.spi.Compiler;
@@ -20,11 +21,12 @@ final class HostDevice implements PluginDevice {
     private final HostTarget target;
     private final Workers workers;
     private final HugeMemory huge = new HugeMemory();
+    private final ForeignMemory foreign = new ForeignMemory(huge);
     private final PaddedHeap heap = new PaddedHeap();
 
     HostDevice(PluginSettings settings, Machine machine) {
         target = new HostTarget(settings, machine, Optional.empty());
-        workers = new Workers(huge, settings.hostThreads());
+        workers = new Workers(huge, foreign, settings.hostThreads());
     }
 
     @Override
@@ -61,8 +63,12 @@ final class HostDevice implements PluginDevice {
 
     @Override
     public PluginMemory wrap(Object handle, long bytes) {
-        workers.expectWrappedMemory();
-        return HostMemory.wrap(handle, bytes, huge);
+        return foreign.wrap(handle, bytes);
+    }
+
+    @Override
+    public Optional<PluginMemory> readInPlace(MemorySegment segment) {
+        return Optional.of(foreign.forOneCall(segment));
     }
 
     @Override

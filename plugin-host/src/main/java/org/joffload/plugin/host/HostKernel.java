@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param entry the address of its entry function; see {@code entry.h}
  * @param guardsFibres whether its fibres have guards between their stacks, which a stored binary may lack
- * @param checksItself whether it checks its own indexes, and so can neither trap nor overrun a buffer
+ * @param checksItself whether it checks its own indexes, and so cannot overrun a buffer, or trap in one of ours
  */
 record HostKernel(
         KernelInfo info,

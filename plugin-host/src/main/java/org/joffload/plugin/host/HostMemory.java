@@ -24,23 +24,6 @@ record HostMemory(MemorySegment segment, Optional<PaddedHeap.Allocation> allocat
                 huge.add(allocation.data().byteSize()));
     }
 
-    static HostMemory wrap(Object handle, long bytes, HugeMemory huge) {
-        if (!(handle instanceof MemorySegment segment) || !segment.isNative() || segment.isReadOnly()) {
-            throw new IllegalArgumentException(
-                    "the host wraps a native MemorySegment that can be written; got " + handle);
-        }
-        if (!segment.scope().isAlive()
-                || !segment.isAccessibleBy(Thread.ofPlatform().unstarted(() -> {}))) {
-            throw new IllegalArgumentException(
-                    "queues run on threads of their own, so a wrapped segment needs an open arena that is not confined");
-        }
-        if (segment.byteSize() < bytes) {
-            throw new IllegalArgumentException(
-                    "cannot wrap " + bytes + " bytes: the segment has " + segment.byteSize());
-        }
-        return new HostMemory(segment.asSlice(0, bytes), Optional.empty(), huge.add(bytes));
-    }
-
     static MemorySegment slice(PluginMemory memory, long offset, long bytes) {
         return ((HostMemory) memory).segment.asSlice(offset, bytes);
     }

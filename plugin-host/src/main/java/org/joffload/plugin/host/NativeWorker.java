@@ -37,14 +37,14 @@ final class NativeWorker {
 
     /** Runs blocks until none is left. Returns what made one trap, if anything did. */
     @Nullable
-    String run(HostKernel kernel, MemorySegment launch) {
+    String run(HostKernel kernel, MemorySegment launch, boolean mayTrap) {
         MemorySegment state = kernel.guardsFibres() ? guarded : unguarded;
         if (stack == null) {
             var _ = Libc.call(kernel.entry(), launch.address(), state.address());
             return null;
         }
         long block = blockFor(kernel.threadLocals());
-        return stack.run(kernel.entry(), launch.address(), state.address(), block, !kernel.checksItself());
+        return stack.run(kernel.entry(), launch.address(), state.address(), block, mayTrap);
     }
 
     @SuppressWarnings("ReferenceEquality")

@@ -1,9 +1,7 @@
 package org.joffload.plugin.host;
 
 import java.lang.foreign.MemorySegment;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntConsumer;
 import org.joffload.KernelFaultException;
@@ -13,45 +11,31 @@ import org.joffload.spi.LaunchRequest;
 /** Runs launches, each on as many threads as pay off. */
 final class Workers {
     private final HugeMemory huge;
+    private final ForeignMemory foreign;
     private final int threads;
     private final Helpers helpers;
     private final WorkerPool scratch;
     private final ArenaHolds arenas = new ArenaHolds();
-    private volatile boolean mayMeetWrapped;
 
-    Workers(HugeMemory huge, int threads) {
+    Workers(HugeMemory huge, ForeignMemory foreign, int threads) {
         this.huge = huge;
+        this.foreign = foreign;
         this.threads = threads;
         helpers = new Helpers(threads - 1);
         scratch = new WorkerPool(threads);
     }
 
-    /** From here on, launches are searched for the application's own memory. */
-    void expectWrappedMemory() {
-        mayMeetWrapped = true;
-    }
-
     /** Returns when every block has run. */
     void run(LaunchRequest launch, LaunchRecord record) {
-        if (mayMeetWrapped) {
-            arenas.runHolding(wrappedSegmentsOf(launch), () -> runBlocks(launch, record));
+        List<MemorySegment> segments = foreign.segmentsOf(launch);
+        if (segments.isEmpty()) {
+            runBlocks(launch, record, false);
         } else {
-            runBlocks(launch, record);
+            arenas.runHolding(segments, () -> runBlocks(launch, record, true));
         }
     }
 
-    /** Returns one for each arena. */
-    private static List<MemorySegment> wrappedSegmentsOf(LaunchRequest launch) {
-        Map<MemorySegment.Scope, MemorySegment> byScope = new HashMap<>();
-        for (int parameter : ((CpuKernel) launch.kernel()).pointers()) {
-            if (launch.memory(parameter) instanceof HostMemory memory && memory.isWrapped()) {
-                byScope.put(memory.segment().scope(), memory.segment());
-            }
-        }
-        return List.copyOf(byScope.values());
-    }
-
-    private void runBlocks(LaunchRequest launch, LaunchRecord record) {
+    private void runBlocks(LaunchRequest launch, LaunchRecord record, boolean hasForeignMemory) {
         if (launch.kernel() instanceof JvmKernel kernel) {
             JvmKernel.Blocks blocks = kernel.blocksOf(launch, threads);
             share(launch, kernel.pace(), blocks.count(), _ -> blocks.run());
@@ -64,7 +48,8 @@ final class Workers {
         if (!kernel.checksItself()) {
             record.overruns().watch(kernel.info(), launch);
         }
-        share(launch, kernel.pace(), blocks, party -> runParts(kernel, record, party));
+        boolean mayTrap = !kernel.checksItself() || (hasForeignMemory && foreign.prepareForTraps());
+        share(launch, kernel.pace(), blocks, party -> runParts(kernel, record, party, mayTrap));
         Optional<String> overrun =
                 kernel.checksItself() ? Optional.empty() : record.overruns().find(kernel.info());
         Optional<String> fault = record.fault();
@@ -117,21 +102,21 @@ final class Workers {
     }
 
     /** The launch's own thread takes the parts in order, so a block that waits for earlier ones always gets its turn. */
-    private void runParts(HostKernel kernel, LaunchRecord record, int party) {
+    private void runParts(HostKernel kernel, LaunchRecord record, int party, boolean mayTrap) {
         for (int step = 0; step < record.parts(); step++) {
             int part = (party + step) % record.parts();
             if (record.hasBlocksLeft(part)) {
-                runNative(kernel, record, part);
+                runNative(kernel, record, part, mayTrap);
                 record.stopIfFaulted(part);
             }
         }
     }
 
-    private void runNative(HostKernel kernel, LaunchRecord record, int part) {
+    private void runNative(HostKernel kernel, LaunchRecord record, int part, boolean mayTrap) {
         NativeWorker worker = scratch.take();
         String trap = null;
         try {
-            trap = worker.run(kernel, record.struct(part));
+            trap = worker.run(kernel, record.struct(part), mayTrap);
         } finally {
             if (trap == null) {
                 scratch.give(worker);

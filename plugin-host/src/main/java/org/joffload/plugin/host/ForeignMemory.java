@@ -1,0 +1,94 @@
+package org.joffload.plugin.host;
+
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.joffload.plugin.common.SignalGuard;
+import org.joffload.spi.LaunchRequest;
+
+/** Makes device memory of the application's own segments, and finds them in a launch. */
+final class ForeignMemory {
+    private final HugeMemory huge;
+    // While there is none, no launch is searched.
+    private final AtomicInteger unreleased = new AtomicInteger();
+    private volatile boolean hasMetFile;
+    private volatile boolean catchesTraps;
+
+    ForeignMemory(HugeMemory huge) {
+        this.huge = huge;
+    }
+
+    HostMemory wrap(Object handle, long bytes) {
+        if (!(handle instanceof MemorySegment segment) || !segment.isNative()) {
+            throw new IllegalArgumentException("the host wraps a native MemorySegment; got " + handle);
+        }
+        if (!segment.scope().isAlive() || isConfined(segment)) {
+            throw new IllegalArgumentException(
+                    "queues run on threads of their own, so a wrapped segment needs an open arena that is not confined");
+        }
+        if (segment.byteSize() < bytes) {
+            throw new IllegalArgumentException(
+                    "cannot wrap " + bytes + " bytes: the segment has " + segment.byteSize());
+        }
+        noteIfMapped(segment);
+        return add(segment.asSlice(0, bytes));
+    }
+
+    /** Only its owner can close a confined arena, and that thread waits for the launch. */
+    @SuppressWarnings("restricted")
+    HostMemory forOneCall(MemorySegment segment) {
+        noteIfMapped(segment);
+        return add(
+                isConfined(segment)
+                        ? MemorySegment.ofAddress(segment.address()).reinterpret(segment.byteSize())
+                        : segment);
+    }
+
+    /** Returns one segment for each arena. */
+    List<MemorySegment> segmentsOf(LaunchRequest launch) {
+        if (unreleased.get() == 0) {
+            return List.of();
+        }
+        Map<MemorySegment.Scope, MemorySegment> byScope = new HashMap<>();
+        for (int parameter : ((CpuKernel) launch.kernel()).pointers()) {
+            if (launch.memory(parameter) instanceof HostMemory memory && memory.isWrapped()) {
+                byScope.put(memory.segment().scope(), memory.segment());
+            }
+        }
+        return List.copyOf(byScope.values());
+    }
+
+    /**
+     * Prepares for native code to use this memory, and returns whether that may trap. A file can shrink under its
+     * mapping, which no check of an index sees.
+     */
+    boolean prepareForTraps() {
+        if (hasMetFile && !catchesTraps) {
+            SignalGuard.catchTraps();
+            catchesTraps = true;
+        }
+        return catchesTraps;
+    }
+
+    private HostMemory add(MemorySegment segment) {
+        Runnable forgetSize = huge.add(segment.byteSize());
+        unreleased.incrementAndGet();
+        return new HostMemory(segment, Optional.empty(), () -> {
+            unreleased.decrementAndGet();
+            forgetSize.run();
+        });
+    }
+
+    private void noteIfMapped(MemorySegment segment) {
+        if (segment.isMapped()) {
+            hasMetFile = true;
+        }
+    }
+
+    private static boolean isConfined(MemorySegment segment) {
+        return !segment.isAccessibleBy(Thread.ofPlatform().unstarted(() -> {}));
+    }
+}
