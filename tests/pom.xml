@@ -166,6 +166,8 @@
             <configuration>
               <includes>
                 <include>**/conformance/Java*Test.java</include>
+                <include>**/host/InPlaceTest.java</include>
+                <include>**/host/ReadOnlyWrapTest.java</include>
                 <include>**/javakernels/*Test.java</include>
                 <include>**/requests/*Test.java</include>
               </includes>
