@@ -12,6 +12,9 @@ module org.joffload {
             org.joffload.formats,
             org.joffload.loader,
             org.joffload.plugin.common;
+    exports org.joffload.internal.objects to
+            org.joffload.javakernels,
+            org.joffload.loader;
 
     uses org.joffload.internal.RuntimeProvider;
 }

@@ -18,6 +18,20 @@ public interface Device {
     Program load(KernelImage... alternatives);
 
     /**
+     * Runs a lambda for each index from 0 up to {@code count}, and waits. What it captures, and the fields that it reads, are
+     * read at each call, and arrays travel as those of {@link Kernel#run} do. Its code is translated at the first call, and kept
+     * for as long as its class and this runtime are.
+     *
+     * @throws CompileException if it does what a kernel cannot; the message has the construct and the line
+     * @throws IllegalArgumentException if the count is negative, or an array has a null element; nothing has run then
+     * @throws KernelFaultException if it faults; nothing is copied back then
+     */
+    void forEach(int count, IndexKernel body);
+
+    /** Like {@link #forEach}, for each item of a grid. */
+    void run(Grid grid, ItemKernel body);
+
+    /**
      * Allocates {@code count} zeroed elements.
      *
      * @throws OutOfDeviceMemoryException if there is no room, even with the pool emptied

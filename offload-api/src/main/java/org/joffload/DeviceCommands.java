@@ -8,6 +8,12 @@ public interface DeviceCommands {
     /** Adds a kernel. The arguments are those of {@link Kernel#bind}. */
     void launch(Kernel kernel, Grid grid, @Nullable Object @Nullable ... arguments);
 
+    /**
+     * Adds a lambda as a kernel, with the values that it reaches now. It may use buffers, through {@link WorkItem#floats} and
+     * its kin, and arrays that an open {@link DataRegion} holds.
+     */
+    void launch(Grid grid, ItemKernel body);
+
     /** Adds a bound launch. */
     void launch(Launch launch);
 

@@ -8,6 +8,7 @@ import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.Serial;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +29,7 @@ public final class KernelImage implements Serializable {
     @Serial
     private static final long serialVersionUID = 1;
 
+    private static final int CLASS_FILE_MAGIC = 0xCAFEBABE;
     private static final Pattern MACRO_NAME = Pattern.compile("[A-Za-z_]\\w*(\\([\\w\\s,.]*\\))?");
 
     private final transient ImageContent content;
@@ -83,9 +85,11 @@ public final class KernelImage implements Serializable {
         return new KernelImage(ImageFiles.resource(owner, name));
     }
 
-    /** Returns an image of a binary, whose format is told by its content. The array is copied. */
+    /** Returns an image of a binary or a class file, whose format is told by its content. The array is copied. */
     public static KernelImage bytes(byte[] binary) {
-        return of("bytes", Optional.empty(), binary.clone());
+        boolean isClassFile =
+                binary.length >= Integer.BYTES && ByteBuffer.wrap(binary).getInt() == CLASS_FILE_MAGIC;
+        return of("bytes", Optional.of(ImageFormat.JAVA_CLASS).filter(_ -> isClassFile), binary.clone());
     }
 
     private static KernelImage of(String name, Optional<ImageFormat> language, byte[] bytes) {

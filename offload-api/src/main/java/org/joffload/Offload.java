@@ -38,6 +38,16 @@ public final class Offload {
         return shared().load(alternatives);
     }
 
+    /** See {@link OffloadRuntime#forEach}. */
+    public static void forEach(int count, IndexKernel body) {
+        shared().forEach(count, body);
+    }
+
+    /** See {@link OffloadRuntime#run}. */
+    public static void run(Grid grid, ItemKernel body) {
+        shared().run(grid, body);
+    }
+
     /** Opens a private runtime, set up by system properties and the environment. */
     public static OffloadRuntime open() {
         return open(Map.of());

@@ -44,6 +44,12 @@ public interface OffloadRuntime extends AutoCloseable {
      */
     Program load(KernelImage... alternatives);
 
+    /** Calls {@link Device#forEach} on the selected {@link #device()}. */
+    void forEach(int count, IndexKernel body);
+
+    /** Calls {@link Device#run} on the selected {@link #device()}. */
+    void run(Grid grid, ItemKernel body);
+
     /** Refuses new calls, waits up to {@code OFFLOAD_SHUTDOWN_TIMEOUT} for running work, and releases everything. */
     @Override
     void close();

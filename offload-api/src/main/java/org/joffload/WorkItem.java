@@ -1,5 +1,7 @@
 package org.joffload;
 
+import java.lang.foreign.MemorySegment;
+
 /**
  * The first parameter of a {@linkplain KernelImage#java Java kernel}: where this item lies in the grid, and how it
  * works with the other items of its block.
@@ -56,8 +58,8 @@ public interface WorkItem {
     int globalSizeZ();
 
     /**
-     * Waits for the other items of the block, and makes their writes visible. Whether it is reached must not depend on
-     * the item's place in its block.
+     * Waits for the other items of the block, and makes their writes visible. All of them must come to the same barrier,
+     * or the launch ends with a {@link KernelFaultException}.
      */
     void barrier();
 
@@ -65,7 +67,7 @@ public interface WorkItem {
      * Returns an array that the items of a block share. It holds zeros when the block starts. Each call in the code
      * stands for one array, so a call in a loop returns the same array each time.
      *
-     * @param length a constant
+     * @param length a constant, or what follows from arguments, arrays' lengths and the block's size
      */
     float[] sharedFloats(int length);
 
@@ -155,4 +157,51 @@ public interface WorkItem {
 
     /** Replaces an element atomically, if it is the expected one. */
     long atomicCompareAndExchange(long[] array, int index, long expected, long value);
+
+    /**
+     * Returns a buffer of floats as an array. Its element type is checked when the kernel is launched. Only a translated kernel
+     * can do this, so here it throws, and a test's own item must say what it stands for.
+     */
+    default float[] floats(DeviceBuffer buffer) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #floats}. */
+    default double[] doubles(DeviceBuffer buffer) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #floats}. */
+    default int[] ints(DeviceBuffer buffer) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #floats}. */
+    default long[] longs(DeviceBuffer buffer) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #floats}. */
+    default short[] shorts(DeviceBuffer buffer) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #floats}. */
+    default char[] chars(DeviceBuffer buffer) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #floats}. */
+    default byte[] bytes(DeviceBuffer buffer) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #floats}, for a buffer of any elements and any size. */
+    default MemorySegment segment(DeviceBuffer buffer) {
+        throw onlyInKernel();
+    }
+
+    private static UnsupportedOperationException onlyInKernel() {
+        return new UnsupportedOperationException("only a kernel that runs on a device can look into a buffer");
+    }
 }

@@ -36,6 +36,10 @@ final class ImageJson {
             if (refusal.isPresent()) {
                 out.writeStringField("refusal", refusal.get());
             }
+            Optional<String> undecided = InspectCommand.undecidedOf(kernel);
+            if (undecided.isPresent()) {
+                out.writeStringField("undecided", undecided.get());
+            }
             Json.writeObjects(out, "parameters", kernel.parameters(), parameter -> writeParameter(out, parameter));
         });
         Json.writeTexts(out, "absentKernels", info.absentKernels());

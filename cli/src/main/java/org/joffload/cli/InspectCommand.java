@@ -11,8 +11,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Stack;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.joffload.CompileException;
+import org.joffload.IndexKernel;
+import org.joffload.ItemKernel;
 import org.joffload.KernelImage;
+import org.joffload.internal.objects.ObjectFrontend;
 import org.joffload.loader.Providers;
 import org.joffload.loader.image.AheadOfTime;
 import org.joffload.loader.image.Candidate;
@@ -21,7 +25,6 @@ import org.joffload.spi.Dialect;
 import org.joffload.spi.ImageFormat;
 import org.joffload.spi.ImageInfo;
 import org.joffload.spi.KernelInfo;
-import org.joffload.spi.ParameterInfo;
 import org.joffload.spi.TranslatedKernel;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -58,6 +61,9 @@ final class InspectCommand implements Callable<Integer> {
     @Nullable
     String source;
 
+    @Option(names = "--strict", description = "Exits with 1 if a kernel or a lambda is refused.")
+    boolean strict;
+
     @Mixin
     SourceOptions sourceOptions = new SourceOptions();
 
@@ -84,6 +90,9 @@ final class InspectCommand implements Callable<Integer> {
         if (json && source != null) {
             throw new IllegalArgumentException("--source prints code, which has no JSON form; leave --json out");
         }
+        if (strict && source != null) {
+            throw new IllegalArgumentException("--source prints code, and lists no refusals; leave --strict out");
+        }
         AheadOfTime tool = new AheadOfTime(Providers.find(), new Settings(Map.of()));
         KernelImage image = classOptions.applyTo(sourceOptions.imageOf(file, linked));
         boolean isCuda = image.content().language().equals(Optional.of(ImageFormat.CUDA_SOURCE));
@@ -102,7 +111,12 @@ final class InspectCommand implements Callable<Integer> {
             System.out.println(image + ": " + Units.count(images.size(), "image", "images"));
             images.forEach(InspectCommand::print);
         }
-        return 0;
+        return strict && images.stream().map(Candidate::info).anyMatch(InspectCommand::refusesAny) ? 1 : 0;
+    }
+
+    private static boolean refusesAny(ImageInfo image) {
+        return !image.absentKernels().isEmpty()
+                || image.kernels().stream().anyMatch(kernel -> refusalOf(kernel).isPresent());
     }
 
     /** Only a compiler knows a source's kernels. If each that is installed fails, the first says why. */
@@ -143,7 +157,18 @@ final class InspectCommand implements Callable<Integer> {
     }
 
     static Optional<String> refusalOf(KernelInfo kernel) {
-        return kernel.translated().flatMap(TranslatedKernel::refusal);
+        return kernel.translated()
+                .flatMap(TranslatedKernel::refusal)
+                .filter(_ -> undecidedOf(kernel).isEmpty());
+    }
+
+    /** Returns why only a call can tell whether a lambda can be translated. */
+    static Optional<String> undecidedOf(KernelInfo kernel) {
+        return kernel.translated()
+                .flatMap(TranslatedKernel::refusal)
+                .flatMap(reason -> reason.lines().findFirst())
+                .filter(reason -> reason.contains(ObjectFrontend.UNDECIDED))
+                .map(reason -> reason.substring(reason.indexOf(ObjectFrontend.UNDECIDED)));
     }
 
     static String summary(Candidate image) {
@@ -166,7 +191,10 @@ final class InspectCommand implements Callable<Integer> {
                             reason -> ("kernel " + kernel.name() + " cannot be translated: " + reason)
                                     .lines()
                                     .forEach(lines::add),
-                            () -> lines.add("kernel " + describe(kernel, info)));
+                            () -> lines.add("kernel "
+                                    + undecidedOf(kernel)
+                                            .map(reason -> kernel.name() + ": " + reason)
+                                            .orElseGet(() -> describe(kernel, info))));
             kernel.translated().stream()
                     .flatMap(translated -> translated.variants().stream())
                     .forEach(built -> lines.add("  " + built.variant()));
@@ -191,6 +219,9 @@ final class InspectCommand implements Callable<Integer> {
     }
 
     private static String describe(KernelInfo kernel, ImageInfo image) {
+        if (isLambda(kernel)) {
+            return kernel.name();
+        }
         boolean isOverloaded = !kernel.name().equals(kernel.symbol())
                 && image.kernels().stream()
                                 .filter(other -> other.name().equals(kernel.name()))
@@ -199,8 +230,13 @@ final class InspectCommand implements Callable<Integer> {
                         > 1;
         // An overload from source has its types in its name.
         return kernel.name().replaceFirst("(?<=[\\w>])\\((?![^<]*>$).*\\)$", "")
-                + kernel.parameters().stream().map(ParameterInfo::declaration).collect(joining(", ", "(", ")"))
+                + kernel.declarations().stream().collect(joining(", ", "(", ")"))
                 + kernel.requiredBlock().map(block -> ", in blocks of " + block).orElse("")
                 + (isOverloaded ? ", as " + kernel.symbol() : "");
+    }
+
+    private static boolean isLambda(KernelInfo kernel) {
+        return Stream.of(IndexKernel.class, ItemKernel.class)
+                .anyMatch(kind -> kernel.declarations().equals(List.of(kind.getSimpleName())));
     }
 }

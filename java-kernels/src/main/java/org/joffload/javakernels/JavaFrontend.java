@@ -2,8 +2,6 @@ package org.joffload.javakernels;
 
 import static java.util.stream.Collectors.joining;
 
-import java.lang.classfile.MethodModel;
-import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,12 +10,15 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.joffload.ImageException;
-import org.joffload.javakernels.bytecode.Classes;
-import org.joffload.javakernels.bytecode.InputRecord;
-import org.joffload.javakernels.bytecode.KernelReader;
+import org.joffload.internal.objects.Captures;
+import org.joffload.internal.objects.ObjectFrontend;
+import org.joffload.javakernels.bytecode.Entries;
+import org.joffload.javakernels.bytecode.Entry;
+import org.joffload.javakernels.bytecode.Reading;
+import org.joffload.javakernels.classes.Classes;
+import org.joffload.javakernels.classes.InputRecord;
 import org.joffload.javakernels.csource.SourceFile;
 import org.joffload.javakernels.ir.Output;
-import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Refusal;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.jvm.ClassArchive;
@@ -32,13 +33,29 @@ import org.joffload.spi.TranslatedKernel;
 import org.joffload.spi.Translation;
 
 /**
- * Translates the kernels of a Java class.
+ * Translates the kernels of a Java class, or one lambda.
  *
  * <p>Each is read from bytecode into a {@link Routine} and checked, goes through the passes that {@link Pipelines} lists
  * for the kind of device, and is written as C or as bytecode again.
  */
-public final class JavaFrontend implements Frontend {
+public final class JavaFrontend implements ObjectFrontend {
     private static final int TRACE_DEPTH = 5;
+
+    private final Optional<Captures> lambda;
+
+    /** For the {@link java.util.ServiceLoader}. */
+    public JavaFrontend() {
+        this(Optional.empty());
+    }
+
+    private JavaFrontend(Optional<Captures> lambda) {
+        this.lambda = lambda;
+    }
+
+    @Override
+    public Frontend forLambda(Captures captures) {
+        return new JavaFrontend(Optional.of(captures));
+    }
 
     @Override
     public ImageFormat language() {
@@ -51,28 +68,26 @@ public final class JavaFrontend implements Frontend {
         // The JVM's checks cost little, and it is where a kernel is debugged.
         boolean checksIndexes = onJvm || !image.options().contains(ImageContent.UNCHECKED);
         Output output = onJvm ? new ClassArchive() : new SourceFile(dialect);
-        try (Classes classes = Classes.of(image)) {
+        Reading.Options options = new Reading.Options(checksIndexes, numbersAfter(CAPACITIES, image));
+        try (Classes classes = Classes.of(image, lambda)) {
+            if (onJvm) {
+                classes.inputs().addDebugger();
+            }
             List<KernelInfo> kernels = new ArrayList<>();
             Map<Integer, ReadKernel> read = new HashMap<>();
-            for (MethodModel method : classes.main().methods()) {
-                if (KernelReader.looksLikeKernel(method)) {
-                    KernelReader reader = new KernelReader(classes, method, checksIndexes);
-                    kernels.add(orRefused(method, kernels.size(), () -> {
-                        ReadKernel kernel = new ReadKernel(reader, dialect);
-                        KernelInfo written = kernel.writeGeneral(output, List.of());
-                        read.put(kernels.size(), kernel);
-                        return written;
-                    }));
-                }
-            }
-            if (kernels.isEmpty()) {
-                throw new ImageException(
-                        image.name() + " has no kernel: a static void method whose first parameter is a WorkItem");
+            for (Entry entry : entriesOf(image, classes)) {
+                kernels.add(orRefused(entry, kernels.size(), () -> {
+                    ReadKernel kernel =
+                            new ReadKernel(entry.name(), Reading.of(classes, entry, options), checksIndexes, dialect);
+                    KernelInfo written = kernel.writeGeneral(output, List.of());
+                    read.put(kernels.size(), kernel);
+                    return written;
+                }));
             }
             // A refusal may come from a class that is missing today.
             boolean isWhole = read.size() == kernels.size();
             Translation translation =
-                    output.finish(classes.mainName(), kernels, isWhole ? classes.inputs() : Optional.empty());
+                    output.finish(classes.mainName(), kernels, isWhole ? classes.inputsText() : Optional.empty());
             return translation instanceof Translation.ToSource source
                             && dialect.extensions().contains(Dialect.Extension.VARIANTS)
                     ? new Translation.ToSource(
@@ -88,14 +103,39 @@ public final class JavaFrontend implements Frontend {
 
     @Override
     public boolean isCurrent(ImageContent image, String inputs) {
-        return InputRecord.isCurrent(image, inputs);
+        return InputRecord.isCurrent(image, lambda, inputs);
     }
 
-    private static KernelInfo orRefused(MethodModel method, int number, Supplier<KernelInfo> translation) {
+    private List<Entry> entriesOf(ImageContent image, Classes classes) {
+        Entries entries = new Entries(classes);
+        if (lambda.isPresent()) {
+            return List.of(entries.called(lambda.get()));
+        }
+        List<Entry> all = new ArrayList<>(entries.methods());
+        if (image.options().contains(LAMBDAS)) {
+            all.addAll(entries.lambdas());
+        }
+        if (all.isEmpty()) {
+            throw new ImageException(
+                    image.name() + " has no kernel: a static void method whose first parameter is a WorkItem");
+        }
+        List<Integer> chosen = numbersAfter(ONLY_KERNEL, image);
+        return chosen.isEmpty() ? all : chosen.stream().map(all::get).toList();
+    }
+
+    private static List<Integer> numbersAfter(String option, ImageContent image) {
+        return image.options().stream()
+                .filter(given -> given.startsWith(option))
+                .flatMap(given -> Stream.of(given.substring(option.length()).split(",", -1)))
+                .map(Integer::valueOf)
+                .toList();
+    }
+
+    private static KernelInfo orRefused(Entry entry, int number, Supplier<KernelInfo> translation) {
         try {
             return translation.get();
         } catch (Refusal refusal) {
-            return refused(method, number, String.valueOf(refusal.getMessage()));
+            return refused(entry, number, String.valueOf(refusal.getMessage()));
         } catch (ImageException e) {
             throw e;
         } catch (RuntimeException | LinkageError e) {
@@ -104,30 +144,23 @@ public final class JavaFrontend implements Frontend {
                     .map(frame -> "\n    at " + frame)
                     .collect(joining());
             return refused(
-                    method,
+                    entry,
                     number,
                     "JOffload's translator failed, which is its fault if the class is valid: " + e + where);
         }
     }
 
-    private static KernelInfo refused(MethodModel method, int number, String reason) {
-        String name = method.methodName().stringValue();
+    private static KernelInfo refused(Entry entry, int number, String reason) {
         // They tell overloads apart.
-        List<ParameterInfo> parameters = method.methodTypeSymbol().parameterList().stream()
-                .skip(1)
-                .map(JavaFrontend::declared)
+        List<ParameterInfo> parameters = entry.declarations().stream()
+                .map(declaration ->
+                        ParameterInfo.of(declaration, ParameterInfo.Kind.UNSUPPORTED, Long.BYTES, Long.BYTES))
                 .toList();
         return new KernelInfo(
-                name,
-                "refused" + number + "_" + name,
+                entry.name(),
+                "refused" + number + "_" + entry.name(),
                 parameters,
                 Optional.empty(),
                 Optional.of(TranslatedKernel.refused(reason)));
-    }
-
-    private static ParameterInfo declared(ClassDesc type) {
-        return type.isPrimitive()
-                ? ParameterInfo.scalar(type.displayName(), Primitive.of(type).scalar())
-                : ParameterInfo.pointer(type.displayName(), Optional.empty(), 1, false);
     }
 }

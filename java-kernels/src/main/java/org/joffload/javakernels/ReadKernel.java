@@ -5,22 +5,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.joffload.javakernels.analysis.ArrayFlow;
-import org.joffload.javakernels.analysis.Barriers;
 import org.joffload.javakernels.analysis.DeviceNeeds;
-import org.joffload.javakernels.bytecode.KernelReader;
+import org.joffload.javakernels.bytecode.Reading;
 import org.joffload.javakernels.gpu.Assumptions;
 import org.joffload.javakernels.ir.Effect;
 import org.joffload.javakernels.ir.Output;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.jvm.Debugger;
+import org.joffload.javakernels.passes.BarrierVotes;
 import org.joffload.javakernels.passes.Pass;
 import org.joffload.javakernels.passes.Pipelines;
 import org.joffload.javakernels.ranges.Condition;
 import org.joffload.javakernels.ranges.FormulaWriter;
 import org.joffload.javakernels.ranges.Ranges;
 import org.joffload.javakernels.ranges.Scope;
+import org.joffload.spi.Binding;
 import org.joffload.spi.Dialect;
 import org.joffload.spi.ImageFormat;
 import org.joffload.spi.KernelInfo;
@@ -32,22 +32,21 @@ import org.joffload.spi.Variant;
 final class ReadKernel {
     private static final Variant GENERAL = new Variant(Optional.empty(), Set.of());
 
+    private final String name;
     private final Routine routine;
     private final Dialect dialect;
-    private final Runnable checkConstants;
+    private final Binding binding;
     private final boolean checksIndexes;
     private final Optional<Assumptions> assumptions;
     private final LaunchFormulas formulas;
 
-    /** Throws a {@code Refusal} if no device could run it. */
-    ReadKernel(KernelReader reader, Dialect dialect) {
+    ReadKernel(String name, Reading reading, boolean checksIndexes, Dialect dialect) {
+        this.name = name;
+        this.checksIndexes = checksIndexes;
         this.dialect = dialect;
-        routine = reader.read();
-        checkConstants = reader.constantsCheck();
-        checksIndexes = reader.checksIndexes();
-        ArrayFlow.trace(routine);
-        Barriers.checkReachedByAll(routine);
-
+        routine = reading.routine();
+        binding = reading.binding();
+        BarrierVotes.addIfNeeded(routine);
         Ranges ranges = Ranges.of(routine, routine.code(), new Scope.Launch());
         // A CPU tests its conditions itself, for each block.
         assumptions =
@@ -100,14 +99,10 @@ final class ReadKernel {
                 lowered.has(Effect.FAULTS) ? lowered.faults() : List.of(),
                 asked,
                 variants,
-                checkConstants,
+                binding,
                 checksIndexes);
         return new KernelInfo(
-                routine.start().frame().method(),
-                output.add(lowered),
-                routine.signature(),
-                Optional.empty(),
-                Optional.of(translated));
+                name, output.add(lowered), routine.signature(), Optional.empty(), Optional.of(translated));
     }
 
     private List<Pass> passesFor(Variant variant) {

@@ -2,6 +2,7 @@ package org.joffload.javakernels;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import java.lang.classfile.Opcode;
 import java.lang.foreign.MemorySegment;
@@ -65,7 +66,8 @@ final class Parser {
         while (!parser.tokens.isEmpty()) {
             parser.line();
         }
-        ArrayFlow.trace(parser.routine);
+        ArrayFlow.findOrigins(parser.routine, array -> fail("nothing assigns " + array));
+        ArrayFlow.findWrites(parser.routine);
         return parser.routine;
     }
 

@@ -1,5 +1,7 @@
 package org.joffload.javakernels;
 
+import static org.assertj.core.api.Assertions.fail;
+
 import java.lang.classfile.Opcode;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -76,7 +78,8 @@ final class RandomIndexes {
             kernel.statements(3);
         }
         kernel.block.jump(kernel.routine.exit());
-        ArrayFlow.trace(kernel.routine);
+        ArrayFlow.findOrigins(kernel.routine, array -> fail("nothing assigns " + array));
+        ArrayFlow.findWrites(kernel.routine);
         return kernel.routine;
     }
 

@@ -26,42 +26,46 @@ final class SubsetTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
-            out[0] = new Object().hashCode();                             # a new object (java.lang.Object)
-            Integer boxed = n; out[0] = boxed;                            # boxing makes an object
-            out[0] = "text".length();                                     # the virtual call of String.length
-            out[0] = out.clone()[0];                                      # the virtual call of int[].clone
-            out[0] = item.hashCode();                                     # the virtual call of
-            System.out.println(n);                                        # System.out is an object
-            out[0] = fact(n);                                             # the recursion through Bad.fact
-            out[0] = counter;                                             # the mutable static field Bad.counter
-            counter = n;                                                  # the mutable static field Bad.counter
+            out[0] = new Object().hashCode();                             # the native method Object.hashCode
+            out[0] = "text".length();                                     # String.length is not supported, since a string can only
+            throw new Error("%d".formatted(i));                           # join a message with +
+            out[0] = out.clone()[0];                                      # clone() is not supported; make a new array
+            out[0] = item.hashCode();                                     # WorkItem.hashCode is not supported
+            System.out.println(n);                                        # java.io.PrintStream.println cannot be called
+            out[0] = fact(n);                                             # the recursion through Bad.fact is not supported; use a loop
+            out[0] = depth(new Node(null), n);                            # the recursion through Bad.depth
+            counter = n;                                                  # the static field Bad.counter cannot be written
+            kept = new Node(null);                                        # no object can outlive its item; write the result to an array
+            CELL.value = n;                                               # the field Cell.value of a captured object cannot be written
+            cells[0].value = n;                                           # of an array's element cannot be written; make Cell a record
+            cells[0] = new Cell();                                        # stored in this Cell[] would outlive its item
+            rows[0] = out;                                                # a row of an argument cannot be replaced
+            halves[0] = new Half(n);                                      # because its constructor changes value
+            out[0] = tasks[0].hashCode();                                 # the elements of a Runnable[] cannot be read
             TABLE[0] = n;                                                 # the constant table TABLE cannot be written
-            out[0] = NESTED[0][0];                                        # Bad.NESTED is an object (int[][])
-            int[][] grid = new int[2][2];                                 # an array of arrays
-            throw new Error("%d".formatted(i));                           # String.format or formatted
-            int[] own = new int[n];                                       # the length of a local array must be a constant
-            int[] shared = item.sharedInts(item.blockSizeX());            # the length of a shared array must be a constant
+            NESTED[0][0] = n;                                             # the constant table NESTED cannot be written
+            out[0] = new java.util.ArrayList<Integer>().size();           # a collection or stream (java.util.ArrayList) is not supported; use an array
+            out[0] = java.util.stream.IntStream.range(0, n).sum();        # IntStream.range cannot be called
+            out[0] = new java.util.Random(n).nextInt();                   # compute each item's numbers from a seed
+            Node last = null; while (n-- > 0) last = new Node(last); out[0] = last == null ? 0 : 1; # a linked structure of Bad$Node
+            out[0] = new Half(i).equals(new Half(n)) ? 1 : 0;             # a record's own equals is not supported
+            if (out == TABLE) out[0] = 1;                                 # a comparison of references is supported only for enums and null
+            Cell[] own = new Cell[n];                                     # needs a constant length of at most 64
+            int[] own = new int[i]; out[0] = own[0];                      # the length of a local array must follow from arguments
+            out[0] = item.sharedInts(out[1])[0];                          # the length of a shared array must follow from arguments
             int[] own = new int[-1];                                      # the length of a local array is -1
             long[] own = new long[8193];                                  # local arrays take 65544 bytes, and the limit is 65536
             item.sharedInts(4); item.sharedInts(1 << 20);                 # shared arrays take 4194320 bytes
-            Runnable later = () -> {};                                    # a lambda
+            int[] old = new int[65]; while (n-- > 0) { int[] next = new int[65]; next[0] = old[0]; old = next; } # is made in a loop
+            bytes.fill((byte) 0);                                         # MemorySegment.fill is not supported; a kernel has get
             try { out[0] = 1 / n; } catch (ArithmeticException e) {}      # try, catch, finally and synchronized
             out[0] = locked();                                            # the synchronized method locked
             out[0] = outside();                                           # the native method Bad.outside
             out[0] = (int) Math.random();                                 # java.lang.Math.random cannot be called
-            int[] none = null;                                            # null is not supported
-            if (out == TABLE) out[0] = 1;                                 # a comparison of references
-            int[] either = n > 0 ? out : item.sharedInts(4); either[0]++; # may refer to a shared array or to an argument
-            int[] old = {0}; while (n-- > 0) { int[] next = {1}; next[0] += old[0]; old = next; } # a local array is made in a loop
+            throw i > 0 ? new Error() : new AssertionError();             # a choice between exceptions
             var s = new StringBuilder(); if (i > 0) s.append(n); throw new Error(s.toString()); # appended to in a branch or loop
             var s = new StringBuilder(); if (i > 0) s.append("a"); else s.append("b"); throw new Error("" + s); # in a branch or loop
             var s = new StringBuilder(); for (;; s.append("a")) if (n-- < 0) throw new Error(s.toString()); # in a branch or loop
-            if (i < n) item.barrier();                                    # only some items of a block may reach this barrier
-            if (i >= n) return; sync(item);                               # the condition at Bad.kernel(Bad.java:8) depends on the item
-            for (int k = i; k < n; k += 64) item.barrier();               # only some items
-            int m = 0; if (out[i] > 0) m = 1; if (m > 0) item.barrier();  # only some items
-            while (n-- > 0) { item.barrier(); if (out[i] > 0) break; }    # only some items
-            if (item.atomicAdd(out, 0, 1) > 0) item.barrier();            # only some items
             """)
     void aConstructIsNamedWithItsMethodAndLine(String code, String problem) throws Exception {
         assertThat(refusalOf(kernelWith(code))).contains(problem, "at Bad.kernel(Bad.java:8)");
@@ -71,8 +75,8 @@ final class SubsetTest {
     void wrongSignaturesAndSizesAreNamed() throws Exception {
         String template = "class Bad { %s void kernel(org.joffload.WorkItem item %s) { %s } }";
         assertThat(refusalOf(template.formatted("", "", ""))).contains("a kernel must be a static method");
-        assertThat(refusalOf(template.formatted("static", ", String text", "")))
-                .contains("a parameter is an object (String)");
+        assertThat(refusalOf(template.formatted("static", ", Runnable task", "task.run();")))
+                .contains("the class of a Runnable is not known when the kernel is loaded");
 
         String doubling = IntStream.range(0, 20)
                 .mapToObj(n -> "static void f%d() { f%d(); f%<d(); }".formatted(n, n + 1))
@@ -94,8 +98,8 @@ final class SubsetTest {
             class Bad {
                 static int counter; static final int[] TABLE = {1, 2}; static final int[][] NESTED = {{1}};
                 static int fact(int n) { return n < 2 ? 1 : n * fact(n - 1); }
-                static native int outside(); static synchronized int locked() { return 1; } static int[] none() { throw bad(0); }
-                static void sync(WorkItem item) { item.barrier(); } static Error bad(int n) { return new Error("bad " + n); }
+                static native int outside(); static synchronized int locked() { return 1; } static java.lang.foreign.MemorySegment bytes;
+                record Node(Node next) {} record Half(int value) { Half { value /= 2; } } static class Cell { int value; } static Node kept; static final Cell CELL = new Cell(); static Cell[] cells; static Half[] halves; static int[][] rows; static Runnable[] tasks; static int depth(Node node, int n) { return n > 0 ? depth(node, n - 1) : 0; }
                 static void kernel(WorkItem item, int n, int[] out) { int i = item.globalX();
                     %s
                 }

@@ -7,6 +7,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.joffload.Device;
 import org.joffload.DeviceKind;
+import org.joffload.Grid;
+import org.joffload.IndexKernel;
+import org.joffload.ItemKernel;
 import org.joffload.KernelImage;
 import org.joffload.OffloadRuntime;
 import org.joffload.Program;
@@ -32,6 +35,8 @@ public final class Dispatcher implements OffloadRuntime {
     private final List<Backend> backends;
     private final DeviceSelection selection;
     private final CompletableFuture<@Nullable Void> tornDown = new CompletableFuture<>();
+    // A lambda's call cannot afford a search.
+    private volatile @Nullable Device selected;
 
     private Dispatcher(Settings settings) {
         List<PluginProvider> providers = Providers.find();
@@ -58,7 +63,19 @@ public final class Dispatcher implements OffloadRuntime {
 
     @Override
     public Device device() {
-        return context.gate().call(() -> first(selection.configured()));
+        return context.gate().call(this::selected);
+    }
+
+    @Override
+    public void forEach(int count, IndexKernel body) {
+        Device known = selected;
+        (known != null ? known : device()).forEach(count, body);
+    }
+
+    @Override
+    public void run(Grid grid, ItemKernel body) {
+        Device known = selected;
+        (known != null ? known : device()).run(grid, body);
     }
 
     @Override
@@ -84,6 +101,12 @@ public final class Dispatcher implements OffloadRuntime {
     /** Opens every back end, and returns why each of those that have no device has none. */
     public Map<String, String> unavailableBackends() {
         return context.gate().call(selection::unavailable);
+    }
+
+    private Device selected() {
+        Device first = first(selection.configured());
+        selected = first;
+        return first;
     }
 
     private Device first(Selector selector) {

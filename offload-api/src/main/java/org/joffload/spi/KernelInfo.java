@@ -23,12 +23,13 @@ public record KernelInfo(
     /**
      * Copies the list.
      *
-     * @throws IllegalArgumentException if its formulas ask about a parameter or an axis that it does not have
+     * @throws IllegalArgumentException if its formulas or its binding are about a parameter or an axis that it does not have
      */
     public KernelInfo {
         parameters = List.copyOf(parameters);
         if (translated.isPresent()) {
             translated.get().formulas().checkAreAbout(parameters);
+            translated.get().binding().checkIsFor(parameters);
         }
     }
 
@@ -40,6 +41,18 @@ public record KernelInfo(
     /** Describes a kernel that takes any block. */
     public KernelInfo(String name, String symbol, List<ParameterInfo> parameters) {
         this(name, symbol, parameters, Optional.empty());
+    }
+
+    /** Returns how it gets its parameters. */
+    public Binding binding() {
+        return translated.map(TranslatedKernel::binding).orElse(Binding.NONE);
+    }
+
+    /** Returns the parameters as the user wrote them. An object among those stands for several of the kernel's own. */
+    public List<String> declarations() {
+        return binding().isDirect()
+                ? parameters.stream().map(ParameterInfo::declaration).toList()
+                : binding().declarations();
     }
 
     /** Lays the parameters out like the members of a C struct. Returns their offsets, and then where the last ends. */

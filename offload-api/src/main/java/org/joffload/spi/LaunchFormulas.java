@@ -139,8 +139,7 @@ public record LaunchFormulas(List<Step> steps, List<Integer> assumptions, Map<In
                                     .scalar()
                                     .filter(type -> isInteger(type, parameter.size()))
                                     .isPresent()
-                    : parameter.kind() == ParameterInfo.Kind.POINTER
-                            && parameter.scalar().isPresent();
+                    : parameter.kind() == ParameterInfo.Kind.POINTER;
         }
 
         private static boolean isInteger(Scalar type, int size) {

@@ -15,7 +15,7 @@ import java.util.Optional;
  * @param faults where it can fault
  * @param formulas what is worked out for each launch
  * @param variants those that lie in the same binary, the fastest first
- * @param checkConstants throws if a value that was built into the code has changed since; it is not stored
+ * @param binding how it gets its parameters
  * @param checksIndexes whether it is sure to stay inside its memory, so that a CPU device need not watch it
  */
 public record TranslatedKernel(
@@ -28,7 +28,7 @@ public record TranslatedKernel(
         List<FaultSite> faults,
         LaunchFormulas formulas,
         List<BuiltVariant> variants,
-        Runnable checkConstants,
+        Binding binding,
         boolean checksIndexes) {
     /**
      * A variant that needs no compiler.
@@ -55,32 +55,6 @@ public record TranslatedKernel(
         }
     }
 
-    /** Describes a kernel that may stray from its memory. */
-    public TranslatedKernel(
-            Optional<String> refusal,
-            KernelAbi abi,
-            boolean needsBlock,
-            boolean blockPerThread,
-            int maxBlockThreads,
-            int sharedBytes,
-            List<FaultSite> faults,
-            LaunchFormulas formulas,
-            List<BuiltVariant> variants,
-            Runnable checkConstants) {
-        this(
-                refusal,
-                abi,
-                needsBlock,
-                blockPerThread,
-                maxBlockThreads,
-                sharedBytes,
-                faults,
-                formulas,
-                variants,
-                checkConstants,
-                false);
-    }
-
     /** Returns this record with other variants. */
     public TranslatedKernel withVariants(List<BuiltVariant> others) {
         return new TranslatedKernel(
@@ -93,7 +67,7 @@ public record TranslatedKernel(
                 faults,
                 formulas,
                 others,
-                checkConstants,
+                binding,
                 checksIndexes);
     }
 
@@ -109,6 +83,7 @@ public record TranslatedKernel(
                 List.of(),
                 LaunchFormulas.NONE,
                 List.of(),
-                () -> {});
+                Binding.NONE,
+                false);
     }
 }

@@ -15,7 +15,7 @@ public sealed interface Translation {
      * @param source has a kernel named after each symbol
      * @param kernels the kernels
      * @param inputs the front end's own record of all that it has read, for {@link Frontend#isCurrent}. With none, the
-     *     image is translated at each load, as it must be if a {@link TranslatedKernel#checkConstants} can throw
+     *     image is translated at each load
      * @param specialiser writes variants, if the dialect {@link Dialect.Extension#VARIANTS takes them}
      */
     record ToSource(Source source, List<KernelInfo> kernels, Optional<String> inputs, Optional<Specialiser> specialiser)
@@ -26,6 +26,7 @@ public sealed interface Translation {
      *
      * @param bytes a binary in the dialect's format
      * @param kernels the kernels
+     * @param inputs as for {@link ToSource}
      */
-    record ToBinary(MemorySegment bytes, List<KernelInfo> kernels) implements Translation {}
+    record ToBinary(MemorySegment bytes, List<KernelInfo> kernels, Optional<String> inputs) implements Translation {}
 }

@@ -6,65 +6,65 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Effect;
 import org.joffload.javakernels.ir.Place;
 import org.joffload.javakernels.ir.Refusal;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Allocate;
 import org.joffload.javakernels.ir.Statement.Assign;
-import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Statement.Line;
-import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 
-/** Follows arrays through a kernel's variables, notes which are written, and refuses what devices cannot do with them. */
+/** Follows arrays through a kernel's variables. */
 public final class ArrayFlow {
     private ArrayFlow() {}
 
-    public static void trace(Routine routine) {
+    /** The function gives any array that a variable could refer to. */
+    public static void findOrigins(Routine routine, Function<Variable, Storage> standIn) {
         List<Assign> copies = routine.statements()
                 .flatMap(statement ->
                         statement instanceof Assign assign && assign.target().isArray()
                                 ? Stream.of(assign)
                                 : Stream.empty())
                 .toList();
+        spread(copies);
+        // An object's field may have no array on any way, and still be copied and tested along with the others.
+        routine.blocks().stream()
+                .flatMap(Block::reads)
+                .filter(array -> array.isArray() && array.origins().isEmpty())
+                .forEach(array -> {
+                    if (array.origins().isEmpty()) {
+                        array.origins().add(standIn.apply(array));
+                        spread(copies);
+                    }
+                });
+    }
+
+    private static void spread(List<Assign> copies) {
         for (boolean changed = true; changed; ) {
             changed = false;
             for (Assign copy : copies) {
                 changed |= copy.target().origins().addAll(((Variable) copy.value()).origins());
             }
         }
-        routine.forEachStatement(ArrayFlow::visit);
-        if (!routine.storages(Storage.Space.LOCAL).isEmpty()) {
-            checkLocalLifetimes(routine);
-        }
     }
 
-    private static void visit(Statement statement, Place place) {
-        switch (statement) {
-            case Assign(Variable target, Variable source) when target.isArray() -> checkOneSpace(target, source, place);
-            case Store store -> markWritten(store.array(), place);
-            case Atomic atomic -> markWritten(atomic.array(), place);
-            default -> {}
-        }
-    }
-
-    private static void checkOneSpace(Variable target, Variable source, Place place) {
-        for (Storage origin : target.origins()) {
-            if (origin.space() != source.space() || !target.type().equals(source.type())) {
-                throw new Refusal(
-                        place,
-                        "a variable may refer to " + origin.space().description() + " or to "
-                                + source.space().description()
-                                + "; use one variable for each, or pass each to a helper method");
+    /** Notes which arrays are written, and refuses a write to a table. */
+    public static void findWrites(Routine routine) {
+        routine.forEachStatement((statement, place) -> {
+            if (statement instanceof Statement.Access access && access.has(Effect.WRITES)) {
+                markWritten(access.array(), place);
             }
-        }
+        });
     }
 
     private static void markWritten(Variable array, Place place) {
@@ -78,8 +78,12 @@ public final class ArrayFlow {
         array.origins().forEach(Storage::markWritten);
     }
 
-    /** Each {@code new} has one piece of memory, so the array that it made last time must be out of use. */
-    private static void checkLocalLifetimes(Routine routine) {
+    /** Each {@code new} has one piece of memory. Returns those that run again while their last array is in use, with their lines. */
+    public static Map<Storage, Place> outlivedLocals(Routine routine) {
+        Map<Storage, Place> outlived = new LinkedHashMap<>();
+        if (routine.storages(Storage.Space.LOCAL).isEmpty()) {
+            return outlived;
+        }
         Liveness liveness = new Liveness(routine);
         for (Block block : routine.blocks()) {
             Place place = routine.start();
@@ -87,13 +91,11 @@ public final class ArrayFlow {
                 Statement statement = block.statements().get(index);
                 place = statement instanceof Line line ? line.place() : place;
                 if (statement instanceof Allocate(Storage storage) && isStillHeld(storage, block, index, liveness)) {
-                    throw new Refusal(
-                            place,
-                            "a local array is made in a loop while the one from an earlier round is still in use;"
-                                    + " make the arrays before the loop");
+                    outlived.put(storage, place);
                 }
             }
         }
+        return outlived;
     }
 
     /** Follows the array that a statement makes, to see whether a live variable has it when that statement runs again. */

@@ -1,9 +1,6 @@
 package org.joffload.javakernels.analysis;
 
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Effect;
@@ -25,8 +22,8 @@ public final class Uniformity {
     private final boolean trustsWrittenArrays;
     private final Set<Variable> varying = new HashSet<>();
     private final Set<Block> varyingBranches = new HashSet<>();
-    // Each block that only some items reach, with a branch that makes it so.
-    private final Map<Block, Block> divergent = new HashMap<>();
+    // The blocks that only some items reach.
+    private final Set<Block> divergent = new HashSet<>();
 
     private Uniformity(Routine routine, Graph graph, Set<Block> trustedBranches, boolean trustsWrittenArrays) {
         this.graph = graph;
@@ -40,8 +37,9 @@ public final class Uniformity {
     }
 
     /** Takes it that items which read the same element get the same value, as they do unless they race. */
-    static Uniformity withoutRaces(Routine routine, Graph graph) {
-        return new Uniformity(routine, graph, Set.of(), true);
+    public static boolean allReachEachBarrier(Routine routine) {
+        Uniformity uniformity = new Uniformity(routine, new Graph(routine.entry(), routine.exit()), Set.of(), true);
+        return uniformity.divergent.stream().noneMatch(Block::isBarrier);
     }
 
     /** Lets each item keep what it has read from an array that the kernel writes. All items take the given branches alike. */
@@ -53,21 +51,16 @@ public final class Uniformity {
         return value.variables().anyMatch(varying::contains);
     }
 
-    /** Returns a branch because of which only some items reach the block. */
-    Optional<Block> divergenceAt(Block block) {
-        return Optional.ofNullable(divergent.get(block));
-    }
-
     private void visit(Block block) {
         for (Statement statement : block.statements()) {
-            if (statement.written().isPresent() && (divergent.containsKey(block) || givesVaryingValue(statement))) {
+            if (statement.written().isPresent() && (divergent.contains(block) || givesVaryingValue(statement))) {
                 varying.add(statement.written().get());
             }
         }
         if (block.condition().filter(this::varies).isPresent()
                 && !trustedBranches.contains(block)
                 && varyingBranches.add(block)) {
-            graph.decidedBy(block).forEach(decided -> divergent.putIfAbsent(decided, block));
+            divergent.addAll(graph.decidedBy(block));
         }
     }
 

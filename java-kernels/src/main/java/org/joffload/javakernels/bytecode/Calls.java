@@ -1,122 +1,156 @@
 package org.joffload.javakernels.bytecode;
 
 import static java.lang.constant.ConstantDescs.CD_String;
-import static java.lang.constant.ConstantDescs.CD_float;
 
+import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
-import java.lang.classfile.TypeKind;
-import java.lang.classfile.instruction.InvokeDynamicInstruction;
-import java.lang.classfile.instruction.InvokeInstruction;
-import java.lang.constant.ClassDesc;
-import java.lang.constant.ConstantDesc;
 import java.lang.constant.ConstantDescs;
-import java.lang.constant.MethodTypeDesc;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import org.joffload.WorkItem;
+import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operand;
+import org.joffload.javakernels.ir.Operations;
+import org.joffload.javakernels.objects.ArrayAccess;
+import org.joffload.javakernels.objects.Builder;
+import org.joffload.javakernels.objects.Fields;
+import org.joffload.javakernels.objects.Form;
+import org.joffload.javakernels.objects.Heap;
+import org.joffload.javakernels.objects.Inputs;
+import org.joffload.javakernels.objects.Instance;
+import org.joffload.javakernels.objects.Message;
+import org.joffload.javakernels.objects.Segments;
+import org.joffload.javakernels.objects.Token;
+import org.joffload.javakernels.objects.TypeTests;
 
-/** Reads calls: of helpers, of the {@link WorkItem}, and those that build an exception's message. */
+/** Reads calls: finds the method that each one runs, and has it inlined unless the device has something in its place. */
 final class Calls {
-    static final ClassDesc STRING_BUILDER = ClassDesc.of("java.lang.StringBuilder");
-    // In the recipe of a string concatenation.
-    private static final char NEXT_ARGUMENT = '\u0001';
-    private static final char NEXT_CONSTANT = '\u0002';
-
     private final KernelReader kernel;
     private final Builder builder;
-    private final OperandStack stack;
+    private final Heap heap;
 
-    Calls(KernelReader kernel, OperandStack stack) {
+    Calls(KernelReader kernel) {
         this.kernel = kernel;
-        this.stack = stack;
         builder = kernel.builder();
+        heap = kernel.heap();
     }
 
-    void invoke(InvokeInstruction call) {
-        ClassDesc owner = call.owner().asSymbol();
-        String name = call.name().stringValue();
-        MethodTypeDesc type = call.typeSymbol();
-        List<Operand> arguments = stack.pop(type.parameterCount());
-        if (call.opcode() == Opcode.INVOKESTATIC) {
-            invokeStatic(owner, name, type, arguments).ifPresent(stack::push);
-            return;
+    /** The arguments start with the receiver, if there is one. Returns the result, if there is one and the call returns. */
+    Optional<Operand> call(Callee callee, List<Operand> arguments) {
+        if (callee.opcode() == Opcode.INVOKESTATIC) {
+            return callStatic(callee, arguments);
         }
-        Operand receiver = stack.pop();
-        if (receiver == Token.WORK_ITEM && owner.equals(KernelReader.WORK_ITEM) && call.isInterface()) {
-            boolean mayFlush =
-                    name.equals("atomicAdd") && type.returnType().equals(CD_float) && kernel.allowsFastMath();
-            new ItemCalls(builder)
-                    .call(
-                            mayFlush ? "atomicFastAdd" : name,
-                            type,
-                            arguments.stream().map(stack::asValue).toList())
-                    .ifPresent(stack::push);
-        } else if (receiver instanceof Message message && name.equals(ConstantDescs.INIT_NAME)) {
-            construct(message, owner, type, arguments);
-        } else if (receiver instanceof Message message && owner.equals(STRING_BUILDER) && name.equals("append")) {
-            // With more arguments, it appends only a part of the first.
-            Operand part = arguments.size() == 1 ? arguments.getFirst() : Message.of("?");
-            message.append(part, TypeKind.from(type.parameterType(0)), builder);
-            stack.push(message);
-        } else if (receiver instanceof Message message && owner.equals(STRING_BUILDER) && name.equals("toString")) {
-            stack.push(textOf(message, TypeKind.REFERENCE));
-        } else {
-            throw builder.refusal("the virtual call of " + owner.displayName() + "." + name
-                    + " is not supported; a kernel calls only static methods");
+        if (callee.owner().isArray()) {
+            return new ArrayAccess(heap).copyOf(arguments.getFirst());
         }
+        return heap.onTarget(
+                arguments.getFirst(), receiver -> callOn(receiver, callee, arguments.subList(1, arguments.size())));
     }
 
-    void invokeDynamic(InvokeDynamicInstruction call) {
-        if (!call.name().equalsString("makeConcatWithConstants")) {
-            throw builder.refusal("a lambda, method reference or pattern switch is not supported");
-        }
-        Iterator<Operand> arguments =
-                stack.pop(call.typeSymbol().parameterCount()).iterator();
-        Iterator<ClassDesc> types = call.typeSymbol().parameterList().iterator();
-        Iterator<ConstantDesc> constants = call.bootstrapArgs().iterator();
-        String recipe = constants.next().toString();
-        Message message = Message.of("");
-        for (int index = 0; index < recipe.length(); index++) {
-            switch (recipe.charAt(index)) {
-                case NEXT_ARGUMENT -> message.append(arguments.next(), TypeKind.from(types.next()), builder);
-                case NEXT_CONSTANT -> message.append(constants.next().toString());
-                default -> message.append(recipe.substring(index, index + 1));
-            }
-        }
-        stack.push(message);
-    }
-
-    private void construct(Message message, ClassDesc owner, MethodTypeDesc type, List<Operand> arguments) {
-        // A builder's number is its capacity.
-        if (!arguments.isEmpty() && (arguments.getFirst() instanceof Message || !owner.equals(STRING_BUILDER))) {
-            message.append(arguments.getFirst(), TypeKind.from(type.parameterType(0)), builder);
-        }
-    }
-
-    private Optional<Operand> invokeStatic(ClassDesc owner, String name, MethodTypeDesc type, List<Operand> arguments) {
+    private Optional<Operand> callStatic(Callee callee, List<Operand> arguments) {
+        String name = callee.name();
         if (name.equals("$jacocoInit")) {
             return Optional.of(Token.COVERAGE_PROBES);
         }
-        if (owner.equals(CD_String) && name.equals("valueOf")) {
-            return Optional.of(textOf(arguments.getFirst(), TypeKind.from(type.parameterType(0))));
+        // JShell's local engine adds this to each jump.
+        if (callee.isOf("REPL.$Cancel$")) {
+            return Optional.empty();
         }
-        Optional<Expr> intrinsic = new Intrinsics(builder, owner, name, type)
-                .call(() -> arguments.stream().map(stack::asValue).toList());
+        if (callee.isOf("kotlin.jvm.internal.Intrinsics") && name.startsWith("checkNotNull")) {
+            var _ = heap.nonNull(arguments.getFirst());
+            return Optional.empty();
+        }
+        if (callee.owner().equals(CD_String)) {
+            return Optional.of(new Texts(builder).callStatic(callee, arguments));
+        }
+        Optional<Expr> intrinsic = new Intrinsics(builder, callee.owner(), name, callee.type())
+                .call(() -> arguments.stream().map(Expr.class::cast).toList());
         if (intrinsic.isPresent()) {
             return Optional.of(intrinsic.get());
         }
-        if (name.equals("valueOf") && owner.packageName().equals("java.lang")) {
-            throw builder.refusal("boxing makes an object (" + owner.displayName() + "), which is not supported");
+        // The JDK's own would look in a cache.
+        if (name.equals("valueOf")
+                && callee.owner().packageName().equals("java.lang")
+                && arguments.getFirst() instanceof Expr number
+                && Inputs.isBox(heap.load(callee.owner()))) {
+            return Optional.of(new Fields(heap).boxed(heap.load(callee.owner()), number));
         }
-        return kernel.inline(owner, name, type, arguments);
+        return kernel.inline(callee, kernel.classes().method(callee.owner(), name, callee.type()), arguments);
     }
 
-    private Message textOf(Operand value, TypeKind type) {
-        Message text = Message.of("");
-        text.append(value, type, builder);
-        return text;
+    private Optional<Operand> callOn(Operand receiver, Callee callee, List<Operand> arguments) {
+        if (receiver == Token.WORK_ITEM) {
+            return new ItemCalls(kernel).call(callee.name(), callee.type(), arguments);
+        }
+        if (receiver instanceof Message message) {
+            return new Texts(builder).call(message, callee, arguments);
+        }
+        if (callee.isConstructor() && (callee.isOf("java.lang.Object") || callee.isOf("java.lang.Record"))) {
+            return Optional.empty();
+        }
+        if (callee.isConstructor()) {
+            return inline(
+                    receiver, callee, kernel.classes().method(callee.owner(), callee.name(), callee.type()), arguments);
+        }
+        if (callee.opcode() == Opcode.INVOKESPECIAL) {
+            return inline(receiver, callee, select(List.of(heap.load(callee.owner())), callee), arguments);
+        }
+        if (receiver instanceof Instance object && !(object.form() instanceof Form.Plain)) {
+            return callOnBuiltIn(object, callee, arguments);
+        }
+        return inline(receiver, callee, select(new TypeTests(heap).typesOf(receiver), callee), arguments);
+    }
+
+    private Optional<Operand> callOnBuiltIn(Instance object, Callee callee, List<Operand> arguments) {
+        return switch (object.form()) {
+            case Form.Segment _ -> new Segments(heap, object).call(callee.name(), arguments);
+            case Form.EnumValue(Class<?> type) -> callOnEnum(object, type, callee, arguments);
+            case Form.Closure lambda -> {
+                Optional<MethodModel> inherited = select(lambda.types(), callee)
+                        .filter(method -> method.code().isPresent());
+                yield inherited.isEmpty() && callee.name().equals(lambda.code().method())
+                        ? new Closures(kernel).call(object, callee.type(), arguments)
+                        : inline(object, callee, inherited, arguments);
+            }
+            default -> throw builder.refusal(callee + " of an array is not supported");
+        };
+    }
+
+    /** A constant with a body has a class of its own. */
+    private Optional<Operand> callOnEnum(Instance value, Class<?> type, Callee callee, List<Operand> arguments) {
+        Expr ordinal = (Expr) value.get(0);
+        if (callee.name().equals("compareTo")
+                && select(List.of(type), callee).filter(Calls::isOfEnum).isPresent()) {
+            return heap.onTarget(
+                    arguments.getFirst(),
+                    other -> Optional.of(Operations.arithmetic("SUB", ordinal, (Expr) ((Instance) other).get(0))));
+        }
+        List<Optional<MethodModel>> methods = Stream.of(type.getEnumConstants())
+                .map(constant -> select(List.of(constant.getClass()), callee))
+                .toList();
+        if (methods.stream().distinct().count() == 1) {
+            return inline(value, callee, methods.getFirst(), arguments);
+        }
+        return heap.branchOn(ordinal, methods.size(), index -> {
+            Instance constant = Instance.of(heap, value.form(), List.of(new Constant(index)));
+            return inline(constant, callee, methods.get(index), arguments);
+        });
+    }
+
+    private static boolean isOfEnum(MethodModel method) {
+        return method.parent().orElseThrow().thisClass().asSymbol().equals(ConstantDescs.CD_Enum);
+    }
+
+    private Optional<MethodModel> select(List<Class<?>> types, Callee callee) {
+        return heap.members().select(types, callee.owner(), callee.name(), callee.type());
+    }
+
+    private Optional<Operand> inline(
+            Operand receiver, Callee callee, Optional<MethodModel> method, List<Operand> arguments) {
+        return kernel.inline(
+                callee,
+                method,
+                Stream.concat(Stream.of(receiver), arguments.stream()).toList());
     }
 }

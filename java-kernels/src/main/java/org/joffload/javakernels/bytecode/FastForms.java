@@ -17,6 +17,7 @@ import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.objects.Builder;
 
 /**
  * Rewrites an operation of a method under {@link FastMath} as it is read. It looks only at the block that is being read,

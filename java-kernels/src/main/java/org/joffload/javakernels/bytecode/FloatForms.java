@@ -13,6 +13,7 @@ import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operand;
 import org.joffload.javakernels.ir.Operation.Library;
 import org.joffload.javakernels.ir.Operations;
+import org.joffload.javakernels.objects.Builder;
 
 /** Most of {@link Math} takes and gives doubles. This finds where floats will do, as in {@code (float) Math.exp(aFloat)}. */
 final class FloatForms {

@@ -22,9 +22,7 @@ import java.lang.classfile.instruction.StackInstruction;
 import java.lang.classfile.instruction.StoreInstruction;
 import java.lang.classfile.instruction.TypeCheckInstruction;
 import java.lang.constant.ClassDesc;
-import java.lang.constant.ConstantDescs;
 import java.lang.constant.DynamicConstantDesc;
-import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
@@ -32,26 +30,29 @@ import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operand;
 import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Primitive;
-import org.joffload.javakernels.ir.Statement.Allocate;
-import org.joffload.javakernels.ir.Statement.Load;
-import org.joffload.javakernels.ir.Statement.Store;
-import org.joffload.javakernels.ir.Storage;
-import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.objects.ArrayAccess;
+import org.joffload.javakernels.objects.Builder;
+import org.joffload.javakernels.objects.Fields;
+import org.joffload.javakernels.objects.Message;
+import org.joffload.javakernels.objects.Token;
+import org.joffload.javakernels.objects.TypeTests;
 
 /** Reads the instructions that do not jump. */
 final class Instructions {
-    private static final String OBJECTS = "; a kernel has only primitives and their arrays";
-
     private final KernelReader kernel;
     private final Builder builder;
     private final OperandStack stack;
     private final Locals locals;
+    private final Fields fields;
+    private final ArrayAccess arrays;
 
     Instructions(KernelReader kernel, OperandStack stack, Locals locals) {
         this.kernel = kernel;
         this.stack = stack;
         this.locals = locals;
         builder = kernel.builder();
+        fields = new Fields(kernel.heap());
+        arrays = new ArrayAccess(kernel.heap());
     }
 
     void read(Instruction instruction, int index) {
@@ -66,23 +67,26 @@ final class Instructions {
                         Operations.arithmetic("ADD", (Expr) locals.load(index), new Constant(increment.constant())));
             case ConstantInstruction constant -> stack.push(constant(constant));
             case StackInstruction shuffle -> stack.shuffle(shuffle.opcode());
+            case OperatorInstruction length
+            when length.opcode() == Opcode.ARRAYLENGTH ->
+                arrays.length(stack.pop()).ifPresent(stack::push);
             case OperatorInstruction operator -> stack.push(relaxed(operate(operator.opcode(), operator.typeKind())));
             case ConvertInstruction convert -> stack.push(relaxed(convert(convert, stack.popValue())));
-            case ArrayLoadInstruction load -> load();
+            case ArrayLoadInstruction _ -> load();
             case ArrayStoreInstruction _ -> store();
-            case NewPrimitiveArrayInstruction array -> allocate(Primitive.of(array.typeKind()));
-            case FieldInstruction field -> stack.push(field(field));
-            case InvokeInstruction call -> new Calls(kernel, stack).invoke(call);
-            case InvokeDynamicInstruction call -> new Calls(kernel, stack).invokeDynamic(call);
+            case NewPrimitiveArrayInstruction array ->
+                allocate(array.typeKind().upperBound().arrayType(), 1);
+            case NewReferenceArrayInstruction array ->
+                allocate(array.componentType().asSymbol().arrayType(), 1);
+            case NewMultiArrayInstruction array -> allocate(array.arrayType().asSymbol(), array.dimensions());
+            case FieldInstruction field -> field(field);
+            case InvokeInstruction call -> invoke(call);
+            case InvokeDynamicInstruction call ->
+                stack.push(new DynamicCalls(kernel)
+                        .call(call, stack.pop(call.typeSymbol().parameterCount())));
             case NewObjectInstruction object ->
-                stack.push(newObject(object.className().asSymbol()));
-            case TypeCheckInstruction check -> passProbes(check);
-            case NewReferenceArrayInstruction array
-            when array.componentType().asSymbol().equals(ConstantDescs.CD_Object) ->
-                throw builder.refusal(
-                        "an Object[], as for String.format or formatted, is not supported; join a message with +");
-            case NewMultiArrayInstruction _, NewReferenceArrayInstruction _ ->
-                throw builder.refusal("an array of arrays or of objects is not supported" + OBJECTS);
+                stack.push(fields.newObject(object.className().asSymbol()));
+            case TypeCheckInstruction check -> checkType(check);
             default -> throw builder.refusal("the instruction " + instruction.opcode() + " is not supported");
         }
     }
@@ -94,14 +98,14 @@ final class Instructions {
 
     private Operand constant(ConstantInstruction instruction) {
         if (instruction.opcode() == Opcode.ACONST_NULL) {
-            throw builder.refusal("null is not supported");
+            return Token.NULL;
         }
         return switch (instruction.constantValue()) {
             case Number number -> new Constant(number);
             case String text -> Message.of(text);
             case DynamicConstantDesc<?> dynamic
             when dynamic.constantName().equals("$jacocoData") -> Token.COVERAGE_PROBES;
-            default -> throw builder.refusal("a constant that is an object is not supported" + OBJECTS);
+            default -> throw builder.refusal("a class or method handle as a value is not supported; use instanceof");
         };
     }
 
@@ -109,7 +113,6 @@ final class Instructions {
         Expr last = stack.popValue();
         Primitive type = Primitive.of(kind);
         return switch (opcode) {
-            case ARRAYLENGTH -> builder.lengthOf((Variable) last);
             case INEG, LNEG, FNEG, DNEG -> Operations.bytecode(opcode, type, last);
             case IDIV, LDIV, IREM, LREM -> Operations.bytecode(opcode, type, stack.popValue(), builder.nonZero(last));
             case LCMP, FCMPL, FCMPG, DCMPL, DCMPG -> Operations.bytecode(opcode, Primitive.INT, stack.popValue(), last);
@@ -136,60 +139,54 @@ final class Instructions {
 
     private void load() {
         Expr index = stack.popValue();
-        Variable array = (Variable) stack.popValue();
-        Expr checked = builder.checked(array, index);
-        Variable value = builder.newTemporary(array.element());
-        builder.add(new Load(value, array, checked));
-        stack.push(value);
+        arrays.load(stack.pop(), index).ifPresent(stack::push);
     }
 
     private void store() {
-        Expr value = stack.popValue();
+        Operand value = stack.pop();
         Expr index = stack.popValue();
-        Operand target = stack.pop();
-        if (target != Token.COVERAGE_PROBES) {
-            Variable array = (Variable) stack.asValue(target);
-            builder.add(new Store(array, builder.checked(array, index), value));
+        Operand array = stack.pop();
+        if (array != Token.COVERAGE_PROBES) {
+            arrays.store(array, index, value);
         }
     }
 
-    private void allocate(Primitive element) {
-        Storage storage =
-                builder.storage(Storage.Space.LOCAL, element, stack.popValue(), Optional.empty(), MemorySegment.NULL);
-        builder.add(new Allocate(storage));
-        stack.push(storage.variable());
+    private void allocate(ClassDesc type, int dimensions) {
+        stack.push(kernel.newArrays()
+                .local(
+                        type,
+                        stack.pop(dimensions).stream().map(Expr.class::cast).toList()));
     }
 
-    private Expr field(FieldInstruction field) {
-        String name = field.owner().asSymbol().displayName() + "." + field.name();
-        return switch (field.opcode()) {
-            case GETSTATIC -> kernel.fields().read(field);
-            case PUTSTATIC ->
-                throw builder.refusal(
-                        "the mutable static field " + name + " cannot be written; write to an array argument");
-            default -> throw builder.refusal("the instance field " + name + " is not supported" + OBJECTS);
-        };
+    private void field(FieldInstruction field) {
+        ClassDesc owner = field.owner().asSymbol();
+        String name = field.name().stringValue();
+        switch (field.opcode()) {
+            case GETSTATIC -> stack.push(fields.getStatic(owner, name));
+            case GETFIELD -> fields.get(stack.pop(), owner, name).ifPresent(stack::push);
+            case PUTFIELD -> {
+                Operand value = stack.pop();
+                fields.put(stack.pop(), owner, name, value);
+            }
+            default -> throw fields.writeToStatic(owner, name);
+        }
     }
 
-    private Message newObject(ClassDesc type) {
-        boolean isForThrow = kernel.classes()
-                .load(type)
-                .filter(loaded -> Throwable.class.isAssignableFrom(loaded) || loaded == StringBuilder.class)
-                .isPresent();
-        if (!isForThrow) {
-            throw builder.refusal("a new object (" + Classes.nameOf(type) + ") is not supported" + OBJECTS);
-        }
-        Message message = new Message(type);
-        if (type.equals(Calls.STRING_BUILDER)) {
-            builder.stringBuilders().noteNew(message);
-        }
-        return message;
+    private void invoke(InvokeInstruction call) {
+        int receivers = call.opcode() == Opcode.INVOKESTATIC ? 0 : 1;
+        Callee callee =
+                new Callee(call.opcode(), call.owner().asSymbol(), call.name().stringValue(), call.typeSymbol());
+        new Calls(kernel)
+                .call(callee, stack.pop(receivers + callee.type().parameterCount()))
+                .ifPresent(stack::push);
     }
 
-    private void passProbes(TypeCheckInstruction check) {
-        if (check.opcode() != Opcode.CHECKCAST || stack.pop() != Token.COVERAGE_PROBES) {
-            throw builder.refusal("a cast or instanceof of an object is not supported" + OBJECTS);
+    private void checkType(TypeCheckInstruction check) {
+        TypeTests tests = new TypeTests(kernel.heap());
+        if (check.opcode() == Opcode.CHECKCAST) {
+            tests.cast(stack.pop(), check.type().asSymbol()).ifPresent(stack::push);
+        } else {
+            stack.push(tests.instanceOf(stack.pop(), check.type().asSymbol()));
         }
-        stack.push(Token.COVERAGE_PROBES);
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.joffload.javakernels.classes.Classes;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
@@ -18,9 +19,8 @@ import org.joffload.javakernels.ir.Folding;
 import org.joffload.javakernels.ir.Operation.Library;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Primitive;
-import org.joffload.javakernels.ir.Statement.Check;
+import org.joffload.javakernels.objects.Builder;
 import org.joffload.spi.FaultSite;
-import org.joffload.spi.Scalar;
 
 /**
  * The JDK's methods that become a device's own functions, or a few operations. Every other one is inlined from the JDK's
@@ -102,8 +102,7 @@ final class Intrinsics {
             Expr high = builder.temporary(arguments.get(2));
             if (!isInOrder) {
                 String message = "java.lang.IllegalArgumentException: " + FaultSite.VALUE + " > " + FaultSite.VALUE;
-                int site = builder.routine().faultAt(builder.place(), message, List.of(Scalar.INT32, Scalar.INT32));
-                builder.add(new Check(Relation.GT.of(low, high), site, List.of(low, high)));
+                builder.check(Relation.GT.of(low, high), message, low, high);
             }
             return Optional.of(math("min", high, math("max", wide.operand(0), low)));
         }

@@ -1,47 +1,60 @@
 package org.joffload.javakernels.bytecode;
 
+import static java.lang.constant.ConstantDescs.CD_float;
+
+import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
+import org.joffload.DeviceBuffer;
 import org.joffload.WorkItem;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Operand;
 import org.joffload.javakernels.ir.Place;
 import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Statement.Atomic;
 import org.joffload.javakernels.ir.Statement.Barrier;
-import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.objects.ArrayAccess;
+import org.joffload.javakernels.objects.Builder;
 
 /** Reads calls of {@link WorkItem}'s methods. */
 final class ItemCalls {
     private static final String ATOMIC = "atomic";
+    private static final ClassDesc BUFFER = ClassDesc.of(DeviceBuffer.class.getName());
 
+    private final KernelReader kernel;
     private final Builder builder;
 
-    ItemCalls(Builder builder) {
-        this.builder = builder;
+    ItemCalls(KernelReader kernel) {
+        this.kernel = kernel;
+        builder = kernel.builder();
     }
 
-    Optional<Expr> call(String name, MethodTypeDesc type, List<Expr> arguments) {
+    Optional<Operand> call(String name, MethodTypeDesc type, List<Operand> arguments) {
+        ClassDesc result = type.returnType();
         if (name.equals("barrier")) {
             barrier();
             return Optional.empty();
         }
         if (name.startsWith("shared")) {
-            Primitive element = Primitive.of(type.returnType().componentType());
-            return Optional.of(builder.storage(
-                            Storage.Space.SHARED, element, arguments.getFirst(), Optional.empty(), MemorySegment.NULL)
-                    .variable());
+            return Optional.of(
+                    kernel.newArrays().shared(Primitive.of(result.componentType()), (Expr) arguments.getFirst()));
         }
         if (name.startsWith(ATOMIC)) {
-            return Optional.of(atomic(name.substring(ATOMIC.length()), Primitive.of(type.returnType()), arguments));
+            boolean mayFlush = name.equals("atomicAdd") && result.equals(CD_float) && kernel.allowsFastMath();
+            return atomic(mayFlush ? "FastAdd" : name.substring(ATOMIC.length()), Primitive.of(result), arguments);
+        }
+        if (type.parameterList().equals(List.of(BUFFER))) {
+            Optional<Primitive> element =
+                    Optional.ofNullable(result.componentType()).map(Primitive::of);
+            return kernel.heap().inputs().viewOf(arguments.getFirst(), element);
         }
         return Optional.of(builder.routine()
                 .ids()
                 .named(name)
-                .orElseThrow(() -> builder.refusal("the virtual call of WorkItem." + name + " is not supported")));
+                .orElseThrow(() -> builder.refusal("WorkItem." + name + " is not supported")));
     }
 
     private void barrier() {
@@ -55,12 +68,15 @@ final class ItemCalls {
         builder.continueIn(after, place);
     }
 
-    private Expr atomic(String name, Primitive type, List<Expr> arguments) {
-        Variable array = (Variable) arguments.get(0);
-        Expr index = builder.checked(array, arguments.get(1));
-        List<Expr> operands = arguments.stream().skip(2).map(builder::temporary).toList();
-        Variable old = builder.newTemporary(type);
-        builder.add(Atomic.of(old, array, index, name, operands));
-        return old;
+    private Optional<Operand> atomic(String name, Primitive type, List<Operand> arguments) {
+        return new ArrayAccess(kernel.heap()).atElementOf(arguments.get(0), (Expr) arguments.get(1), (array, index) -> {
+            List<Expr> operands = arguments.stream()
+                    .skip(2)
+                    .map(operand -> builder.temporary((Expr) operand))
+                    .toList();
+            Variable old = builder.newTemporary(type);
+            builder.add(Atomic.of(old, array, index, name, operands));
+            return old;
+        });
     }
 }

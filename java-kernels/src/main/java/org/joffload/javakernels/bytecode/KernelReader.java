@@ -1,92 +1,67 @@
 package org.joffload.javakernels.bytecode;
 
-import static java.lang.constant.ConstantDescs.CD_void;
-
 import java.lang.classfile.MethodModel;
 import java.lang.constant.ClassDesc;
-import java.lang.constant.ConstantDescs;
-import java.lang.constant.MethodTypeDesc;
-import java.lang.foreign.MemorySegment;
 import java.lang.reflect.AccessFlag;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import org.joffload.WorkItem;
+import org.joffload.IndexKernel;
+import org.joffload.javakernels.classes.Classes;
+import org.joffload.javakernels.classes.MethodCode;
 import org.joffload.javakernels.ir.Block;
+import org.joffload.javakernels.ir.Expr;
+import org.joffload.javakernels.ir.Frame;
 import org.joffload.javakernels.ir.Operand;
 import org.joffload.javakernels.ir.Place;
-import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Refusal;
 import org.joffload.javakernels.ir.Routine;
-import org.joffload.javakernels.ir.Storage;
+import org.joffload.javakernels.objects.Builder;
+import org.joffload.javakernels.objects.Fields;
+import org.joffload.javakernels.objects.Findings;
+import org.joffload.javakernels.objects.Heap;
+import org.joffload.javakernels.objects.Inputs;
+import org.joffload.javakernels.objects.NewArrays;
+import org.joffload.javakernels.objects.Token;
+import org.joffload.spi.Binding;
 
-/** Reads one kernel, and all that it calls, into a {@link Routine}. */
-public final class KernelReader {
-    static final ClassDesc WORK_ITEM = ClassDesc.of(WorkItem.class.getName());
-
+/** One reading of a kernel, and of all that it calls, into a {@link Routine}. */
+final class KernelReader {
     private static final int MAX_CALL_DEPTH = 100;
+    // A method may call itself on another object, as one that wraps a strategy does.
+    private static final int MAX_SELF_CALLS = 8;
 
     private final Classes classes;
-    private final MethodCode code;
-    private final boolean checksIndexes;
+    private final Entry entry;
     private final Builder builder;
-    private final StaticFields fields;
+    private final Heap heap;
+    private final NewArrays newArrays;
     private final Deque<MethodCode> calls = new ArrayDeque<>();
 
-    public KernelReader(Classes classes, MethodModel kernel, boolean checksIndexes) {
+    KernelReader(Classes classes, Entry entry, Reading.Options options, Findings findings) {
         this.classes = classes;
-        this.checksIndexes = checksIndexes;
-        code = classes.codeOf(kernel);
-        builder = new Builder(new Routine(new Place(code.newFrame(Optional.empty()), code.lineOf(0))), checksIndexes);
-        fields = new StaticFields(classes, builder);
+        this.entry = entry;
+        Place start = entry.body()
+                .map(classes::codeOf)
+                .map(code -> new Place(code.newFrame(Optional.empty()), code.firstLine()))
+                .orElseGet(() ->
+                        new Place(new Frame(classes.mainName(), "run", Optional.empty(), false, Optional.empty()), -1));
+        builder = new Builder(new Routine(start), options.checksIndexes());
+        heap = entry instanceof Entry.Lambda lambda
+                ? new Heap(builder, classes, findings, Inputs.Mode.LAMBDA, lambda.captures())
+                : new Heap(builder, classes, findings, Inputs.Mode.METHOD, Optional.empty());
+        newArrays = new NewArrays(heap, options.capacities());
     }
 
-    public boolean checksIndexes() {
-        return checksIndexes;
-    }
-
-    /** Instance methods count, so that their authors are told what is wrong with them. */
-    public static boolean looksLikeKernel(MethodModel method) {
-        MethodTypeDesc type = method.methodTypeSymbol();
-        return type.parameterCount() > 0
-                && type.parameterType(0).equals(WORK_ITEM)
-                && type.returnType().equals(CD_void)
-                && method.code().isPresent()
-                && !method.flags().has(AccessFlag.SYNTHETIC)
-                && !method.methodName().equalsString(ConstantDescs.INIT_NAME);
-    }
-
-    /**
-     * Reads the kernel.
-     *
-     * @throws Refusal if it leaves the subset
-     */
-    public Routine read() {
-        if (!code.method().flags().has(AccessFlag.STATIC)) {
-            throw builder.refusal("a kernel must be a static method");
+    void read() {
+        switch (entry) {
+            case Entry.Method method -> readMethod(method);
+            case Entry.Lambda lambda -> readLambda(lambda);
         }
-        checkNotSynchronized(code.method());
-        Routine routine = builder.routine();
-        List<Operand> arguments = new ArrayList<>(List.of(Token.WORK_ITEM));
-        int slot = 1;
-        for (ClassDesc type :
-                code.method().methodTypeSymbol().dropParameterTypes(0, 1).parameterList()) {
-            Routine.Parameter parameter = parameter(type, code.nameOf(slot, 0));
-            routine.parameters().add(parameter);
-            arguments.add(parameter.variable());
-            slot += parameter.variable().type().kind().slotSize();
-        }
-        calls.push(code);
-        var _ = new MethodReader(this, code, routine.start().frame(), routine.exit()).read(arguments);
         builder.stringBuilders().check();
-        return routine;
-    }
-
-    /** Returns what throws once a static field's value is no longer what the kernel has. */
-    public Runnable constantsCheck() {
-        return fields.check();
     }
 
     Builder builder() {
@@ -97,8 +72,12 @@ public final class KernelReader {
         return classes;
     }
 
-    StaticFields fields() {
-        return fields;
+    Heap heap() {
+        return heap;
+    }
+
+    NewArrays newArrays() {
+        return newArrays;
     }
 
     /** Returns whether the method that is being read is under {@code @FastMath}. */
@@ -106,28 +85,76 @@ public final class KernelReader {
         return classes.fastScopes().covers(calls.getFirst().method());
     }
 
-    Optional<Operand> inline(ClassDesc owner, String name, MethodTypeDesc type, List<Operand> arguments) {
-        String callee = owner.displayName() + "." + name;
-        MethodModel method = classes.method(owner, name, type)
-                .orElseThrow(() -> builder.refusal("the class file with the method " + callee + " cannot be found"));
+    Optional<Operand> inline(Callee callee, Optional<MethodModel> found, List<Operand> arguments) {
+        MethodModel method = found.orElseThrow(
+                () -> builder.refusal("the class file with the method " + callee + " cannot be found"));
         if (method.code().isEmpty()) {
-            throw builder.refusal("the native method " + callee + " is not supported");
+            throw builder.refusal(
+                    method.flags().has(AccessFlag.NATIVE)
+                            ? "the native method " + callee
+                                    + " is not supported; write it in Java, or call it before the kernel"
+                            : callee + " is not supported; call it before the kernel, and capture its result");
         }
         checkNotSynchronized(method);
         MethodCode body = classes.codeOf(method);
-        if (calls.contains(body)) {
-            throw builder.refusal("the recursion through " + callee + " is not supported");
+        if (Collections.frequency(calls, body) > (takesObjects(arguments) ? MAX_SELF_CALLS : 0)) {
+            throw new Refusal(
+                    builder.place().withoutRepeats(),
+                    "the recursion through " + callee + " is not supported; use a loop, with an array as its stack");
         }
         if (calls.size() == MAX_CALL_DEPTH) {
             throw builder.refusal("calls are nested more than " + MAX_CALL_DEPTH + " deep");
         }
         Place caller = builder.place();
+        boolean isKernel = calls.isEmpty() && entry.body().equals(found);
+        Frame frame = isKernel ? caller.frame() : body.newFrame(Optional.of(caller));
         Block after = new Block(caller.frame());
+        Optional<Operand> result = readBody(body, frame, after, arguments);
+        builder.continueIn(after, caller);
+        return result;
+    }
+
+    private static boolean takesObjects(List<Operand> arguments) {
+        return arguments.stream().anyMatch(argument -> !(argument instanceof Expr) && argument != Token.WORK_ITEM);
+    }
+
+    private void readMethod(Entry.Method kernel) {
+        MethodModel method = kernel.method();
+        List<Operand> arguments = new ArrayList<>();
+        if (!method.flags().has(AccessFlag.STATIC)) {
+            Binding.Member holder = kernel.singleton()
+                    .orElseThrow(() ->
+                            builder.refusal("a kernel must be a static method; or pass it as a lambda, such as this::"
+                                    + kernel.name() + ", to Offload.run"));
+            arguments.add(new Fields(heap).getStatic(ClassDesc.of(holder.owner()), holder.name()));
+        }
+        checkNotSynchronized(method);
+        arguments.add(Token.WORK_ITEM);
+        MethodCode code = classes.codeOf(method);
+        List<ClassDesc> types = method.methodTypeSymbol().parameterList();
+        for (int index = 1; index < types.size(); index++) {
+            arguments.add(heap.inputs()
+                    .argument(index - 1, types.get(index), code.parameterNames().get(index)));
+        }
+        var _ = readBody(code, builder.place().frame(), builder.routine().exit(), arguments);
+    }
+
+    private void readLambda(Entry.Lambda kernel) {
+        Callee run = Entries.runOf(kernel.kind());
+        Operand lambda = kernel.declared()
+                .map(heap.inputs()::declaredLambda)
+                .orElseGet(() -> heap.inputs().argument(0, run.owner(), Optional.empty()));
+        Operand argument =
+                kernel.kind() == IndexKernel.class ? builder.routine().ids().global(0) : Token.WORK_ITEM;
+        var _ = new Calls(this).call(run, List.of(lambda, argument));
+        builder.block().jump(builder.routine().exit());
+    }
+
+    private Optional<Operand> readBody(MethodCode body, Frame frame, Block after, List<Operand> arguments) {
         calls.push(body);
         Optional<Operand> result =
-                new MethodReader(this, body, body.newFrame(Optional.of(caller)), after).read(arguments);
+                builder.nested("call", () -> new MethodReader(this, body, frame, after).read(arguments));
         calls.pop();
-        builder.continueIn(after, caller);
         return result;
     }
 
@@ -135,21 +162,5 @@ public final class KernelReader {
         if (method.flags().has(AccessFlag.SYNCHRONIZED)) {
             throw builder.refusal("the synchronized method " + method.methodName() + " is not supported; use atomics");
         }
-    }
-
-    private Routine.Parameter parameter(ClassDesc type, Optional<String> name) {
-        Routine routine = builder.routine();
-        if (type.isPrimitive()) {
-            return new Routine.Parameter(routine.variable(Primitive.of(type), name), Primitive.of(type));
-        }
-        if (!type.isArray() || !type.componentType().isPrimitive()) {
-            throw builder.refusal("a parameter is an object (" + type.displayName()
-                    + "); a kernel has only primitives and their arrays");
-        }
-        Primitive element = Primitive.of(type.componentType());
-        return new Routine.Parameter(
-                routine.storage(Storage.Space.GLOBAL, element, 0, name, MemorySegment.NULL)
-                        .variable(),
-                element);
     }
 }

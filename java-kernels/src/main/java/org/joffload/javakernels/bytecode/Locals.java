@@ -6,23 +6,33 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.joffload.javakernels.classes.MethodCode;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operand;
-import org.joffload.javakernels.ir.Refusal;
+import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.objects.Builder;
+import org.joffload.javakernels.objects.Heap;
+import org.joffload.javakernels.objects.Slot;
 
 /** The local variables of one call. */
 final class Locals {
     private final Builder builder;
+    private final Heap heap;
     private final MethodCode code;
-    // What a load gives: a variable, the constant that is its only value, or an object that has no variable.
+    private final String call;
+    // What a load gives: a variable, or the constant or object that is its only value.
     private final Map<Integer, Operand> byWeb = new HashMap<>();
+    // The references that are assigned more than once.
+    private final Map<Integer, Slot> slots = new HashMap<>();
 
-    Locals(Builder builder, MethodCode code) {
-        this.builder = builder;
+    Locals(KernelReader kernel, MethodCode code) {
         this.code = code;
+        builder = kernel.builder();
+        heap = kernel.heap();
+        call = builder.site();
     }
 
     void setParameters(List<Operand> arguments) {
@@ -35,7 +45,9 @@ final class Locals {
     }
 
     Operand load(int index) {
-        return requireNonNull(byWeb.get(code.webs().at(index)));
+        int web = code.webs().at(index);
+        Slot slot = slots.get(web);
+        return slot != null ? slot.load() : requireNonNull(byWeb.get(web));
     }
 
     void store(int index, int slot, Operand value) {
@@ -43,22 +55,21 @@ final class Locals {
     }
 
     private void assign(int web, Optional<String> name, Operand operand) {
-        if (!(operand instanceof Expr value)) {
-            if (!byWeb.computeIfAbsent(web, _ -> operand).equals(operand)) {
-                throw choiceOfObjects(builder);
-            }
-        } else if (code.webs().isAssignedOnce(web) && isKernelParameter(value)) {
-            byWeb.put(web, value);
-        } else if (code.webs().isAssignedOnce(web)) {
-            Variable variable = builder.routine().variable(value.type(), name);
-            builder.assignOnce(variable, value);
-            byWeb.put(web, value instanceof Constant ? value : variable);
-        } else if (byWeb.computeIfAbsent(web, _ -> builder.routine().variable(value.type(), name))
-                instanceof Variable variable) {
-            builder.add(new Assign(variable, value));
+        if (code.webs().isAssignedOnce(web)) {
+            byWeb.put(web, operand instanceof Expr value && !isKernelParameter(value) ? named(value, name) : operand);
+        } else if (operand instanceof Expr number && number.type() instanceof Primitive) {
+            Operand variable = byWeb.computeIfAbsent(web, _ -> builder.routine().variable(number.type(), name));
+            builder.add(new Assign((Variable) variable, number));
         } else {
-            throw choiceOfObjects(builder);
+            slots.computeIfAbsent(web, _ -> new Slot(heap, call + " local " + web, name))
+                    .assign(operand);
         }
+    }
+
+    private Expr named(Expr value, Optional<String> name) {
+        Variable variable = builder.routine().variable(value.type(), name);
+        builder.assignOnce(variable, value);
+        return value instanceof Constant ? value : variable;
     }
 
     /** Nothing assigns those, so the kernel's own method can use them with no copy. */
@@ -66,9 +77,5 @@ final class Locals {
         return builder.place().frame().caller().isEmpty()
                 && builder.routine().parameters().stream()
                         .anyMatch(parameter -> parameter.variable().equals(value));
-    }
-
-    static Refusal choiceOfObjects(Builder builder) {
-        return builder.refusal("a choice between strings or other objects is not supported");
     }
 }

@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.joffload.javakernels.classes.MethodCode;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Constant;
@@ -28,8 +30,12 @@ import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Place;
 import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Refusal;
-import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.objects.Builder;
+import org.joffload.javakernels.objects.Heap;
+import org.joffload.javakernels.objects.Message;
+import org.joffload.javakernels.objects.Token;
+import org.joffload.javakernels.objects.TypeTests;
 
 /** Inlines one call: follows the method's jumps, and leaves its other instructions to {@link Instructions}. */
 final class MethodReader {
@@ -54,13 +60,15 @@ final class MethodReader {
         this.frame = frame;
         this.after = after;
         builder = kernel.builder();
-        locals = new Locals(builder, code);
+        locals = new Locals(kernel, code);
     }
 
     /** Continues from the builder's block, and returns the result if there is one. */
     Optional<Operand> read(List<Operand> arguments) {
         code.firstGuarded().ifPresent(index -> {
-            throw new Refusal(placeOf(index), "try, catch, finally and synchronized are not supported");
+            throw new Refusal(
+                    placeOf(index),
+                    "try, catch, finally and synchronized are not supported; test for the case with an if, or use atomics");
         });
         Block entry = new Block(frame);
         builder.block().jump(entry);
@@ -79,12 +87,16 @@ final class MethodReader {
 
     private void read(MethodCode.Run run) {
         builder.continueIn(requireNonNull(blocks.get(run.start())), placeOf(run.start()));
+        builder.moveTo(placeOf(run.start()), run.start());
+        if (code.isLoopHead(run)) {
+            builder.noteLoopHead();
+        }
         List<Operand> entries = merge(requireNonNull(arrivals.get(run.start())), code.at(run.start()));
         stacksOfReadRuns.put(run.start(), entries);
         OperandStack stack = new OperandStack(builder, entries);
         Instructions instructions = new Instructions(kernel, stack, locals);
         for (int index = run.start(); index < run.end(); index++) {
-            builder.moveTo(placeOf(index));
+            builder.moveTo(placeOf(index), index);
             if (readJump(code.at(index), run.end(), stack)) {
                 return;
             }
@@ -106,7 +118,10 @@ final class MethodReader {
                 builder.block().jump(after);
             }
             case ThrowInstruction _ ->
-                builder.add(((Message) stack.pop()).thrownAt(builder.place(), builder.routine()));
+                kernel.heap()
+                        .nonNull(stack.pop())
+                        .ifPresent(
+                                thrown -> builder.add(((Message) thrown).thrownAt(builder.place(), builder.routine())));
             default -> {
                 return false;
             }
@@ -121,31 +136,47 @@ final class MethodReader {
             jump(target, stack.settle());
             return;
         }
-        if (name.startsWith("IF_ACMP") || name.endsWith("NULL")) {
-            throw builder.refusal("a comparison of references is not supported; arrays in a kernel are never null");
-        }
-        Relation taken = Relation.valueOf(name.substring(name.length() - 2));
-        Expr right = name.startsWith("IF_ICMP") ? stack.popValue() : Constant.ZERO;
-        Expr left = stack.popValue();
+        Relation taken = switch (branch.opcode()) {
+            case IFNULL -> Relation.EQ;
+            case IFNONNULL -> Relation.NE;
+            default -> Relation.valueOf(name.substring(name.length() - 2));
+        };
+        List<Expr> compared = popCompared(name, stack);
+        Expr left = compared.getFirst();
+        Expr right = compared.getLast();
         List<Operand> rest = stack.settle();
         if (left instanceof Constant(Integer first) && right instanceof Constant(Integer second)) {
             jump(taken.holds(first, second) ? target : next, rest);
         } else {
-            builder.block().branch(taken.negated().of(left, right), arrive(next, rest), arrive(target, rest));
+            builder.branch(taken.negated().of(left, right), arrive(next, rest), arrive(target, rest));
         }
+    }
+
+    private List<Expr> popCompared(String branch, OperandStack stack) {
+        if (branch.startsWith("IF_ACMP") || branch.endsWith("NULL")) {
+            Operand right = branch.endsWith("NULL") ? Token.NULL : stack.pop();
+            return new TypeTests(kernel.heap()).comparable(stack.pop(), right);
+        }
+        Expr right = branch.startsWith("IF_ICMP") ? stack.popValue() : Constant.ZERO;
+        return List.of(stack.popValue(), right);
     }
 
     /** Compilers make a table of the comparisons again. */
     private void readSwitch(List<SwitchCase> cases, Label otherwise, OperandStack stack) {
         Expr value = builder.temporary(stack.popValue());
         List<Operand> rest = stack.settle();
+        if (value instanceof Constant(Integer known)) {
+            Stream<Label> matching =
+                    cases.stream().filter(each -> each.caseValue() == known).map(SwitchCase::target);
+            jump(code.indexOf(matching.findFirst().orElse(otherwise)), rest);
+            return;
+        }
         for (SwitchCase each : cases) {
             Block next = new Block(frame);
-            builder.block()
-                    .branch(
-                            Relation.EQ.of(value, new Constant(each.caseValue())),
-                            arrive(code.indexOf(each.target()), rest),
-                            next);
+            builder.branch(
+                    Relation.EQ.of(value, new Constant(each.caseValue())),
+                    arrive(code.indexOf(each.target()), rest),
+                    next);
             builder.continueIn(next, builder.place());
         }
         jump(code.indexOf(otherwise), rest);
@@ -173,7 +204,7 @@ final class MethodReader {
                         depth,
                         choiceOfStrings(jumps, depth)
                                 .or(() -> choiceOfFloats(jumps, at, next))
-                                .orElseGet(() -> assignOnEach(jumps, at)));
+                                .orElseGet(() -> assignOnEach(jumps, at, "stack " + at)));
             }
         }
         return merged;
@@ -190,19 +221,18 @@ final class MethodReader {
             List<Arrival> narrowed = IntStream.range(0, jumps.size())
                     .mapToObj(index -> new Arrival(jumps.get(index).from(), List.of(floats.get(index))))
                     .toList();
-            return Operations.bytecode(Opcode.F2D, Primitive.DOUBLE, assignOnEach(narrowed, 0));
+            return Operations.bytecode(Opcode.F2D, Primitive.DOUBLE, (Expr) assignOnEach(narrowed, 0, "float"));
         });
     }
 
-    private Variable assignOnEach(List<Arrival> jumps, int depth) {
-        if (!jumps.stream().allMatch(jump -> jump.stack().get(depth) instanceof Expr)) {
-            throw Locals.choiceOfObjects(builder);
-        }
-        Variable variable =
-                builder.newTemporary(((Expr) jumps.getFirst().stack().get(depth)).type());
-        jumps.forEach(jump ->
-                jump.from().add(new Assign(variable, (Expr) jump.stack().get(depth))));
-        return variable;
+    private Operand assignOnEach(List<Arrival> jumps, int depth, String purpose) {
+        return kernel.heap()
+                .merge(
+                        jumps.stream()
+                                .map(jump -> new Heap.Arrival(
+                                        jump.from(), jump.stack().get(depth)))
+                                .toList(),
+                        purpose);
     }
 
     private Optional<Operand> result() {
@@ -214,18 +244,24 @@ final class MethodReader {
             return Optional.empty();
         }
         Operand first = returns.getFirst().stack().getFirst();
-        if (returns.size() == 1 && (first instanceof Constant || !(first instanceof Expr))) {
+        boolean isAlwaysFirst =
+                returns.stream().allMatch(each -> each.stack().getFirst().equals(first));
+        if (isAlwaysFirst && (first instanceof Constant || !(first instanceof Expr))) {
             return Optional.of(first);
         }
         Optional<Operand> strings = choiceOfStrings(returns, 0);
         if (strings.isPresent()) {
             return strings;
         }
-        Variable result = assignOnEach(returns, 0);
-        if (returns.size() == 1) {
-            builder.copyLength((Expr) first, result);
+        // The last instruction that was read differs between readings, so it must not name the result.
+        builder.moveTo(builder.place(), -1);
+        Operand result = assignOnEach(returns, 0, "result");
+        if (result instanceof Variable variable) {
+            if (returns.size() == 1) {
+                builder.copyLength((Expr) first, variable);
+            }
+            frame.returnsIn(Optional.of(variable));
         }
-        frame.returnsIn(result);
         return Optional.of(result);
     }
 

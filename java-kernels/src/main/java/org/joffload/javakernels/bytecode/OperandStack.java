@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Operand;
+import org.joffload.javakernels.objects.Builder;
 
 /** The stack of a method that is being read. A long or a double is one entry. */
 final class OperandStack {
@@ -41,14 +42,7 @@ final class OperandStack {
     }
 
     Expr popValue() {
-        return asValue(pop());
-    }
-
-    Expr asValue(Operand operand) {
-        if (operand instanceof Expr value) {
-            return value;
-        }
-        throw builder.refusal("an object is used as a value; a kernel has only primitives and their arrays");
+        return (Expr) pop();
     }
 
     /** Computes every entry now, so that the assignments that follow cannot change it, and returns the entries. */

@@ -16,8 +16,9 @@ final class Aliases {
     private Aliases() {}
 
     static boolean arePossibleIn(Routine routine, Flavour flavour) {
-        long types = routine.storages(Storage.Space.GLOBAL).stream()
-                .map(Storage::element)
+        long types = routine.variables().stream()
+                .filter(array -> !array.origins().isEmpty() && array.space() == Storage.Space.GLOBAL)
+                .map(Variable::element)
                 .distinct()
                 .count();
         return flavour != Flavour.CPU && types > 1;

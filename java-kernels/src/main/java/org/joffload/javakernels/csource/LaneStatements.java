@@ -159,7 +159,7 @@ final class LaneStatements {
         }
         Apply test = (Apply) check.fails();
         OptionalInt stride = strides.of(test.operand(0));
-        if (test.operation() == Special.OUTSIDE && stride.isPresent()) {
+        if (test.operation() == Special.OUTSIDE && stride.isPresent() && strides.isUniform(test.operand(1))) {
             String first = scalar.values().bare(test.operand(0));
             String length = scalar.values().bare(test.operand(1));
             int span = Math.abs(stride.getAsInt()) * (context.width() - 1);

@@ -66,6 +66,9 @@ final class Statements {
     void write(Statement statement) {
         switch (statement) {
             case Line(Place place) -> comment(place);
+            case Assign(Variable view, Variable bytes)
+            when !view.type().equals(bytes.type()) ->
+                assign(view, "", "(J_GLOBAL " + Expressions.type(view.element()) + "*)" + Expressions.name(bytes), "");
             case Assign(Variable target, Expr value) -> assign(target, "", values.bare(value), "");
             case Load(Variable target, Variable array, Expr index) ->
                 line(Expressions.name(target) + " = " + element(array, index)
@@ -96,9 +99,9 @@ final class Statements {
         return "_saved[" + values.bare(item) + "]";
     }
 
-    /** An array is a pointer and a length. */
+    /** An array is a pointer and a length. A segment's size is a variable of its own. */
     private void assign(Variable target, String targetSuffix, String source, String sourceSuffix) {
-        for (String part : target.isArray() ? List.of("", "_length") : List.of("")) {
+        for (String part : target.isArray() && !target.isSegment() ? List.of("", "_length") : List.of("")) {
             line(Expressions.name(target) + part + targetSuffix + " = " + source + part + sourceSuffix + ";");
         }
     }

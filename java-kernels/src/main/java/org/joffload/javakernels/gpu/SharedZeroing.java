@@ -81,13 +81,7 @@ public final class SharedZeroing {
     }
 
     private static Store zeroAt(Storage array, Expr index) {
-        Number zero = switch (array.element()) {
-            case LONG -> 0L;
-            case FLOAT -> 0f;
-            case DOUBLE -> 0d;
-            default -> 0;
-        };
-        return new Store(array.variable(), index, new Constant(zero));
+        return new Store(array.variable(), index, Constant.zeroOf(array.element()));
     }
 
     private static Expr numberInBlock(Ids ids) {

@@ -1,6 +1,7 @@
 package org.joffload.javakernels.gpu;
 
 import java.util.List;
+import org.joffload.javakernels.analysis.Round;
 import org.joffload.javakernels.analysis.Skeleton;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Effect;

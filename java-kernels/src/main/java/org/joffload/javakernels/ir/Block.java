@@ -17,7 +17,7 @@ import org.joffload.javakernels.ir.Statement.Line;
 
 /** Statements that run in order, and then a jump. One with no successor is the exit, or ends in a certain fault. */
 public final class Block {
-    private final Frame frame;
+    private Frame frame;
     private final List<Statement> statements = new ArrayList<>();
     private Optional<Expr> condition = Optional.empty();
     private List<Block> successors = List.of();
@@ -30,6 +30,10 @@ public final class Block {
     /** Returns the call that it belongs to. */
     public Frame frame() {
         return frame;
+    }
+
+    public void moveTo(Frame caller) {
+        frame = caller;
     }
 
     /** Returns the list itself. */

@@ -30,6 +30,16 @@ public sealed interface Expr extends Operand permits Expr.Constant, Expr.Apply, 
         public static final Constant ZERO = new Constant(0);
         public static final Constant ONE = new Constant(1);
 
+        public static Constant zeroOf(Type type) {
+            Number zero = switch ((Primitive) type) {
+                case LONG -> 0L;
+                case FLOAT -> 0f;
+                case DOUBLE -> 0d;
+                default -> 0;
+            };
+            return new Constant(zero);
+        }
+
         @Override
         public Type type() {
             return switch (value) {

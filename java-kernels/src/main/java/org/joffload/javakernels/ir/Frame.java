@@ -55,8 +55,8 @@ public final class Frame {
         return result;
     }
 
-    public void returnsIn(Variable variable) {
-        result = Optional.of(variable);
+    public void returnsIn(Optional<Variable> variable) {
+        result = variable;
     }
 
     /** Makes it and its callers part of the kernel's own code, as a barrier in it does. */
@@ -64,7 +64,7 @@ public final class Frame {
         chain().forEach(frame -> frame.isInKernel = true);
     }
 
-    /** Returns whether it is a call that each item runs from start to end, and that hands back only its result. */
+    /** Returns whether it is a call that each item runs from start to end. */
     public boolean isPlainCall() {
         return caller.isPresent() && !isInKernel;
     }

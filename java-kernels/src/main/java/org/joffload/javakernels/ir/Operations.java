@@ -71,6 +71,16 @@ public final class Operations {
         };
     }
 
+    /** Undoes {@link #bitsOf}. The bits above a narrow type's are zeros. */
+    public static Expr fromBits(Primitive type, Expr bits) {
+        return switch (type) {
+            case FLOAT -> new Library(CD_Float, "intBitsToFloat", MethodTypeDesc.of(CD_float, CD_int)).of(bits);
+            case DOUBLE -> new Library(CD_Double, "longBitsToDouble", MethodTypeDesc.of(CD_double, CD_long)).of(bits);
+            case SHORT -> bytecode(Opcode.I2S, Primitive.INT, bits);
+            default -> bits;
+        };
+    }
+
     /** Returns whether it has an integer division that needs a check before it. */
     public static boolean dividesByVariable(Expr value) {
         return value.parts()

@@ -138,11 +138,14 @@ public final class Routine {
 
     /** Returns the parameters as the runtime checks them. An array that is never written is {@code const}. */
     public List<ParameterInfo> signature() {
-        return parameters.stream().map(Routine::describe).toList();
+        return parameters.stream().map(this::describe).toList();
     }
 
-    private static ParameterInfo describe(Parameter parameter) {
+    private ParameterInfo describe(Parameter parameter) {
         Variable variable = parameter.variable();
+        if (variable.isSegment()) {
+            return describeSegment(variable);
+        }
         Scalar type = parameter.type().scalar();
         String declaration = parameter.type()
                 + (variable.isArray() ? "[]" : "")
@@ -154,6 +157,19 @@ public final class Routine {
                         type.size(),
                         !variable.origins().getFirst().isWritten())
                 : ParameterInfo.scalar(declaration, type);
+    }
+
+    /** It takes any elements, and must be aligned for the widest that it is seen as. */
+    private ParameterInfo describeSegment(Variable bytes) {
+        Storage storage = bytes.origins().getFirst();
+        int alignment = variables.stream()
+                .filter(view -> view.origins().contains(storage))
+                .mapToInt(view -> view.element().bytes())
+                .max()
+                .orElse(1);
+        String declaration =
+                "MemorySegment" + bytes.name().map(name -> " " + name).orElse("");
+        return ParameterInfo.pointer(declaration, Optional.empty(), alignment, !storage.isWritten());
     }
 
     /** Returns the variables that have a value for each item of a block. */
@@ -192,10 +208,21 @@ public final class Routine {
 
     public Storage storage(
             Storage.Space space, Primitive element, int length, Optional<String> name, MemorySegment content) {
-        Storage storage = new Storage(space, element, length, variable(ArrayType.of(element), name), content);
+        return storage(space, ArrayType.of(element), length, name, content);
+    }
+
+    public Storage storage(
+            Storage.Space space, ArrayType type, int length, Optional<String> name, MemorySegment content) {
+        Storage storage = new Storage(space, type.element(), length, variable(type, name), content);
         storage.variable().origins().add(storage);
         storages.add(storage);
         return storage;
+    }
+
+    /** Drops a parameter or an array that no statement uses. */
+    public void remove(Variable unused) {
+        parameters.removeIf(parameter -> parameter.variable().equals(unused));
+        storages.removeIf(storage -> storage.variable().equals(unused));
     }
 
     /** Adds a fault site, and returns its index. */

@@ -34,6 +34,7 @@ public final class Storage {
     private final MemorySegment content;
     private Optional<Place> place = Optional.empty();
     private boolean written;
+    private boolean hasParts;
 
     /** An argument's length is not known, and only a table has content. */
     Storage(Space space, Primitive element, int length, Variable variable, MemorySegment content) {
@@ -97,5 +98,14 @@ public final class Storage {
 
     public void markWritten() {
         written = true;
+    }
+
+    /** Returns whether its indexes are checked against the length of a part of it, such as a row, and not against its own. */
+    public boolean hasParts() {
+        return hasParts;
+    }
+
+    public void markHasParts() {
+        hasParts = true;
     }
 }

@@ -36,7 +36,12 @@ public final class Variable implements Expr {
         return type instanceof ArrayType;
     }
 
-    /** Returns the arrays that it may refer to. They have one space and one type of element. */
+    /** Returns whether it is a segment, seen as elements of some type. Its indexes are longs, and its size is kept apart. */
+    public boolean isSegment() {
+        return type instanceof ArrayType array && array.index() == Primitive.LONG;
+    }
+
+    /** Returns the arrays that it may refer to. They have one space, and one type of element unless they are segments. */
     public SequencedSet<Storage> origins() {
         return origins;
     }

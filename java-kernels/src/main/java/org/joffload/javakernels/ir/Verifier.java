@@ -70,6 +70,7 @@ public final class Verifier {
     private void verify(Statement statement) {
         statement.inputs().forEach(this::verify);
         boolean isSound = switch (statement) {
+            case Assign(Variable target, Variable source) when target.isSegment() -> source.isSegment();
             case Assign assign -> assign.target().type().equals(assign.value().type());
             case Load load -> isElement(load, load.target());
             case Store store -> isElement(store, store.value());

@@ -7,6 +7,8 @@ import java.lang.constant.MethodTypeDesc;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.joffload.javakernels.analysis.Liveness;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Frame;
 import org.joffload.javakernels.ir.Variable;
@@ -18,24 +20,32 @@ import org.joffload.javakernels.ir.Variable;
  * @param entry its first block
  * @param inputs what it reads of its caller's
  * @param after where the caller goes on, unless it never returns
+ * @param moreResults what the caller needs besides its result, such as the fields of an object
  */
-record Call(Frame frame, Block entry, List<Variable> inputs, Optional<Block> after) {
-    static Call at(Block entry) {
+record Call(Frame frame, Block entry, List<Variable> inputs, Optional<Block> after, List<Variable> moreResults) {
+    static Call at(Block entry, Liveness liveness) {
         Frame frame = entry.frame();
         List<Block> blocks = entry.reachable(block -> !isWithin(block, frame));
-        Set<Variable> own = blocks.stream().flatMap(Block::written).collect(toSet());
+        Set<Variable> written = blocks.stream().flatMap(Block::written).collect(toSet());
+        Set<Variable> given = Set.copyOf(liveness.atStartOf(entry));
+        Optional<Block> after = blocks.stream()
+                .flatMap(block -> block.successors().stream())
+                .filter(next -> !isWithin(next, frame))
+                .findFirst();
         return new Call(
                 frame,
                 entry,
                 blocks.stream()
-                        .flatMap(Block::reads)
-                        .filter(read -> !own.contains(read))
+                        .flatMap(block -> Stream.concat(block.reads(), block.written()))
+                        .filter(given::contains)
                         .distinct()
                         .toList(),
-                blocks.stream()
-                        .flatMap(block -> block.successors().stream())
-                        .filter(next -> !isWithin(next, frame))
-                        .findFirst());
+                after,
+                after.stream()
+                        .flatMap(next -> liveness.atStartOf(next).stream())
+                        .filter(live ->
+                                written.contains(live) && !frame.result().equals(Optional.of(live)))
+                        .toList());
     }
 
     static boolean isWithin(Block block, Frame frame) {

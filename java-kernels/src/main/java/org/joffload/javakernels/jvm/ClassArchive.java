@@ -57,6 +57,6 @@ public final class ClassArchive implements Output {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new Translation.ToBinary(MemorySegment.ofArray(bytes.toByteArray()), kernels);
+        return new Translation.ToBinary(MemorySegment.ofArray(bytes.toByteArray()), kernels, inputs);
     }
 }

@@ -1,13 +1,9 @@
 package org.joffload.javakernels.jvm;
 
 import static java.lang.constant.ConstantDescs.CD_Class;
-import static java.lang.constant.ConstantDescs.CD_Double;
-import static java.lang.constant.ConstantDescs.CD_Float;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_String;
 import static java.lang.constant.ConstantDescs.CD_boolean;
-import static java.lang.constant.ConstantDescs.CD_double;
-import static java.lang.constant.ConstantDescs.CD_float;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.CD_void;
@@ -94,7 +90,7 @@ final class EntryMethod {
         return ClassDesc.of(routine.start().frame().className());
     }
 
-    void write() {
+    void write(int mostResults) {
         int faultRecord = offsets.length - 2;
         code.aload(0)
                 .invokestatic(INPUTS, "words", MethodTypeDesc.of(WORDS, SEGMENT))
@@ -105,6 +101,7 @@ final class EntryMethod {
         code.ifeq(proceed).return_().labelBinding(proceed);
         unpack();
         makeArrays();
+        values.moreResults().allocate(mostResults);
 
         Label start = code.newBoundLabel();
         List<Variable> shown =
@@ -148,13 +145,7 @@ final class EntryMethod {
     private void argument(int index, Primitive type) {
         code.aload(words).loadConstant(offsets[index]).loadConstant(type.bytes());
         code.invokestatic(INPUTS, "bits", MethodTypeDesc.of(CD_long, WORDS, CD_int, CD_int));
-        switch (type) {
-            case LONG -> {}
-            case DOUBLE -> code.invokestatic(CD_Double, "longBitsToDouble", MethodTypeDesc.of(CD_double, CD_long));
-            case FLOAT -> code.l2i().invokestatic(CD_Float, "intBitsToFloat", MethodTypeDesc.of(CD_float, CD_int));
-            case CHAR -> code.l2i().i2c();
-            default -> code.l2i();
-        }
+        values.fromBits(type);
     }
 
     private void makeArrays() {

@@ -7,11 +7,15 @@ import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.attribute.SourceFileAttribute;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.joffload.javakernels.analysis.Liveness;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Frame;
 import org.joffload.javakernels.ir.Refusal;
@@ -26,10 +30,11 @@ final class KernelClasses {
     private static final int PUBLIC_STATIC = ClassFile.ACC_PUBLIC | ClassFile.ACC_STATIC;
 
     /** A method that has been written, or is yet to be. */
-    record Target(ClassDesc owner, String name, Call call) {}
+    record Target(ClassDesc owner, String name, Call call, MethodTypeDesc type) {}
 
     private final Routine routine;
     private final Frame kernel;
+    private final int mostResults;
     private final Map<Block, Target> targets = new HashMap<>();
     private final Map<String, List<Target>> methodsByClass = new LinkedHashMap<>();
     private final Map<String, Integer> nameCounts = new HashMap<>();
@@ -39,11 +44,16 @@ final class KernelClasses {
         kernel = routine.start().frame();
         methodsByClass.put(kernel.className(), new ArrayList<>());
 
-        for (Block block : routine.blocks()) {
-            block.successors().stream()
-                    .filter(next -> next.frame().isPlainCall() && !Call.isWithin(block, next.frame()))
-                    .forEach(entry -> targets.computeIfAbsent(entry, this::newTarget));
-        }
+        Liveness liveness = new Liveness(routine);
+        List<Call> calls = routine.blocks().stream()
+                .flatMap(block -> block.successors().stream()
+                        .filter(next -> next.frame().isPlainCall() && !Call.isWithin(block, next.frame())))
+                .distinct()
+                .map(entry -> Call.at(entry, liveness))
+                .toList();
+        mostResults =
+                calls.stream().mapToInt(call -> call.moreResults().size()).max().orElse(0);
+        calls.forEach(call -> targets.put(call.entry(), newTarget(call)));
     }
 
     static String fileOf(String className) {
@@ -68,12 +78,14 @@ final class KernelClasses {
         return files;
     }
 
-    private Target newTarget(Block entry) {
-        Call call = Call.at(entry);
+    private Target newTarget(Call call) {
         String owner = call.owner().className();
-        String name = call.frame().method();
+        String name = call.frame().method().replace(ConstantDescs.INIT_NAME, "new");
         int count = nameCounts.merge(owner + "." + name, 1, Integer::sum);
-        Target target = new Target(ClassDesc.of(owner), count == 1 ? name : name + "$" + count, call);
+        MethodTypeDesc type = mostResults == 0
+                ? call.type()
+                : call.type().insertParameterTypes(call.inputs().size(), MoreResults.TYPE);
+        Target target = new Target(ClassDesc.of(owner), count == 1 ? name : name + "$" + count, call, type);
         methodsByClass.computeIfAbsent(owner, _ -> new ArrayList<>()).add(target);
         return target;
     }
@@ -90,11 +102,10 @@ final class KernelClasses {
                     kernel.method(),
                     EntryMethod.TYPE,
                     PUBLIC_STATIC,
-                    code -> new EntryMethod(routine, code, targets).write());
+                    code -> new EntryMethod(routine, code, targets).write(mostResults));
         }
         for (Target method : methods) {
-            type.withMethodBody(
-                    method.name(), method.call().type(), PUBLIC_STATIC, code -> writeHelper(code, method.call()));
+            type.withMethodBody(method.name(), method.type(), PUBLIC_STATIC, code -> writeHelper(code, method.call()));
         }
     }
 
@@ -103,6 +114,9 @@ final class KernelClasses {
         for (int index = 0; index < call.inputs().size(); index++) {
             values.bind(call.inputs().get(index), code.parameterSlot(index));
         }
-        new MethodBody(code, values, call.frame(), targets, Map.of()).write(call.entry(), call.result(), List.of());
+        if (mostResults > 0) {
+            values.moreResults().bind(code.parameterSlot(call.inputs().size()));
+        }
+        new MethodBody(code, values, call.frame(), targets, Map.of()).write(call.entry(), Optional.of(call), List.of());
     }
 }

@@ -23,6 +23,7 @@ import org.joffload.javakernels.ir.Expr.Apply;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Frame;
 import org.joffload.javakernels.ir.Operation.Special;
+import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Order;
 import org.joffload.javakernels.ir.Place;
 import org.joffload.javakernels.ir.Primitive;
@@ -67,7 +68,7 @@ final class MethodBody {
     }
 
     /** A debugger is shown the given variables, and the named ones that the blocks assign. */
-    void write(Block entry, Optional<Variable> result, List<Variable> shownInputs) {
+    void write(Block entry, Optional<Call> call, List<Variable> shownInputs) {
         List<Block> blocks = Order.reversePostOrder(entry, this::successors);
         List<Variable> named = blocks.stream()
                 .filter(this::isOwn)
@@ -75,7 +76,8 @@ final class MethodBody {
                 .filter(variable -> variable.name().isPresent())
                 .distinct()
                 .toList();
-        named.forEach(values::clear);
+        List<Variable> inputs = call.map(Call::inputs).orElse(List.of());
+        named.stream().filter(variable -> !inputs.contains(variable)).forEach(values::clear);
         Label start = code.newBoundLabel();
         for (int index = 0; index < blocks.size(); index++) {
             Block block = blocks.get(index);
@@ -85,6 +87,8 @@ final class MethodBody {
             } else if (isCall(block)) {
                 call(requireNonNull(targets.get(block)));
             } else {
+                Optional<Variable> result = call.flatMap(Call::result);
+                call.ifPresent(own -> values.moreResults().put(own.moreResults()));
                 result.ifPresent(values::push);
                 code.return_(result.map(value -> value.type().kind()).orElse(TypeKind.VOID));
             }
@@ -172,8 +176,10 @@ final class MethodBody {
     private void call(KernelClasses.Target target) {
         startLine();
         target.call().inputs().forEach(values::push);
-        code.invokestatic(target.owner(), target.name(), target.call().type());
+        values.moreResults().pass();
+        code.invokestatic(target.owner(), target.name(), target.type());
         target.call().result().ifPresent(values::popInto);
+        values.moreResults().take(target.call().moreResults());
         if (target.call().after().isEmpty()) {
             // The verifier does not know that the helper never returns.
             code.aconst_null().athrow();
@@ -212,10 +218,15 @@ final class MethodBody {
         values.push(item);
     }
 
+    private void pushElement(Variable array, Expr index) {
+        values.push(array);
+        values.push(Values.isNative(array) ? Operations.asLong(index) : index);
+    }
+
     private void load(Variable target, Variable array, Expr index) {
-        Stream.of(array, index).forEach(values::push);
+        pushElement(array, index);
         if (Values.isNative(array)) {
-            invoke("get", array, MethodTypeDesc.of(array.element().descriptor(), CD_int));
+            invoke("get", array, MethodTypeDesc.of(array.element().descriptor(), CD_long));
         } else {
             code.arrayLoad(array.element().kind());
         }
@@ -223,12 +234,13 @@ final class MethodBody {
     }
 
     private void store(Variable array, Expr index, Expr value) {
-        Stream.of(array, index, value).forEach(values::push);
+        pushElement(array, index);
+        values.push(value);
         if (Values.isNative(array)) {
             invoke(
                     "set",
                     array,
-                    MethodTypeDesc.of(CD_void, CD_int, value.primitive().descriptor()));
+                    MethodTypeDesc.of(CD_void, CD_long, value.primitive().descriptor()));
         } else {
             code.arrayStore(array.element().kind());
         }
@@ -236,7 +248,8 @@ final class MethodBody {
 
     private void copy(Copy copy) {
         Primitive element = copy.stage().element();
-        Stream.of(copy.argument(), copy.stage(), copy.index(), copy.count()).forEach(values::push);
+        Stream.of(copy.argument(), copy.stage(), Operations.asLong(copy.index()), copy.count())
+                .forEach(values::push);
         code.getstatic(
                 EntryMethod.LAYOUT,
                 "JAVA_" + element.name() + (element == Primitive.BYTE ? "" : "_UNALIGNED"),
@@ -244,7 +257,7 @@ final class MethodBody {
         code.invokevirtual(
                 Values.NATIVE_ARRAY,
                 copy.isBack() ? "copyFrom" : "copyTo",
-                MethodTypeDesc.of(CD_void, CD_Object, CD_int, CD_int, EntryMethod.LAYOUT));
+                MethodTypeDesc.of(CD_void, CD_Object, CD_long, CD_int, EntryMethod.LAYOUT));
     }
 
     /** Only an argument can be seen by another thread. */
@@ -256,9 +269,9 @@ final class MethodBody {
             return;
         }
         ClassDesc type = atomic.target().primitive().descriptor();
-        Stream.of(atomic.array(), atomic.index(), atomic.target(), atomic.updated())
+        Stream.of(atomic.array(), Operations.asLong(atomic.index()), atomic.target(), atomic.updated())
                 .forEach(values::push);
-        invoke("replace", atomic.array(), MethodTypeDesc.of(CD_boolean, CD_int, type, type));
+        invoke("replace", atomic.array(), MethodTypeDesc.of(CD_boolean, CD_long, type, type));
         code.ifeq(retry);
     }
 

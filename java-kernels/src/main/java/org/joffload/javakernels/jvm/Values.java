@@ -1,6 +1,11 @@
 package org.joffload.javakernels.jvm;
 
+import static java.lang.constant.ConstantDescs.CD_Double;
+import static java.lang.constant.ConstantDescs.CD_Float;
+import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_float;
 import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
 
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
@@ -36,10 +41,16 @@ final class Values {
     static final ClassDesc FAULT = ClassDesc.of(Fault.class.getName());
 
     private final CodeBuilder code;
+    private final MoreResults moreResults;
     private final Map<Variable, Integer> slots = new HashMap<>();
 
     Values(CodeBuilder code) {
         this.code = code;
+        moreResults = new MoreResults(code, this);
+    }
+
+    MoreResults moreResults() {
+        return moreResults;
     }
 
     static ClassDesc typeOf(Variable variable) {
@@ -81,6 +92,17 @@ final class Values {
         code.loadConstant(storage.length())
                 .newarray(heapElement(storage.element()).kind());
         popInto(storage.variable());
+    }
+
+    /** Turns the long on the stack into the value whose bits it has. */
+    void fromBits(Primitive type) {
+        switch (type) {
+            case LONG -> {}
+            case DOUBLE -> code.invokestatic(CD_Double, "longBitsToDouble", MethodTypeDesc.of(CD_double, CD_long));
+            case FLOAT -> code.l2i().invokestatic(CD_Float, "intBitsToFloat", MethodTypeDesc.of(CD_float, CD_int));
+            case CHAR -> code.l2i().i2c();
+            default -> code.l2i();
+        }
     }
 
     /** Sets a variable to zero or null. */

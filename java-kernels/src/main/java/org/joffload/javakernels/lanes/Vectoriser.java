@@ -90,6 +90,7 @@ public final class Vectoriser {
         return switch (statement) {
             case Save save -> !save.variable().isArray();
             case Restore restore -> !restore.variable().isArray();
+            case Statement.Access access when access.array().isSegment() -> false;
             case Atomic _ -> !usesLocalArray;
             default -> !usesLocalArray || routine.bytesIn(Storage.Space.LOCAL) <= MAX_LOCAL_BYTES;
         };

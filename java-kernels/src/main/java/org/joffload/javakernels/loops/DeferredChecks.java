@@ -28,6 +28,7 @@ import org.joffload.javakernels.ir.Statement;
 import org.joffload.javakernels.ir.Statement.Assign;
 import org.joffload.javakernels.ir.Statement.Check;
 import org.joffload.javakernels.ir.Statement.Load;
+import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 
 /**
@@ -89,7 +90,7 @@ final class DeferredChecks {
         }
         Loops loops = found.get();
         Loop loop = loops.all().getFirst();
-        if (!onlyReadsToItsEnd(loop, loops)) {
+        if (!onlyReadsToItsEnd(loop, loops) || !checksWholeArrays(loop, tests)) {
             return Optional.empty();
         }
         if (walksAnArray(loop, loops, tests)) {
@@ -104,6 +105,14 @@ final class DeferredChecks {
                 && loop.endsOnlyAtHead()
                 && !loop.has(Effect.WRITES)
                 && loop.assignments().keySet().stream().noneMatch(Variable::isArray);
+    }
+
+    /** Clamping an index to its array would not keep the access to a row inside the array that the row is a part of. */
+    private static boolean checksWholeArrays(Loop loop, List<Apply> tests) {
+        return tests.stream().flatMap(test -> test.operand(1).variables()).noneMatch(loop.assignments()::containsKey)
+                && loop.statements()
+                        .noneMatch(statement -> statement instanceof Load load
+                                && load.array().origins().stream().anyMatch(Storage::hasParts));
     }
 
     /** Then it has no more rounds than that array has elements, and so a fault is not put off for long. */

@@ -1,5 +1,6 @@
 package org.joffload.javakernels.lowering;
 
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.joffload.javakernels.ir.Block;
@@ -54,7 +55,7 @@ public final class ItemLoops {
     /** On the JVM this is a method of its own, since the JIT compiler leaves a long one alone. */
     private static Block set(Region.Flag flag, Routine routine, Block after) {
         Frame frame = routine.newHelper("inRange");
-        frame.returnsIn(flag.variable());
+        frame.returnsIn(Optional.of(flag.variable()));
         Function<Constant, Block> answer = value -> {
             Block block = new Block(frame);
             block.add(new Assign(flag.variable(), value));

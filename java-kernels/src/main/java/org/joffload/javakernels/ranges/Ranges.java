@@ -56,7 +56,7 @@ public final class Ranges {
                 .anyMatch(statement -> statement instanceof Statement.Access access
                         && access.has(Effect.READS)
                         && access.array().origins().contains(argument));
-        if (isRead || !argument.isWritten()) {
+        if (isRead || !argument.isWritten() || argument.variable().isSegment()) {
             return Condition.of(false);
         }
         return execution()
@@ -70,7 +70,8 @@ public final class Ranges {
                 .flatMap(found -> found.accesses().stream())
                 .filter(each -> !(each.access() instanceof Atomic) && startsEven(each.index()))
                 .flatMap(each -> each.access().array().origins().stream())
-                .filter(storage -> storage.space() == Storage.Space.GLOBAL)
+                .filter(storage -> storage.space() == Storage.Space.GLOBAL
+                        && !storage.variable().isSegment())
                 .collect(toSet());
     }
 

@@ -111,6 +111,7 @@ final class Path {
 
     private boolean canCopy(Variable array, Expr index) {
         return array.space() == Storage.Space.GLOBAL
+                && !array.isSegment()
                 && array.element() != Primitive.BOOLEAN
                 && strides.of(index).equals(OptionalInt.of(1));
     }

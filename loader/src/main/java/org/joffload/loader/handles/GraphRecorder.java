@@ -2,10 +2,12 @@ package org.joffload.loader.handles;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.joffload.DeviceBuffer;
 import org.joffload.DeviceCommands;
 import org.joffload.Grid;
 import org.joffload.HostBuffer;
+import org.joffload.ItemKernel;
 import org.joffload.Kernel;
 import org.joffload.Launch;
 import org.joffload.loader.graph.Recording;
@@ -20,16 +22,23 @@ import org.jspecify.annotations.Nullable;
 /** Makes a step of each command of a graph, and gathers them. One that is refused leaves no trace. */
 final class GraphRecorder implements DeviceCommands {
     private final DeviceContext device;
+    private final BiFunction<Grid, ItemKernel, PackedLaunch> lambdas;
     private final List<Step> steps = new ArrayList<>();
     private boolean hasEnded;
 
-    GraphRecorder(DeviceContext device) {
+    GraphRecorder(DeviceContext device, BiFunction<Grid, ItemKernel, PackedLaunch> lambdas) {
+        this.lambdas = lambdas;
         this.device = device;
     }
 
     @Override
     public void launch(Kernel kernel, Grid grid, @Nullable Object @Nullable ... arguments) {
         addLaunch(ManagedKernel.pack(kernel, grid, arguments));
+    }
+
+    @Override
+    public void launch(Grid grid, ItemKernel body) {
+        addLaunch(lambdas.apply(grid, body));
     }
 
     @Override

@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.joffload.DataRegion;
 import org.joffload.Device;
 import org.joffload.DeviceBuffer;
@@ -24,16 +23,21 @@ import org.joffload.DeviceCommands;
 import org.joffload.DeviceGraph;
 import org.joffload.DeviceInfo;
 import org.joffload.DeviceQueue;
+import org.joffload.Grid;
 import org.joffload.HostBuffer;
+import org.joffload.IndexKernel;
+import org.joffload.ItemKernel;
 import org.joffload.KernelImage;
 import org.joffload.Mapping;
 import org.joffload.MemoryUsage;
 import org.joffload.Program;
+import org.joffload.internal.objects.HostValues;
 import org.joffload.loader.image.Candidate;
+import org.joffload.loader.image.Images;
 import org.joffload.loader.image.Ranking;
+import org.joffload.loader.launch.LoadedKernel;
+import org.joffload.loader.launch.PackedLaunch;
 import org.joffload.loader.mapping.HostRange;
-import org.joffload.loader.mapping.MappedData;
-import org.joffload.loader.mapping.Region;
 import org.joffload.loader.program.LoadedProgram;
 import org.joffload.loader.queue.WorkQueue;
 import org.joffload.loader.support.Log;
@@ -49,6 +53,7 @@ public final class ManagedDevice implements Device {
     private final Plugin plugin;
     private final RuntimeContext context;
     private final ReentrantLock opening = new ReentrantLock();
+    private final Lambdas lambdas = new Lambdas(this);
     private volatile @Nullable OpenDevice open;
     private volatile @Nullable ManagedQueue defaultQueue;
 
@@ -82,15 +87,58 @@ public final class ManagedDevice implements Device {
 
     /** The caller is inside the runtime's gate. */
     ManagedProgram load(Candidate candidate) {
+        Optional<HostValues> classes = candidate instanceof Candidate.Foreign foreign
+                ? foreign.content().resourceOwner().map(HostValues::around)
+                : Optional.empty();
+        return new ManagedProgram(this, candidate, classes, load(candidate, classes));
+    }
+
+    /** The caller is inside the runtime's gate. The code is freed when nothing refers to the kernel any more. */
+    LoadedKernel loadOnlyKernel(Candidate.Foreign candidate, Optional<HostValues> classes) {
+        Ranking ranking = rank(List.of(candidate));
+        LoadedProgram program =
+                load(ranking.best().orElseThrow(() -> Ranking.nothingFits(info.id(), ranking.refusals())), classes);
+        try {
+            return program.firstKernel();
+        } catch (RuntimeException refused) {
+            program.resource().close();
+            throw refused;
+        }
+    }
+
+    private LoadedProgram load(Candidate candidate, Optional<HostValues> classes) {
         OpenDevice device = open();
         LoadedProgram.Site site =
                 new LoadedProgram.Site(device.memory(), device.mappings(), device.resources(), device.releases());
-        return context.images()
-                .load(
-                        candidate,
-                        plugin(),
-                        image -> new ManagedProgram(
-                                this, device.queues(), new LoadedProgram(site, candidate.name(), image)));
+        return images().load(candidate, plugin(), image -> new LoadedProgram(site, candidate.name(), image, classes));
+    }
+
+    Images images() {
+        return context.images();
+    }
+
+    @Override
+    public void forEach(int count, IndexKernel body) {
+        if (count < 0) {
+            throw new IllegalArgumentException("forEach needs a count that is not negative; got " + count);
+        }
+        run(Grid.of(count), body, IndexKernel.class);
+    }
+
+    @Override
+    public void run(Grid grid, ItemKernel body) {
+        run(grid, body, ItemKernel.class);
+    }
+
+    private void run(Grid grid, Object lambda, Class<?> kind) {
+        try (var _ = context.gate().enter()) {
+            lambdas.kernelOf(lambda, kind).run(open().queues().defaultQueue(), grid, lambda);
+        }
+    }
+
+    /** Checks and packs a lambda's launch for a queue or a graph. */
+    PackedLaunch pack(Grid grid, ItemKernel body) {
+        return call(_ -> lambdas.kernelOf(body, ItemKernel.class).bind(grid, body));
     }
 
     /** The caller is inside the runtime's gate. */
@@ -155,9 +203,7 @@ public final class ManagedDevice implements Device {
 
     @Override
     public DataRegion map(Mapping... mappings) {
-        List<MappedData> data = Stream.of(mappings).map(MappedData::of).toList();
-        return call(device -> new ManagedRegion(
-                device.context(), device.mappings(), Region.enter(device.mappings(), device.memory(), data)));
+        return call(device -> ManagedRegion.enter(device, List.of(mappings)));
     }
 
     @Override
@@ -180,7 +226,7 @@ public final class ManagedDevice implements Device {
     public DeviceQueue newQueue() {
         return call(device -> {
             WorkQueue queue = device.queues().newQueue();
-            ManagedQueue handle = new ManagedQueue(queue, false);
+            ManagedQueue handle = new ManagedQueue(queue, false, this::pack);
             queue.closeWhenDropped(context.reclaimer(), handle);
             return handle;
         });
@@ -188,7 +234,7 @@ public final class ManagedDevice implements Device {
 
     @Override
     public DeviceGraph graph(Consumer<DeviceCommands> steps) {
-        return ManagedGraph.record(call(device -> device), requireNonNull(steps, "steps"));
+        return ManagedGraph.record(call(device -> device), this::pack, requireNonNull(steps, "steps"));
     }
 
     @Override
@@ -198,6 +244,7 @@ public final class ManagedDevice implements Device {
 
     /** No call is running, and every queue of the runtime has drained. */
     public void tearDown() {
+        lambdas.forgetAll();
         OpenDevice opened = open;
         if (opened != null) {
             opened.tearDown();
@@ -208,7 +255,7 @@ public final class ManagedDevice implements Device {
         if (defaultQueue == null) {
             synchronized (this) {
                 if (defaultQueue == null) {
-                    defaultQueue = new ManagedQueue(device.queues().defaultQueue(), true);
+                    defaultQueue = new ManagedQueue(device.queues().defaultQueue(), true, this::pack);
                 }
             }
         }
@@ -219,7 +266,8 @@ public final class ManagedDevice implements Device {
         return context.gate().call(() -> action.apply(open()));
     }
 
-    private OpenDevice open() {
+    /** The caller is inside the runtime's gate. */
+    OpenDevice open() {
         OpenDevice opened = open;
         if (opened != null) {
             return opened;

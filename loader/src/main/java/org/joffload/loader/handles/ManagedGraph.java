@@ -1,10 +1,14 @@
 package org.joffload.loader.handles;
 
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.joffload.DeviceCommands;
 import org.joffload.DeviceGraph;
+import org.joffload.Grid;
+import org.joffload.ItemKernel;
 import org.joffload.loader.graph.Recording;
+import org.joffload.loader.launch.PackedLaunch;
 import org.joffload.loader.queue.DeviceContext;
 import org.joffload.loader.queue.DeviceQueues;
 import org.joffload.loader.queue.Reclaimer;
@@ -24,8 +28,9 @@ final class ManagedGraph implements DeviceGraph {
     }
 
     /** The caller is outside the runtime's gate, because the steps are the user's code. */
-    static ManagedGraph record(OpenDevice open, Consumer<DeviceCommands> steps) {
-        GraphRecorder recorder = new GraphRecorder(open.context());
+    static ManagedGraph record(
+            OpenDevice open, BiFunction<Grid, ItemKernel, PackedLaunch> lambdas, Consumer<DeviceCommands> steps) {
+        GraphRecorder recorder = new GraphRecorder(open.context(), lambdas);
         try {
             steps.accept(recorder);
         } finally {

@@ -3,6 +3,7 @@ package org.joffload.loader.handles;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.joffload.DeviceBuffer;
 import org.joffload.DeviceEvent;
@@ -10,6 +11,7 @@ import org.joffload.DeviceGraph;
 import org.joffload.DeviceQueue;
 import org.joffload.Grid;
 import org.joffload.HostBuffer;
+import org.joffload.ItemKernel;
 import org.joffload.Kernel;
 import org.joffload.Launch;
 import org.joffload.loader.launch.PackedLaunch;
@@ -31,9 +33,11 @@ final class ManagedQueue implements DeviceQueue {
     private final DeviceContext device;
     private final WorkQueue queue;
     private final boolean isDefault;
+    private final BiFunction<Grid, ItemKernel, PackedLaunch> lambdas;
     private volatile boolean wasClosed;
 
-    ManagedQueue(WorkQueue queue, boolean isDefault) {
+    ManagedQueue(WorkQueue queue, boolean isDefault, BiFunction<Grid, ItemKernel, PackedLaunch> lambdas) {
+        this.lambdas = lambdas;
         this.queue = queue;
         this.isDefault = isDefault;
         device = queue.device();
@@ -43,6 +47,12 @@ final class ManagedQueue implements DeviceQueue {
     public void launch(Kernel kernel, Grid grid, @Nullable Object @Nullable ... arguments) {
         StackRoom.checkForCall();
         submit(ManagedKernel.pack(kernel, grid, arguments));
+    }
+
+    @Override
+    public void launch(Grid grid, ItemKernel body) {
+        StackRoom.checkForCall();
+        submit(lambdas.apply(grid, body));
     }
 
     @Override

@@ -2,6 +2,7 @@ package org.joffload.loader.handles;
 
 import java.util.Optional;
 import org.joffload.DeviceInfo;
+import org.joffload.loader.binding.PackedTable;
 import org.joffload.loader.mapping.MapTable;
 import org.joffload.loader.memory.DeviceMemory;
 import org.joffload.loader.queue.DeviceContext;
@@ -20,11 +21,13 @@ record OpenDevice(
         Resources resources,
         Releases releases,
         DeviceMemory memory,
-        MapTable mappings) {
+        MapTable mappings,
+        PackedTable packed) {
     static OpenDevice of(DeviceInfo info, PluginDevice plugin, RuntimeContext runtime) {
         DeviceContext context = new DeviceContext(info, plugin, runtime.gate(), runtime.settings(), runtime.tracer());
         Resources resources = new Resources(runtime.reclaimer());
         Releases releases = new Releases(info);
+        MapTable mappings = new MapTable(context);
         return new OpenDevice(
                 context,
                 new DeviceQueues(context, runtime.queues()),
@@ -32,7 +35,8 @@ record OpenDevice(
                 releases,
                 new DeviceMemory(
                         context, resources, releases, runtime.settings().poolBytes()),
-                new MapTable(context));
+                mappings,
+                new PackedTable(mappings));
     }
 
     /** No call is running, and every queue of the runtime has drained. */

@@ -9,11 +9,13 @@ import org.joffload.ImageException;
 import org.joffload.KernelImage;
 import org.joffload.formats.OffloadBinaryWriter;
 import org.joffload.formats.Payload;
+import org.joffload.internal.objects.ObjectFrontend;
 import org.joffload.loader.support.Settings;
 import org.joffload.loader.trace.Tracer;
 import org.joffload.spi.CompileTarget;
 import org.joffload.spi.Dialect;
 import org.joffload.spi.Image;
+import org.joffload.spi.ImageContent;
 import org.joffload.spi.PluginProvider;
 import org.joffload.spi.Translation;
 
@@ -37,14 +39,18 @@ public final class AheadOfTime {
     }
 
     private static Candidate withKernels(Candidate.Foreign image) {
-        Translation translation = image.frontend().translate(image.content(), Dialect.GPU);
+        Translation translation = image.frontend().translate(withLambdas(image), Dialect.GPU);
         return new Candidate.Foreign(image.content(), image.frontend(), translation.kernels());
+    }
+
+    private static ImageContent withLambdas(Candidate.Foreign image) {
+        return image.withOptions(List.of(ObjectFrontend.LAMBDAS)).content();
     }
 
     /** Returns the source that a front end writes for an image, with the usual variants. */
     public String generatedSource(KernelImage image, Dialect dialect) {
         if (images.candidates(image).getFirst() instanceof Candidate.Foreign foreign
-                && Translations.withUsualVariants(foreign.frontend().translate(foreign.content(), dialect))
+                && Translations.withUsualVariants(foreign.frontend().translate(withLambdas(foreign), dialect))
                         instanceof Translation.ToSource translation) {
             return translation.source().text();
         }

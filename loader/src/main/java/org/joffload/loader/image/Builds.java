@@ -104,9 +104,18 @@ final class Builds {
 
     private Built compileAndStore(String key, Build build, Lookups lookups) {
         Built built = new Built(compile(build, lookups), lookups.made());
+        store(key, built);
+        return built;
+    }
+
+    /** For a binary that took no compiler. */
+    void store(String key, Image image) {
+        store(key, new Built(image));
+    }
+
+    private void store(String key, Built built) {
         recent.put(key, List.of(built));
         disk.write(key, built);
-        return built;
     }
 
     Image compile(Build build, Lookups lookups) {

@@ -3,6 +3,8 @@ package org.joffload.loader.image;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.stream.Stream;
+import org.joffload.internal.objects.ObjectFrontend;
 import org.joffload.spi.Frontend;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageContent;
@@ -30,8 +32,37 @@ public sealed interface Candidate {
         }
     }
 
-    /** An image in a language that no device takes. Its kernels are known only if it has been inspected. */
-    record Foreign(ImageContent content, Frontend frontend, List<KernelInfo> kernels) implements Candidate {
+    /**
+     * An image in a language that no device takes. Its kernels are known only if it has been inspected.
+     *
+     * @param isLambda whether it has a translation for each shape of what it captures
+     */
+    record Foreign(ImageContent content, Frontend frontend, List<KernelInfo> kernels, boolean isLambda)
+            implements Candidate {
+        Foreign(ImageContent content, Frontend frontend, List<KernelInfo> kernels) {
+            this(content, frontend, kernels, false);
+        }
+
+        /** Returns it with more options for its front end. */
+        public Foreign withOptions(List<String> more) {
+            ImageContent changed = new ImageContent(
+                    content.name(),
+                    content.language(),
+                    content.bytes(),
+                    content.folder(),
+                    content.resourceOwner(),
+                    content.defines(),
+                    Stream.concat(content.options().stream(), more.stream()).toList(),
+                    content.headers(),
+                    content.includePaths());
+            return new Foreign(changed, frontend, kernels, isLambda);
+        }
+
+        public Foreign withCapacities(List<Integer> capacities) {
+            String numbers = capacities.stream().map(String::valueOf).collect(joining(","));
+            return capacities.isEmpty() ? this : withOptions(List.of(ObjectFrontend.CAPACITIES + numbers));
+        }
+
         @Override
         public String name() {
             return content.name();

@@ -61,6 +61,11 @@ public final class Images {
         };
     }
 
+    /** Returns what the cached translation of an image was made from, if that is what it would be made from now. */
+    public Optional<String> currentInputs(Candidate.Foreign image, CompileTarget target) {
+        return translations.currentInputs(image, target);
+    }
+
     /** Returns the candidate's binary, or one for each of its units, for a file whose user may have no compiler. */
     List<Image> buildWhole(Candidate candidate, CompileTarget target) {
         return candidate instanceof Candidate.Foreign foreign

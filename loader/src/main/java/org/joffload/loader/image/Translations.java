@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.joffload.ImageException;
 import org.joffload.loader.support.Log;
 import org.joffload.loader.trace.Tracer;
@@ -29,6 +31,11 @@ final class Translations {
     /** Where a translation lies in the cache, and what it read. Together they determine all that a front end writes. */
     private record Origin(String key, String inputs) {}
 
+    private record Found(String key, PastTranslation translation) {}
+
+    // A lambda has a translation for each shape of what it captures.
+    private static final int PLACES_OF_LAMBDA = 16;
+
     private final Builds builds;
     private final PastTranslations past;
     private final Log log;
@@ -42,14 +49,16 @@ final class Translations {
     }
 
     <T> T load(Candidate.Foreign image, CompileTarget target, Function<ProgramImage, T> loader) {
-        Dialect dialect = target.dialect();
-        Job job = new Job(image, target, dialect);
-        Optional<String> key = dialect.language().equals(ImageFormat.JVM_CLASSES)
-                ? Optional.empty()
-                : CacheKey.of(
-                        image, dialect, target.compiler(dialect.language()).identity());
-        return key.flatMap(place -> loadEarlier(job, place, loader))
-                .orElseGet(() -> translateAndLoad(job, key, loader));
+        Job job = new Job(image, target, target.dialect());
+        List<String> places = placesOf(job);
+        return firstCurrent(job, places)
+                .flatMap(found -> loadEarlier(job, found.key(), found.translation(), loader))
+                .orElseGet(() -> translateAndLoad(job, places, loader));
+    }
+
+    Optional<String> currentInputs(Candidate.Foreign image, CompileTarget target) {
+        Job job = new Job(image, target, target.dialect());
+        return firstCurrent(job, placesOf(job)).map(found -> found.translation().inputs());
     }
 
     /** Returns a binary that needs no compiler later, with the usual variants in it. */
@@ -67,20 +76,54 @@ final class Translations {
                 : translation;
     }
 
-    private <T> Optional<T> loadEarlier(Job job, String key, Function<ProgramImage, T> loader) {
+    /** Returns the keys under which the cache may have the translation. They are filled in this order. */
+    private static List<String> placesOf(Job job) {
+        ImageFormat language = job.dialect().language();
+        String compiler = language.equals(ImageFormat.JVM_CLASSES)
+                ? ""
+                : job.target().compiler(language).identity();
+        return CacheKey.of(job.image(), job.dialect(), compiler).stream()
+                .flatMap(key -> job.image().isLambda()
+                        ? IntStream.range(0, PLACES_OF_LAMBDA)
+                                .mapToObj(place -> CacheKey.of(key, List.of("shape " + place)))
+                        : Stream.of(key))
+                .toList();
+    }
+
+    private Optional<Found> firstCurrent(Job job, List<String> places) {
         Candidate.Foreign image = job.image();
-        return past.get(key)
-                .filter(earlier -> image.frontend().isCurrent(image.content(), earlier.inputs()))
-                .flatMap(earlier -> {
-                    Optional<Origin> origin = Optional.of(new Origin(key, earlier.inputs()));
-                    Optional<LateVariants> variants = earlier.hasSpecialiser()
-                            ? Optional.of(new Variants(job, origin, earlier.kernels(), null))
-                            : Optional.empty();
-                    return loadBinaryOf(
-                            earlier,
-                            image.name(),
-                            binary -> loader.apply(new ProgramImage(binary, Optional.empty(), variants)));
-                });
+        return places.stream()
+                .map(key -> past.get(key).map(earlier -> new Found(key, earlier)))
+                .takeWhile(Optional::isPresent)
+                .flatMap(Optional::stream)
+                .filter(found -> image.frontend()
+                        .isCurrent(image.content(), found.translation().inputs()))
+                .findFirst();
+    }
+
+    /** With no free place, the inputs pick one, so that two shapes seldom push each other out. */
+    private Optional<Origin> originFor(List<String> places, Optional<String> inputs) {
+        return inputs.filter(_ -> !places.isEmpty())
+                .map(read -> new Origin(
+                        places.stream()
+                                .filter(key -> past.get(key)
+                                        .filter(other -> !other.inputs().equals(read))
+                                        .isEmpty())
+                                .findFirst()
+                                .orElseGet(() -> places.get(Math.floorMod(read.hashCode(), places.size()))),
+                        read));
+    }
+
+    private <T> Optional<T> loadEarlier(
+            Job job, String key, PastTranslation earlier, Function<ProgramImage, T> loader) {
+        Optional<Origin> origin = Optional.of(new Origin(key, earlier.inputs()));
+        Optional<LateVariants> variants = earlier.hasSpecialiser()
+                ? Optional.of(new Variants(job, origin, earlier.kernels(), null))
+                : Optional.empty();
+        return loadBinaryOf(
+                earlier,
+                job.image().name(),
+                binary -> loader.apply(new ProgramImage(binary, Optional.empty(), variants)));
     }
 
     private <T> Optional<T> loadBinaryOf(PastTranslation earlier, String name, Function<Image, T> loader) {
@@ -89,11 +132,19 @@ final class Translations {
         return builds.tryToLoad(name, binary, loader);
     }
 
-    private <T> T translateAndLoad(Job job, Optional<String> key, Function<ProgramImage, T> loader) {
+    private <T> T translateAndLoad(Job job, List<String> places, Function<ProgramImage, T> loader) {
         return switch (translate(job)) {
-            case Translation.ToBinary binary -> loader.apply(new ProgramImage(imageOf(job, binary)));
+            case Translation.ToBinary binary -> {
+                Image image = imageOf(job, binary);
+                originFor(places, binary.inputs()).ifPresent(origin -> {
+                    String binaryKey = CacheKey.of(origin.key(), List.of(origin.inputs()));
+                    builds.store(binaryKey, image);
+                    past.put(origin.key(), new PastTranslation(binary.kernels(), binaryKey, false, origin.inputs()));
+                });
+                yield loader.apply(new ProgramImage(image));
+            }
             case Translation.ToSource written -> {
-                Optional<Origin> origin = key.flatMap(place -> written.inputs().map(read -> new Origin(place, read)));
+                Optional<Origin> origin = originFor(places, written.inputs());
                 Optional<LateVariants> variants = written.specialiser()
                         .filter(_ -> job.dialect().extensions().contains(Dialect.Extension.VARIANTS))
                         .map(_ -> new Variants(job, origin, written.kernels(), written));

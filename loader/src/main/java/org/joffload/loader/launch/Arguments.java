@@ -44,10 +44,7 @@ final class Arguments {
         this.kernel = kernel;
         layout = kernel.layout();
         int count = layout.count();
-        if (arguments.length != count) {
-            throw new IllegalArgumentException("kernel " + kernel + " takes " + count
-                    + (count == 1 ? " argument" : " arguments") + "; got " + arguments.length);
-        }
+        ArgumentMessages.checkCount(kernel, count, arguments);
         values = layout.newValues();
         spans = new Span[count];
         for (int index = 0; index < count; index++) {
@@ -178,7 +175,8 @@ final class Arguments {
         if (unpadded.isPresent()) {
             throw refusal(index, unpadded.get());
         }
-        if (kernel.hidden() != null) {
+        // A segment has no elements, and its size is a parameter of its own.
+        if (kernel.hidden() != null && parameter(index).scalar().isPresent()) {
             checkElementCount(index, bytes);
         }
     }
@@ -210,8 +208,7 @@ final class Arguments {
     }
 
     private String where(int index) {
-        return "kernel " + kernel.info().name() + ", parameter " + (index + 1) + " ("
-                + parameter(index).declaration() + "): ";
+        return ArgumentMessages.where(kernel.info(), index);
     }
 
     private void accept(int index, @Nullable Object value) throws ArgumentMismatch {

@@ -31,6 +31,18 @@ final class BooleanArrays {
         return false;
     }
 
+    static ArrayTurn turnFor(KernelInfo kernel, @Nullable Object[] arguments) {
+        ArrayTurn turn = new ArrayTurn();
+        for (int index = 0;
+                index < Math.min(arguments.length, kernel.parameters().size());
+                index++) {
+            if (arguments[index] instanceof boolean[] flags) {
+                turn.add(flags, !kernel.parameters().get(index).readOnly());
+            }
+        }
+        return turn;
+    }
+
     static boolean takesBooleans(ParameterInfo parameter) {
         return parameter.kind() == ParameterInfo.Kind.POINTER
                 && parameter.scalar().equals(Optional.of(Scalar.BOOL));

@@ -8,7 +8,6 @@ import org.joffload.spi.KernelAbi.Hidden;
 import org.joffload.spi.KernelAbi.Role;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.LaunchFormulas.Quantity;
-import org.joffload.spi.TranslatedKernel;
 
 /** Fills in the parameters that its {@link org.joffload.spi.KernelAbi} adds to one translated kernel. */
 final class HiddenParameters {
@@ -17,7 +16,6 @@ final class HiddenParameters {
 
     private static final AtomicInteger NUMBERS = new AtomicInteger();
 
-    private final TranslatedKernel translated;
     private final ParameterLayout layout;
     private final Hidden[] hidden;
     private final int faultParameter;
@@ -25,8 +23,7 @@ final class HiddenParameters {
 
     HiddenParameters(KernelInfo kernel, ParameterLayout layout) {
         this.layout = layout;
-        translated = kernel.translated().orElseThrow();
-        List<Hidden> all = translated.abi().hidden(kernel.parameters());
+        List<Hidden> all = kernel.translated().orElseThrow().abi().hidden(kernel.parameters());
         hidden = all.toArray(Hidden[]::new);
         faultParameter = indexOf(Role.FAULT_RECORD, all);
         flagParameter = indexOf(Role.FAULT_FLAG, all);
@@ -39,10 +36,6 @@ final class HiddenParameters {
 
     boolean takesFlag() {
         return flagParameter != ABSENT;
-    }
-
-    void checkConstants() {
-        translated.checkConstants().run();
     }
 
     /** Fills in all that does not depend on the queue, and returns the number that stands for this launch in a fault record. */

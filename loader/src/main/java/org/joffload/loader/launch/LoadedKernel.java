@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import org.joffload.DeviceKind;
+import org.joffload.Extent;
 import org.joffload.Grid;
 import org.joffload.loader.faults.ByteRange;
 import org.joffload.loader.faults.Effect;
@@ -15,7 +16,6 @@ import org.joffload.loader.queue.Resource;
 import org.joffload.loader.queue.WorkQueue;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.KernelLimits;
-import org.joffload.spi.ParameterInfo;
 import org.joffload.spi.PluginKernel;
 import org.jspecify.annotations.Nullable;
 
@@ -38,9 +38,12 @@ public final class LoadedKernel implements Precondition {
     private final @Nullable HiddenParameters hidden;
     private final @Nullable VariantChooser variants;
     private final @Nullable Overwrites overwrites;
+    private final BuiltInValues builtInValues;
     private final boolean takesBooleans;
 
-    public LoadedKernel(Home home, KernelInfo info, PluginKernel plugin, VariantSource variantSource) {
+    public LoadedKernel(
+            Home home, KernelInfo info, PluginKernel plugin, VariantSource variantSource, BuiltInValues builtInValues) {
+        this.builtInValues = builtInValues;
         this.home = home;
         this.info = info;
         KernelLimits limits = plugin.limits();
@@ -93,7 +96,7 @@ public final class LoadedKernel implements Precondition {
     /** Launches on a queue and waits, with the copies that the host data needs. The caller is inside the runtime's gate. */
     public void run(WorkQueue queue, Grid grid, @Nullable Object[] arguments) {
         if (takesBooleans) {
-            try (BooleanTurn turn = new BooleanTurn(info.parameters(), arguments)) {
+            try (ArrayTurn turn = BooleanArrays.turnFor(info, arguments)) {
                 turn.await();
                 BooleanArrays booleans = new BooleanArrays(info, arguments);
                 runChecked(queue, grid, new Arguments(this, booleans.asBytes()));
@@ -124,12 +127,19 @@ public final class LoadedKernel implements Precondition {
     /** Throws if a value that was built into the code has changed. */
     @Override
     public void check() {
-        if (hidden != null) {
-            hidden.checkConstants();
-        }
+        builtInValues.check();
     }
 
-    Home home() {
+    public BuiltInValues builtInValues() {
+        return builtInValues;
+    }
+
+    /** Returns the block that a launch would have. */
+    public Extent blockFor(Grid grid) {
+        return planner.plan(grid, 0).block();
+    }
+
+    public Home home() {
         return home;
     }
 
@@ -155,7 +165,6 @@ public final class LoadedKernel implements Precondition {
 
     @Override
     public String toString() {
-        return info.name()
-                + info.parameters().stream().map(ParameterInfo::declaration).collect(joining(", ", "(", ")"));
+        return info.name() + info.declarations().stream().collect(joining(", ", "(", ")"));
     }
 }

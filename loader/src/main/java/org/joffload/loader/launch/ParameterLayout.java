@@ -8,6 +8,7 @@ import org.joffload.loader.values.ArgumentMismatch;
 import org.joffload.loader.values.Scalars;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.ParameterInfo;
+import org.joffload.spi.Scalar;
 import org.jspecify.annotations.Nullable;
 
 /** Where a kernel's arguments lie among the values of a launch. Hidden parameters come after the user's. */
@@ -70,7 +71,7 @@ final class ParameterLayout {
     long elementsIn(int index, long bytes) {
         return bytes
                 >> Integer.numberOfTrailingZeros(
-                        parameters[index].scalar().orElseThrow().size());
+                        parameters[index].scalar().orElse(Scalar.INT8).size());
     }
 
     void putStruct(byte[] values, int index, MemorySegment struct) {

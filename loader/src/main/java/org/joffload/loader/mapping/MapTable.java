@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.joffload.loader.memory.Span;
 import org.joffload.loader.queue.DeviceContext;
 import org.joffload.loader.support.Log;
@@ -81,6 +82,11 @@ public final class MapTable {
             }
         }
         return visit;
+    }
+
+    /** Returns whether a region holds any part of one of these arrays. */
+    public boolean holdsAnyOf(Stream<Object> arrays) {
+        return locked(() -> entries.hasPartOfAny(arrays));
     }
 
     /** Logs the table beside a mapping error if {@code OFFLOAD_INFO} is set, and returns the error's message. */

@@ -40,6 +40,10 @@ final class RangeIndex {
         return Stream.concat(hidden.stream(), byMemory.values().stream().flatMap(entries -> entries.values().stream()));
     }
 
+    boolean hasPartOfAny(Stream<Object> arrays) {
+        return !byMemory.isEmpty() && arrays.anyMatch(byMemory::containsKey);
+    }
+
     /** Returns any entry that overlaps a range, which is not empty. One that contains it is the only one. */
     @Nullable
     MapEntry overlapping(HostRange range) {

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import org.joffload.loader.faults.Damage;
 import org.joffload.loader.memory.DeviceMemory;
 import org.joffload.loader.memory.Span;
+import org.joffload.loader.support.Cleanup;
 import org.jspecify.annotations.Nullable;
 
 /** Holds on a {@link MapTable}, and the copies that taking and dropping them call for. Its callers are inside the gate. */
@@ -82,7 +83,9 @@ public final class Region {
         try {
             // A launch that is queued from here on would be too late for the copy.
             exit.leaving().forEach(entry -> entry.span().orElseThrow().owner().seal());
-            copyBack(exit.due());
+            Cleanup.runAll(exit.due().stream()
+                    .<Runnable>map(hold -> () -> copyBack(hold))
+                    .toList());
         } finally {
             table.endExit(exit);
             exit.leaving().forEach(Region::free);
@@ -127,24 +130,6 @@ public final class Region {
         if (segment.scope().isAlive() && !segment.isAccessibleBy(Thread.currentThread())) {
             throw new IllegalStateException(
                     "cannot copy back into a segment that is confined to another thread; close the region there");
-        }
-    }
-
-    private static void copyBack(List<MapTable.Hold> due) {
-        RuntimeException failure = null;
-        for (MapTable.Hold hold : due) {
-            try {
-                copyBack(hold);
-            } catch (RuntimeException e) {
-                if (failure == null) {
-                    failure = e;
-                } else {
-                    failure.addSuppressed(e);
-                }
-            }
-        }
-        if (failure != null) {
-            throw failure;
         }
     }
 

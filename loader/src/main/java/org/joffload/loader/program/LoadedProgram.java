@@ -14,11 +14,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.joffload.CompileException;
+import org.joffload.internal.objects.HostValues;
 import org.joffload.loader.faults.ByteRange;
 import org.joffload.loader.faults.Damage;
 import org.joffload.loader.image.LateKernels;
 import org.joffload.loader.image.LateVariants;
 import org.joffload.loader.image.ProgramImage;
+import org.joffload.loader.launch.BuiltInValues;
 import org.joffload.loader.launch.LoadedKernel;
 import org.joffload.loader.launch.VariantSource;
 import org.joffload.loader.mapping.MapTable;
@@ -46,6 +48,7 @@ public final class LoadedProgram {
     private final Modules modules;
     private final UnitModules units;
     private final LoadedKernel.Home home;
+    private final Map<String, BuiltInValues> builtInValues = new HashMap<>();
     private final Map<GlobalInfo, ByteRange> ranges = new HashMap<>();
     private final Map<GlobalInfo, PluginMemory> globals = new ConcurrentHashMap<>();
     // The names that find a kernel all give the record's own object.
@@ -54,11 +57,19 @@ public final class LoadedProgram {
     /** What a program needs of its device. */
     public record Site(DeviceMemory memory, MapTable mappings, Resources resources, Releases releases) {}
 
-    /** The caller is inside the runtime's gate. */
-    public LoadedProgram(Site site, String name, ProgramImage program) {
+    /**
+     * The caller is inside the runtime's gate.
+     *
+     * @param classes the application's, if the kernels were translated from those
+     */
+    public LoadedProgram(Site site, String name, ProgramImage program, Optional<HostValues> classes) {
         this.name = name;
         source = program.source();
         variants = program.variants();
+        classes.ifPresent(host -> program.image()
+                .info()
+                .kernels()
+                .forEach(kernel -> builtInValues.put(kernel.symbol(), BuiltInValues.of(kernel, host))));
         // The release must not refer to this program, or it could never be found to be forgotten.
         Modules all = new Modules(site.memory().device());
         modules = all;
@@ -109,6 +120,10 @@ public final class LoadedProgram {
         return whileLoaded(() -> names.kernel(kernelName).map(this::resolve).orElseGet(() -> compileLate(kernelName)));
     }
 
+    public LoadedKernel firstKernel() {
+        return whileLoaded(() -> resolve(kernels.getFirst()));
+    }
+
     public Span spanOf(GlobalInfo global) {
         return span(whileLoaded(() -> memoryOf(global)), requireNonNull(ranges.get(global)));
     }
@@ -118,7 +133,11 @@ public final class LoadedProgram {
         return resolved.computeIfAbsent(
                 wanted,
                 _ -> new LoadedKernel(
-                        home, wanted, units.moduleOf(wanted).entry(wanted.asCompiled()), new VariantsOf(wanted)));
+                        home,
+                        wanted,
+                        units.moduleOf(wanted).entry(wanted.asCompiled()),
+                        new VariantsOf(wanted),
+                        builtInValues.getOrDefault(wanted.symbol(), BuiltInValues.NONE)));
     }
 
     private LoadedKernel compileLate(String kernelName) {
@@ -153,7 +172,7 @@ public final class LoadedProgram {
             Span target = span(added.global(pointer), new ByteRange(Damage.ofBuffer(), 0, Long.BYTES));
             home.memory().transfers().write(MemorySegment.ofArray(address), target);
         }
-        return new LoadedKernel(home, kernel, added.entry(kernel), new VariantsOf(kernel));
+        return new LoadedKernel(home, kernel, added.entry(kernel), new VariantsOf(kernel), BuiltInValues.NONE);
     }
 
     private PluginMemory memoryOf(GlobalInfo global) {

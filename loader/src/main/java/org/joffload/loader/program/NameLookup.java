@@ -164,8 +164,8 @@ public final class NameLookup {
                         == 1) {
             return kernel.name();
         }
-        return kernel.parameters().stream()
-                .map(parameter -> parameter.declaration().replaceFirst(" .*", ""))
+        return kernel.declarations().stream()
+                .map(declaration -> declaration.replaceFirst(" .*", ""))
                 .collect(joining(", ", kernel.name() + "(", ")"));
     }
 
@@ -207,9 +207,9 @@ public final class NameLookup {
     /** Compares by words, so a typedef is left to the compiler. Each parameter may be given with its name or without. */
     private static boolean takes(KernelInfo kernel, String list) {
         List<String> given = list.isBlank() ? List.of() : List.of(list.split(",", -1));
-        return given.size() == kernel.parameters().size()
+        return given.size() == kernel.declarations().size()
                 && IntStream.range(0, given.size()).allMatch(i -> {
-                    List<String> declared = wordsOf(kernel.parameters().get(i).declaration());
+                    List<String> declared = wordsOf(kernel.declarations().get(i));
                     List<String> words = wordsOf(given.get(i));
                     boolean endsInName =
                             declared.size() > 1 && !declared.getLast().matches("\\W|int|long|short|char|double");

@@ -12,7 +12,6 @@ import org.joffload.loader.queue.DeviceContext;
 import org.joffload.spi.Dialect;
 import org.joffload.spi.KernelInfo;
 import org.joffload.spi.KernelLimits;
-import org.joffload.spi.ParameterInfo;
 import org.joffload.spi.TranslatedKernel;
 
 /** Finds what a device lacks for the kernels of a loaded program, whatever their grids and arguments will be. */
@@ -34,8 +33,7 @@ public final class Shortfalls {
         program.names().refusedKernels().forEach((name, reason) -> refused.put(name, about(name, reason)));
         for (KernelInfo kernel : program.kernels()) {
             // Overloads of a Java method share their name.
-            List<String> parameters =
-                    kernel.parameters().stream().map(ParameterInfo::declaration).toList();
+            List<String> parameters = kernel.declarations();
             refusalOf(kernel)
                     .or(() -> failureToResolve(program, kernel))
                     .ifPresent(reason -> refused.put(kernel.name() + parameters, about(kernel.name(), reason)));
@@ -81,7 +79,7 @@ public final class Shortfalls {
         }
     }
 
-    private static Optional<String> overLimits(LoadedKernel kernel) {
+    public static Optional<String> overLimits(LoadedKernel kernel) {
         KernelLimits limits = kernel.limits();
         long sharedBytes = limits.staticSharedBytes();
         if (limits.takesSharedBytes()) {

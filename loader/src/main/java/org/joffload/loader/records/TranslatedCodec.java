@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.joffload.spi.Binding;
 import org.joffload.spi.FaultSite;
 import org.joffload.spi.KernelAbi;
 import org.joffload.spi.KernelInfo;
@@ -22,6 +23,7 @@ import org.joffload.spi.Variant;
 /** What follows a kernel's signature in a {@link RecordCodec record}: its {@link TranslatedKernel}, and its {@link Fields}. */
 final class TranslatedCodec {
     private static final String ABI = "abi";
+    private static final String BINDING = "binding";
     private static final String CHECKS_INDEXES = "checks indexes";
     private static final String FORMULAS = "formulas";
     private static final String VARIANTS = "variants";
@@ -43,6 +45,9 @@ final class TranslatedCodec {
                 writeSite(out, site);
             }
             fields.put(ABI, field -> field.writeUTF(translated.abi().name()));
+            if (!translated.binding().equals(Binding.NONE)) {
+                fields.put(BINDING, field -> BindingCodec.write(field, translated.binding()));
+            }
             if (translated.checksIndexes()) {
                 fields.put(CHECKS_INDEXES, _ -> {});
             }
@@ -90,7 +95,7 @@ final class TranslatedCodec {
                 faults,
                 fields.get(FORMULAS, FormulaCodec::read).orElse(LaunchFormulas.NONE),
                 fields.get(VARIANTS, field -> readVariants(field, version)).orElse(List.of()),
-                () -> {},
+                fields.get(BINDING, BindingCodec::read).orElse(Binding.NONE),
                 fields.has(CHECKS_INDEXES));
         return new KernelInfo(
                 kernel.name(), kernel.symbol(), kernel.parameters(), kernel.requiredBlock(), Optional.of(translated));

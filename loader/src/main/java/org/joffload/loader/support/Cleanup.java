@@ -1,5 +1,7 @@
 package org.joffload.loader.support;
 
+import java.util.List;
+
 /** Runs steps that release things. One that fails is logged, and does not stop the rest. */
 public final class Cleanup {
     private Cleanup() {}
@@ -18,6 +20,25 @@ public final class Cleanup {
             step.run();
         } catch (RuntimeException | LinkageError e) {
             Log.warn("could not " + verb + what + ": " + e);
+        }
+    }
+
+    /** Runs every step, and then throws the first failure with the others attached. */
+    public static void runAll(List<Runnable> steps) {
+        RuntimeException failure = null;
+        for (Runnable step : steps) {
+            try {
+                step.run();
+            } catch (RuntimeException e) {
+                if (failure == null) {
+                    failure = e;
+                } else {
+                    failure.addSuppressed(e);
+                }
+            }
+        }
+        if (failure != null) {
+            throw failure;
         }
     }
 }

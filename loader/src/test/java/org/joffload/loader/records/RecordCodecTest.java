@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.joffload.Extent;
+import org.joffload.spi.Binding;
 import org.joffload.spi.FaultSite;
 import org.joffload.spi.ImageFormat;
 import org.joffload.spi.ImageInfo;
@@ -65,10 +66,7 @@ final class RecordCodecTest {
 
     @Test
     void theAbiTheFormulasAndTheVariantsComeBack() throws IOException {
-        assertThat(read(write(IMAGE)))
-                .usingRecursiveComparison()
-                .ignoringFieldsMatchingRegexes(".*checkConstants")
-                .isEqualTo(IMAGE);
+        assertThat(read(write(IMAGE))).usingRecursiveComparison().isEqualTo(IMAGE);
     }
 
     @Test
@@ -159,7 +157,22 @@ final class RecordCodecTest {
                         List.of(site),
                         formulas,
                         variants,
-                        () -> {})));
+                        binding(),
+                        true)));
+    }
+
+    private static Binding binding() {
+        Binding.Path argument = new Binding.Path(0, List.of());
+        Binding.Path field = argument.then(new Binding.Member("Settings", "n"));
+        Binding.Term block = new Binding.Term("BLOCK_SIZE", 1, List.of());
+        return new Binding(
+                List.of("Settings settings"),
+                List.of(
+                        new Binding.Input(field, Binding.View.COLUMN, 3),
+                        new Binding.Input(field, Binding.View.LENGTH, 0)),
+                List.of(new Binding.Guard(argument, "Settings")),
+                List.of(new Binding.Path(Binding.Path.STATIC, field.members())),
+                List.of(new Binding.Size(16, new Binding.Term("INEG", 0, List.of(block)))));
     }
 
     private static ImageInfo imageOf(KernelInfo kernel) {

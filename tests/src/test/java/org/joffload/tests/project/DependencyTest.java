@@ -54,7 +54,7 @@ final class DependencyTest {
                 new Rule("plugin-amdgpu", API, FORMATS, COMMON, CUDA_FRONTEND, "org/msgpack/.*"),
                 new Rule("plugin-opencl", API, COMMON, "org/jocl/.*"),
                 new Rule("plugin-host", API, COMMON, CUDA_FRONTEND),
-                new Rule("java-kernels", API));
+                new Rule("java-kernels", API, "org/joffload/internal/objects/.*"));
     }
 
     static List<Rule> users() {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.joffload.Extent;
+import org.joffload.spi.Binding;
 import org.joffload.spi.Dialect;
 import org.joffload.spi.FaultSite;
 import org.joffload.spi.ImageFormat;
@@ -90,7 +91,8 @@ record Probe(Dialect dialect, List<Quirk> quirks, boolean drifts) {
                 variant.assumptions().contains(IN_RANGE) ? List.of() : List.of(site),
                 formulas,
                 built,
-                () -> {});
+                Binding.NONE,
+                false);
         return new KernelInfo("probe", symbol, PARAMETERS, Optional.empty(), Optional.of(translated));
     }
 

@@ -33,96 +33,96 @@ public record NativeArray(long address, int length) {
     private static final VarHandle FLOAT = JAVA_FLOAT.varHandle();
     private static final VarHandle DOUBLE = JAVA_DOUBLE.varHandle();
 
-    public boolean getBoolean(int index) {
+    public boolean getBoolean(long index) {
         return getByte(index) != 0;
     }
 
-    public byte getByte(int index) {
+    public byte getByte(long index) {
         return MEMORY.get(JAVA_BYTE, at(index, Byte.BYTES));
     }
 
-    public short getShort(int index) {
+    public short getShort(long index) {
         return MEMORY.get(JAVA_SHORT_UNALIGNED, at(index, Short.BYTES));
     }
 
-    public char getChar(int index) {
+    public char getChar(long index) {
         return (char) getShort(index);
     }
 
-    public int getInt(int index) {
+    public int getInt(long index) {
         return MEMORY.get(JAVA_INT_UNALIGNED, at(index, Integer.BYTES));
     }
 
-    public long getLong(int index) {
+    public long getLong(long index) {
         return MEMORY.get(JAVA_LONG_UNALIGNED, at(index, Long.BYTES));
     }
 
-    public float getFloat(int index) {
+    public float getFloat(long index) {
         return MEMORY.get(JAVA_FLOAT_UNALIGNED, at(index, Float.BYTES));
     }
 
-    public double getDouble(int index) {
+    public double getDouble(long index) {
         return MEMORY.get(JAVA_DOUBLE_UNALIGNED, at(index, Double.BYTES));
     }
 
-    public void setBoolean(int index, int value) {
+    public void setBoolean(long index, int value) {
         setByte(index, value);
     }
 
-    public void setByte(int index, int value) {
+    public void setByte(long index, int value) {
         MEMORY.set(JAVA_BYTE, at(index, Byte.BYTES), (byte) value);
     }
 
-    public void setShort(int index, int value) {
+    public void setShort(long index, int value) {
         MEMORY.set(JAVA_SHORT_UNALIGNED, at(index, Short.BYTES), (short) value);
     }
 
-    public void setChar(int index, int value) {
+    public void setChar(long index, int value) {
         setShort(index, value);
     }
 
-    public void setInt(int index, int value) {
+    public void setInt(long index, int value) {
         MEMORY.set(JAVA_INT_UNALIGNED, at(index, Integer.BYTES), value);
     }
 
-    public void setLong(int index, long value) {
+    public void setLong(long index, long value) {
         MEMORY.set(JAVA_LONG_UNALIGNED, at(index, Long.BYTES), value);
     }
 
-    public void setFloat(int index, float value) {
+    public void setFloat(long index, float value) {
         MEMORY.set(JAVA_FLOAT_UNALIGNED, at(index, Float.BYTES), value);
     }
 
-    public void setDouble(int index, double value) {
+    public void setDouble(long index, double value) {
         MEMORY.set(JAVA_DOUBLE_UNALIGNED, at(index, Double.BYTES), value);
     }
 
-    public boolean replaceInt(int index, int expected, int value) {
+    public boolean replaceInt(long index, int expected, int value) {
         return INT.compareAndSet(MEMORY, at(index, Integer.BYTES), expected, value);
     }
 
-    public boolean replaceLong(int index, long expected, long value) {
+    public boolean replaceLong(long index, long expected, long value) {
         return LONG.compareAndSet(MEMORY, at(index, Long.BYTES), expected, value);
     }
 
-    public boolean replaceFloat(int index, float expected, float value) {
+    public boolean replaceFloat(long index, float expected, float value) {
         return FLOAT.compareAndSet(MEMORY, at(index, Float.BYTES), expected, value);
     }
 
-    public boolean replaceDouble(int index, double expected, double value) {
+    public boolean replaceDouble(long index, double expected, double value) {
         return DOUBLE.compareAndSet(MEMORY, at(index, Double.BYTES), expected, value);
     }
 
-    public void copyTo(Object array, int index, int count, ValueLayout element) {
+    public void copyTo(Object array, long index, int count, ValueLayout element) {
         MemorySegment.copy(MEMORY, element, at(index, element.byteSize()), array, 0, count);
     }
 
-    public void copyFrom(Object array, int index, int count, ValueLayout element) {
+    public void copyFrom(Object array, long index, int count, ValueLayout element) {
         MemorySegment.copy(array, 0, MEMORY, element, at(index, element.byteSize()), count);
     }
 
     /** The mask changes no address. It shows the JIT compiler that the segment's own check cannot fail. */
-    private long at(int index, long size) {
+    private long at(long index, long size) {
         return (address & ADDRESS_BITS) + index * size;
     }
 }

@@ -1,0 +1,18 @@
+package org.joffload.javakernels.objects;
+
+import java.util.Optional;
+import org.joffload.javakernels.ir.Operand;
+import org.joffload.javakernels.ir.Storage;
+import org.joffload.javakernels.ir.Type;
+
+/** What a {@link Slot} needs to know of a value in order to hold it. Kinds are equal from one reading of a kernel to the next. */
+public sealed interface Kind permits Kind.Value, Kind.Fixed, Kind.Text, Form {
+    /** A number or a whole array: one variable. */
+    record Value(Type type, Optional<Storage.Space> space) implements Kind {}
+
+    /** What is the same whenever it is there, such as null or a captured object: no variable. */
+    record Fixed(Operand operand) implements Kind {}
+
+    /** A string. It can only be a part of a fault's message, which shows a question mark for it. */
+    record Text() implements Kind {}
+}
