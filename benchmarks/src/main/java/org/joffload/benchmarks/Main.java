@@ -11,6 +11,7 @@ import org.joffload.benchmarks.calls.CallRows;
 import org.joffload.benchmarks.counts.CountsCommand;
 import org.joffload.benchmarks.gpu.GpuRows;
 import org.joffload.benchmarks.kernels.KernelRows;
+import org.joffload.benchmarks.objects.ObjectRows;
 import org.joffload.benchmarks.pairs.ChecksCommand;
 import org.joffload.benchmarks.pairs.PairsCommand;
 import picocli.CommandLine;
@@ -86,7 +87,8 @@ public final class Main implements Callable<Integer> {
     }
 
     private static Stream<Row> allRows() {
-        return Stream.of(CallRows.all(), KernelRows.all(), GpuRows.all()).flatMap(List::stream);
+        return Stream.of(CallRows.all(), KernelRows.all(), ObjectRows.all(), GpuRows.all())
+                .flatMap(List::stream);
     }
 
     private Optional<String> mistake() {

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Phaser;
 import java.util.stream.IntStream;
@@ -68,7 +69,7 @@ public final class PlainRun {
     public static void assertSame(Object[] actual, Object[] expected) {
         for (int index = 0; index < actual.length; index++) {
             for (int at = 0; actual[index].getClass().isArray() && at < Array.getLength(actual[index]); at++) {
-                if (!Array.get(actual[index], at).equals(Array.get(expected[index], at))) {
+                if (!Objects.deepEquals(Array.get(actual[index], at), Array.get(expected[index], at))) {
                     throw new AssertionError("element " + at + " of argument " + (index + 1) + " is "
                             + Array.get(actual[index], at) + ", and on the JVM " + Array.get(expected[index], at));
                 }
@@ -98,6 +99,9 @@ public final class PlainRun {
     private static Object copy(Object array) {
         Object copy = Array.newInstance(array.getClass().componentType(), Array.getLength(array));
         System.arraycopy(array, 0, copy, 0, Array.getLength(array));
+        if (copy instanceof Object[] rows && array.getClass().componentType().isArray()) {
+            Arrays.setAll(rows, row -> copy(rows[row]));
+        }
         return copy;
     }
 

@@ -66,7 +66,7 @@ final class Parser {
         while (!parser.tokens.isEmpty()) {
             parser.line();
         }
-        ArrayFlow.findOrigins(parser.routine, array -> fail("nothing assigns " + array));
+        ArrayFlow.findOrigins(parser.routine, array -> fail("nothing assigns array " + array.number()));
         ArrayFlow.findWrites(parser.routine);
         return parser.routine;
     }

@@ -78,7 +78,7 @@ final class RandomIndexes {
             kernel.statements(3);
         }
         kernel.block.jump(kernel.routine.exit());
-        ArrayFlow.findOrigins(kernel.routine, array -> fail("nothing assigns " + array));
+        ArrayFlow.findOrigins(kernel.routine, array -> fail("nothing assigns array " + array.number()));
         ArrayFlow.findWrites(kernel.routine);
         return kernel.routine;
     }

@@ -15,6 +15,7 @@ public final class CallRows {
     private static final String IN_TURNS = "inputs=" + Saxpy.INPUTS;
     // Within this, two runs of the same thing differ.
     private static final double SAME = 0.9;
+    private static final double LAMBDA_TARGET = 1 / 1.5;
 
     private CallRows() {}
 
@@ -108,6 +109,13 @@ public final class CallRows {
                         3,
                         language -> run("JOffload", language),
                         mapping),
+                Row.of(
+                                "host-lambda",
+                                "A lambda's call on the host, 256 items",
+                                "`Kernel.run`",
+                                LAMBDA_TARGET,
+                                List.of(lambdaBesideRun("data present", true), lambdaBesideRun("with mapping", false)))
+                        .noneUnder(LAMBDA_TARGET),
                 inEachLanguage(
                         "start",
                         "Process start to first result, host",
@@ -142,6 +150,14 @@ public final class CallRows {
                         run("beside none", "cuda", "present=true", IN_TURNS)),
                 Row.of("growth-size", "`run` with mapping, 100 million items", "a tenth of them", SAME / 10, sizes)
                         .noneUnder(SAME / 10));
+    }
+
+    private static Row.Match lambdaBesideRun(String name, boolean isPresent) {
+        String present = "present=" + isPresent;
+        return new Row.Match(
+                name,
+                jmh("JOffload", Platform.HOST, LambdaBenchmark.class, "run", present),
+                List.of(run("`Kernel.run`", "java", present)));
     }
 
     private static Row.Match tenTimesTheSize(String name, Platform platform, String language) {

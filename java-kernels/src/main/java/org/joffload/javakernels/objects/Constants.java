@@ -95,6 +95,7 @@ final class Constants {
     }
 
     /** Returns an enum as its ordinal. */
+    @SuppressWarnings("EnumOrdinal") // As the kernel's own code would get it.
     Constant number(Path path) {
         Object value = requireNonNull(valueAt(path));
         if (!(value instanceof Enum)) {

@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class StaticTables {
     private static final class Copy extends Buffer {
-        private final Snapshot content;
+        private final Snapshot snapshot;
 
-        Copy(Span span, Snapshot content) {
+        Copy(Span span, Snapshot snapshot) {
             super(span, Content.of(Optional.empty(), false), null);
-            this.content = content;
+            this.snapshot = snapshot;
         }
 
         @Override
@@ -48,7 +48,7 @@ final class StaticTables {
                     && Stream.of(arguments).filter(table::equals).count() == 1
                     && !kernel.home().mappings().holdsAnyOf(Stream.of(table))) {
                 Copy known = byParameter.get(index);
-                Copy copy = known != null && known.content.matches(table)
+                Copy copy = known != null && known.snapshot.matches(table)
                         ? known
                         : upload(table, kernel.home().memory());
                 byParameter.put(index, copy);

@@ -24,6 +24,7 @@ final class Views {
     }
 
     /** Changes the values in place. It leaves the arrays that have to be packed. */
+    @SuppressWarnings("EnumOrdinal") // A guard names the constants in their order.
     static void apply(KernelInfo kernel, @Nullable Object[] values) {
         List<Input> inputs = kernel.binding().inputs();
         for (int index = 0; index < values.length; index++) {

@@ -178,7 +178,7 @@ public final class ArrayLayout {
                 : List.of();
         return Stream.of(type.getDeclaredFields())
                 .filter(field -> !Modifier.isStatic(field.getModifiers()))
-                .sorted(Comparator.comparing((Field field) -> components.indexOf(field.getName()))
+                .sorted(Comparator.comparingInt((Field field) -> components.indexOf(field.getName()))
                         .thenComparing(Field::getName));
     }
 

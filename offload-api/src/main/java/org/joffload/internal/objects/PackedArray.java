@@ -112,6 +112,7 @@ public final class PackedArray {
     }
 
     /** A null stands for a value that is not there. */
+    @SuppressWarnings("EnumOrdinal") // The layout's description names the constants in their order.
     private void pack(Layout part, @Nullable Object[] values, IntFunction<String> where) throws IllegalAccessException {
         switch (part) {
             case Fields object -> packFields(object, values, where);

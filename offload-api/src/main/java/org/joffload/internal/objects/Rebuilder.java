@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes records of what a kernel has stored in columns. The user's arrays change only when all have been made. */
 final class Rebuilder {
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Change(Object[] array, @Nullable Object[] elements) {}
 
     private final IntFunction<Object> columns;

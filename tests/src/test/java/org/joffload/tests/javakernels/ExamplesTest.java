@@ -10,8 +10,10 @@ import org.joffload.Offload;
 import org.joffload.OffloadRuntime;
 import org.joffload.conformance.PlainRun;
 import org.joffload.examples.BlackScholes;
+import org.joffload.examples.KMeans;
 import org.joffload.examples.MatrixProduct;
 import org.joffload.examples.NBody;
+import org.joffload.examples.RayTracer;
 import org.joffload.examples.Reduction;
 import org.joffload.tests.support.Target;
 import org.junit.jupiter.api.AfterEach;
@@ -92,6 +94,28 @@ final class ExamplesTest {
 
         assertThat(positions).isEqualTo(expectedPositions);
         assertThat(velocities).isEqualTo(expectedVelocities);
+    }
+
+    @Test
+    void rayTracer() {
+        RayTracer.Shape[] scene = RayTracer.scene();
+        int[] expected = IntStream.range(0, 64 * 36)
+                .map(at -> RayTracer.pixel(scene, at % 64, at / 64, 64, 36))
+                .toArray();
+
+        assertThat(IntStream.of(expected).distinct().count()).isGreaterThan(300);
+        assertThat(RayTracer.render(runtime.device(), scene, 64, 36)).isEqualTo(expected);
+    }
+
+    @Test
+    void kMeans() {
+        float[][] points = {{0, 0}, {0, 2}, {10, 1}, {14, 1}, {5, 1}, {1, 1}};
+        float[][] centres = {{0, 0}, {0, 2}, {100, 100}};
+
+        int[] clusters = KMeans.cluster(runtime.device(), points, centres, 20);
+
+        assertThat(clusters).containsExactly(1, 1, 0, 0, 1, 1);
+        assertThat(centres).isDeepEqualTo(new float[][] {{12, 1}, {1.5f, 1}, {100, 100}});
     }
 
     private float[] floats(int count) {

@@ -14,6 +14,8 @@ import org.joffload.tests.support.Javac;
 import org.joffload.tests.support.Target;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A new process uses an earlier one's translation, but only while translating again would give the same. */
 final class PastTranslationTest {
@@ -46,11 +48,39 @@ final class PastTranslationTest {
     }
 
     @Test
-    void theValueOfAFieldIsNeverTakenFromIt() throws Exception {
+    void itIsUsedUntilTheValueOfAConstantChanges() throws Exception {
         compile("1", "SETTING");
 
         assertThat(run("-Dsetting=10").result()).isEqualTo("11");
         assertThat(run("-Dsetting=20").result()).isEqualTo("21");
+        assertThat(run("-Dsetting=20")).returns("21", Run::result).returns(false, Run::translated);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"JVM", "GCC"})
+    void aLambdaHasOneForEachClassThatItCaptures(Target target) throws Exception {
+        Javac.compile(folder.resolve("classes"), "App", """
+            import org.joffload.*;
+            public class App {
+                enum Sign { PLUS, MINUS }
+                interface Step extends java.io.Serializable { float of(short half); }
+                static final int[] TABLE = {10};
+                public static void main(String[] arguments) {
+                    float[] out = {0};
+                    Sign sign = Sign.MINUS;
+                    for (Step step : new Step[] {Float::float16ToFloat, half -> Math.floorMod(half, 7L)}) {
+                        Offload.forEach(1, i -> {
+                            assert i == 0;
+                            out[i] += TABLE[i] + switch (sign) { case PLUS -> 0; case MINUS -> step.of((short) 0x4000); };
+                        });
+                    }
+                    System.out.println(out[0]);
+                }
+            }
+            """);
+
+        assertThat(run(target)).isEqualTo(new Run("26.0\n", true));
+        assertThat(run(target)).isEqualTo(new Run("26.0\n", false));
     }
 
     @Test
@@ -87,7 +117,11 @@ final class PastTranslationTest {
     }
 
     private Run run(String... options) throws Exception {
-        Map<String, String> environment = new HashMap<>(Target.GCC.environment());
+        return run(Target.GCC, options);
+    }
+
+    private Run run(Target target, String... options) throws Exception {
+        Map<String, String> environment = new HashMap<>(target.environment());
         environment.put("OFFLOAD_CACHE_DIR", folder.resolve("cache").toString());
         ProcessBuilder java = Child.java(folder, environment, "App");
         String classPath = System.getProperty("java.class.path");

@@ -2,17 +2,9 @@ package org.joffload.loader.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
-import java.util.Optional;
-import org.joffload.spi.ParameterInfo;
-import org.joffload.spi.Scalar;
 import org.junit.jupiter.api.Test;
 
-final class BooleanTurnTest {
-    private static final List<ParameterInfo> OUT_AND_IN = List.of(
-            ParameterInfo.pointer("boolean[] out", Optional.of(Scalar.BOOL), 1, false),
-            ParameterInfo.pointer("boolean[] in", Optional.of(Scalar.BOOL), 1, true));
-
+final class ArrayTurnTest {
     private final boolean[] written = {true};
     private final boolean[] read = {true};
 
@@ -27,10 +19,10 @@ final class BooleanTurnTest {
     private boolean waitsForAnother(boolean[] out, boolean[] in) throws InterruptedException {
         Thread second;
         Thread.State state;
-        try (BooleanTurn first = new BooleanTurn(OUT_AND_IN, new Object[] {written, read})) {
+        try (ArrayTurn first = turnFor(written, read)) {
             first.await();
             second = Thread.ofPlatform().start(() -> {
-                try (BooleanTurn turn = new BooleanTurn(OUT_AND_IN, new Object[] {out, in})) {
+                try (ArrayTurn turn = turnFor(out, in)) {
                     turn.await();
                 }
             });
@@ -41,5 +33,12 @@ final class BooleanTurnTest {
         }
         second.join();
         return state == Thread.State.WAITING;
+    }
+
+    private static ArrayTurn turnFor(boolean[] out, boolean[] in) {
+        ArrayTurn turn = new ArrayTurn();
+        turn.add(out, true);
+        turn.add(in, false);
+        return turn;
     }
 }
