@@ -44,7 +44,9 @@
     <!-- Time limits in tests only end a hang, so they leave room for a slow and busy machine. This one is for a JVM. -->
     <surefire.timeout>3600</surefire.timeout>
     <surefire.exitTimeout>180</surefire.exitTimeout>
-    <test.jvm.options>--enable-native-access=ALL-UNNAMED</test.jvm.options>
+    <!-- The optimising compiler, which is level 4, would take a quarter of the tests' time. The soaks turn it on. -->
+    <test.jit.level>1</test.jit.level>
+    <test.jvm.options>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=${test.jit.level}</test.jvm.options>
   </properties>
 
   <dependencyManagement>
@@ -198,13 +200,6 @@
   </build>
 
   <profiles>
-    <!-- For scripts/test quick. The modules spark and tests say which of their classes it runs. -->
-    <profile>
-      <id>quick</id>
-      <properties>
-        <test.jvm.options>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1</test.jvm.options>
-      </properties>
-    </profile>
     <!-- Leaves out the unit tests. The module of tests that cross modules sets the property back. -->
     <profile>
       <id>no-unit-tests</id>

@@ -14,8 +14,8 @@
   <properties>
     <string.concatenation>indyWithConstants</string.concatenation>
     <tools>${project.basedir}/../.tools</tools>
-    <!-- The optimising compiler takes a core from the tests. It stays on where the stress tests run. -->
-    <quick.jvm.options>${test.jvm.options} -XX:TieredStopAtLevel=1</quick.jvm.options>
+    <!-- Optimised code lets go of objects sooner and reorders more, so two targets run their stress tests with it. -->
+    <optimising.jvm.options>--enable-native-access=ALL-UNNAMED</optimising.jvm.options>
     <!-- The profile no-unit-tests is for the other modules. -->
     <maven.test.skip>false</maven.test.skip>
     <!-- It is not published. -->
@@ -103,7 +103,6 @@
           <execution>
             <id>default-test</id>
             <configuration>
-              <argLine>${quick.jvm.options}</argLine>
               <includes>
                 <include>**/system/*Test.java</include>
                 <include>**/images/*Test.java</include>
@@ -142,7 +141,6 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <argLine>${quick.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/host/*Test.java</include>
@@ -164,6 +162,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <argLine>${optimising.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/Java*Test.java</include>
                 <include>**/javakernels/*Test.java</include>
@@ -187,11 +186,12 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <argLine>${optimising.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/deferred/*Test.java</include>
                 <include>**/profile/*Test.java</include>
-                <include>**/stress/ThreadsTest.java</include>
+                <include>**/stress/*Test.java</include>
                 <include>**/requests/*Test.java</include>
               </includes>
               <!-- It compiles as the host does. -->
@@ -236,7 +236,6 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <argLine>${quick.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/opencl/*Test.java</include>
@@ -291,7 +290,6 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <argLine>${quick.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/library/*Test.java</include>
@@ -343,7 +341,6 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <argLine>${quick.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/*Test.java</include>
               </includes>
@@ -385,7 +382,6 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
-                  <argLine>${quick.jvm.options}</argLine>
                   <includes>
                     <include>**/install/*Test.java</include>
                   </includes>
@@ -419,6 +415,9 @@
     <!-- For scripts/test quick: classes that are fast, and need only the JDK and g++. -->
     <profile>
       <id>quick</id>
+      <properties>
+        <optimising.jvm.options>${test.jvm.options}</optimising.jvm.options>
+      </properties>
       <build>
         <plugins>
           <plugin>
