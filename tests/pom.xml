@@ -103,6 +103,8 @@
           <execution>
             <id>default-test</id>
             <configuration>
+              <!-- Many of these wait for a child process to start, time out or end. -->
+              <forkCount>3</forkCount>
               <includes>
                 <include>**/system/*Test.java</include>
                 <include>**/images/*Test.java</include>
@@ -146,8 +148,10 @@
                 <include>**/host/*Test.java</include>
                 <include>**/library/*Test.java</include>
               </includes>
-              <!-- Reading source is the same for both compilers. -->
+              <!-- Reading source, arenas and graphs are the same for both compilers. -->
               <excludes>
+                <exclude>**/JavaGraphTest.java</exclude>
+                <exclude>**/WrappedArenaTest.java</exclude>
                 <exclude>**/SourceTest.java</exclude>
               </excludes>
               <reportNameSuffix>clang</reportNameSuffix>

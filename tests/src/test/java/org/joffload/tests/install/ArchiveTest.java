@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.joffload.tests.support.Checkout;
 import org.joffload.tests.support.Child;
 import org.joffload.tests.support.Example;
+import org.joffload.tests.support.Pictures;
 import org.joffload.tests.support.Target;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -50,10 +51,11 @@ final class ArchiveTest {
     @Test
     void everyOtherCommandRuns() throws Exception {
         Files.writeString(folder.resolve("my kernel.cu"), "__global__ void twice(int* p) { *p *= 2; }");
+        Pictures.writeJpeg(folder.resolve("my photo.jpg"), 300, 200);
 
         assertThat(joffload("--version")).isEqualTo("joffload " + Installation.VERSION + "\n");
         assertThat(joffload("devices", "--json")).contains("\"selected\" : \"host:0\"");
-        assertThat(joffload("demo", "-o", "my edges.png")).contains("every pixel matches");
+        assertThat(joffload("demo", "my photo.jpg", "-o", "my edges.png")).contains("every pixel matches");
         joffload("compile", "my kernel.cu", "--target", "host", "-o", "my kernel.offload");
         assertThat(joffload("inspect", "my kernel.offload")).contains("twice");
         assertThat(joffload("selftest", "--only", "handle")).containsPattern("host:0 +ok ");

@@ -13,6 +13,7 @@ import java.util.Map;
 import org.joffload.tests.support.Checkout;
 import org.joffload.tests.support.Child;
 import org.joffload.tests.support.Example;
+import org.joffload.tests.support.Pictures;
 import org.joffload.tests.support.Target;
 import org.joffload.tests.support.Tools;
 import org.junit.jupiter.api.AfterAll;
@@ -30,6 +31,7 @@ final class ContainerTest {
     private static final String JOFFLOAD = "/opt/joffload/bin/joffload";
     private static final String RUN_EXAMPLE =
             "/opt/jdk/bin/java --enable-native-access=ALL-UNNAMED -cp \"$(" + JOFFLOAD + " classpath)\" /opt/App.java";
+    private static final String RUN_DEMO = JOFFLOAD + " demo /opt/photo.jpg --source -o /tmp/edges.png";
 
     @TempDir
     static Path folder;
@@ -52,6 +54,7 @@ final class ContainerTest {
             files.addPrograms("bash", "dirname", "env", "readlink", "sed", "sleep");
             files.copyFolder(Copies.unpackArchive(folder), Path.of("/opt/joffload"), "");
             files.copy(Files.writeString(folder.resolve("App.java"), example.source()), Path.of("/opt/App.java"));
+            files.copy(Pictures.writeJpeg(folder.resolve("photo.jpg"), 300, 200), Path.of("/opt/photo.jpg"));
         }
     }
 
@@ -81,9 +84,7 @@ final class ContainerTest {
                     .containsPattern("cuda is unavailable: NVIDIA's driver was not found")
                     .containsPattern("amdgpu is unavailable: .*HIP")
                     .containsPattern("opencl is unavailable: no OpenCL library was found");
-            assertThat(shell(container, JOFFLOAD + " demo --source -o /tmp/edges.png")
-                            .err())
-                    .contains("a C++ compiler");
+            assertThat(shell(container, RUN_DEMO).err()).contains("a C++ compiler");
         }
     }
 
@@ -105,10 +106,7 @@ final class ContainerTest {
             assertThat(shell(container, "echo $EUID").out()).isEqualTo("12345\n");
             assertThat(shell(container, ": >/opt/file").err()).contains("Read-only file system");
             assertThat(shell(container, RUN_EXAMPLE)).isEqualTo(new Child(0, example.output(), ""));
-            assertThat(shell(container, JOFFLOAD + " demo --source -o /tmp/edges.png")
-                            .succeeded()
-                            .out())
-                    .contains("opencl:0", "every pixel matches");
+            assertThat(shell(container, RUN_DEMO).succeeded().out()).contains("opencl:0", "every pixel matches");
             // The demo, and a translation and a binary for both the example and its variant.
             assertThat(shell(container, JOFFLOAD + " cache").succeeded().out()).contains("5 entries");
         }

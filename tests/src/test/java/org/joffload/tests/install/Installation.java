@@ -79,7 +79,8 @@ final class Installation implements AutoCloseable {
     void build(Path project) throws Exception {
         ProcessBuilder maven =
                 Commands.in(project, "mvn", "--batch-mode", "--no-transfer-progress", useRepository(), "package");
-        maven.environment().merge("MAVEN_OPTS", "-XX:TieredStopAtLevel=1", (given, added) -> given + " " + added);
+        // Unlike MAVEN_OPTS, this also reaches the JVM of the project's tests.
+        maven.environment().put("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
         Child.run(maven, BUILD_TIMEOUT).succeeded();
     }
 

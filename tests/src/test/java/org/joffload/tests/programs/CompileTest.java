@@ -75,10 +75,7 @@ final class CompileTest {
     private Map<String, List<ParameterInfo>> signatures(
             KernelImage image, List<String> onDemand, String targetName, Settings settings) {
         Images images = new Images(providers, settings, Tracer.withoutProfile(settings.log()));
-        try (CompileTarget target = providers.stream()
-                .flatMap(provider -> provider.target(targetName, settings).stream())
-                .findFirst()
-                .orElseThrow()) {
+        try (CompileTarget target = target(targetName, settings)) {
             return images.load(images.candidates(image).getFirst(), target, whole -> {
                 Map<String, List<ParameterInfo>> found = new TreeMap<>();
                 whole.image().info().kernels().forEach(kernel -> found.put(kernel.name(), kernel.parameters()));
@@ -92,5 +89,15 @@ final class CompileTest {
                 return found;
             });
         }
+    }
+
+    /** The host is opened as a device, so that {@link RunTest} finds its binaries in the cache. */
+    private CompileTarget target(String name, Settings settings) {
+        return providers.stream()
+                .flatMap(provider -> provider.names().contains(name)
+                        ? Stream.of(provider.open(settings).open(0))
+                        : provider.target(name, settings).stream())
+                .findFirst()
+                .orElseThrow();
     }
 }

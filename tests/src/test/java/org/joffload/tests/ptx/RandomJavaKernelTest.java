@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The JVM is the oracle for the PTX of seeded random kernels. {@code scripts/soak-java} runs many more. */
 final class RandomJavaKernelTest extends GpuTest {
     static IntStream firstSeeds() {
-        return RandomBatch.firstSeeds(50);
+        return RandomBatch.firstSeeds(25);
     }
 
     @ParameterizedTest

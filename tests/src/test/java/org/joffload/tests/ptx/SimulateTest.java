@@ -1,20 +1,17 @@
 package org.joffload.tests.ptx;
 
-import static java.awt.image.BufferedImage.TYPE_INT_RGB;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.awt.image.BufferedImage;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import javax.imageio.ImageIO;
 import org.joffload.Grid;
 import org.joffload.KernelImage;
 import org.joffload.Offload;
 import org.joffload.cli.Main;
-import org.joffload.examples.edges.Picture;
 import org.joffload.tests.support.Checkout;
 import org.joffload.tests.support.Child;
+import org.joffload.tests.support.Pictures;
 import org.joffload.tests.support.Target;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -62,10 +59,7 @@ final class SimulateTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void theDemoFindsTheEdgesOfAMegapixelByExecutingNvrtcsOutput(boolean fromSource) throws Exception {
-        Picture picture = Picture.generate(1224, 818);
-        BufferedImage image = new BufferedImage(picture.width(), picture.height(), TYPE_INT_RGB);
-        image.setRGB(0, 0, picture.width(), picture.height(), picture.rgb(), 0, picture.width());
-        ImageIO.write(image, "jpg", folder.resolve("my $photo.jpg").toFile());
+        Pictures.writeJpeg(folder.resolve("my $photo.jpg"), 1224, 818);
         ProcessBuilder demo = Child.java(folder, Map.of(), Main.class.getName(), "demo", "my $photo.jpg");
         if (fromSource) {
             demo.command().add("--source");

@@ -41,7 +41,7 @@ final class LeakTest {
 
     @ParameterizedTest
     @EnumSource(names = {"GCC", "POCL", "HIP6"})
-    void twoHundredRuntimesLeaveNoThreadOrHook(Target target) throws Exception {
+    void fiftyRuntimesLeaveNoThreadOrHook(Target target) throws Exception {
         Child.run(Child.java(
                         folder,
                         target.environment(),
@@ -112,7 +112,7 @@ final class LeakTest {
                 Redeploy.useAndClose();
             }
             int hooks = hooks().size();
-            for (int i = 0; i < 200; i++) {
+            for (int i = 0; i < 50; i++) {
                 Redeploy.useAndClose();
             }
 

@@ -51,6 +51,9 @@ final class NativeLibraryTest {
     @TempDir
     Path folder;
 
+    @TempDir
+    static Path sharedFolder;
+
     @ParameterizedTest
     @EnumSource(names = {"POCL", "CUDA"})
     void noPropertyIsSetAndWhatWasPlantedIsIgnored(Target target) throws Exception {
@@ -170,9 +173,10 @@ final class NativeLibraryTest {
     }
 
     private Child java(Target target, Object... arguments) throws Exception {
-        ProcessBuilder builder = new ProcessBuilder(
-                Stream.concat(Stream.of(Child.JAVA), Stream.of(arguments).map(Object::toString))
-                        .toList());
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(
+                        Stream.of(Child.JAVA, "-XX:TieredStopAtLevel=1"),
+                        Stream.of(arguments).map(Object::toString))
+                .toList());
         builder.directory(folder.toFile()).environment().putAll(target.environment());
         builder.environment().put("OFFLOAD_CACHE_SIZE", "0");
         return Child.run(builder);
@@ -187,7 +191,11 @@ final class NativeLibraryTest {
     }
 
     /** Merges the service files, as a shading plugin is told to. */
-    private Path fatJar() throws IOException {
+    private static Path fatJar() throws IOException {
+        Path fat = sharedFolder.resolve("fat.jar");
+        if (Files.exists(fat)) {
+            return fat;
+        }
         Map<String, ByteArrayOutputStream> entries = new TreeMap<>();
         for (String entry : runtimePath()) {
             try (FileSystem jar = entry.endsWith(".jar") ? FileSystems.newFileSystem(Path.of(entry)) : null) {
@@ -204,7 +212,6 @@ final class NativeLibraryTest {
                 }
             }
         }
-        Path fat = folder.resolve("fat.jar");
         try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(fat))) {
             out.setLevel(0);
             for (Map.Entry<String, ByteArrayOutputStream> entry : entries.entrySet()) {
