@@ -24,6 +24,7 @@ import org.joffload.plugin.common.compile.CompilerProcess;
 import org.joffload.plugin.common.compile.ToolSearch;
 import org.joffload.plugin.host.arithmetic.GpuArithmetic;
 import org.joffload.plugin.host.lowering.Lowering;
+import org.joffload.plugin.host.text.HostText;
 import org.joffload.spi.Compiler;
 import org.joffload.spi.Image;
 import org.joffload.spi.ImageFormat;
@@ -35,7 +36,6 @@ final class HostCompiler implements Compiler<Source> {
     static final ImageFormat SHARED_LIBRARY = new ImageFormat("host shared library");
     private static final String SOURCE = "joffload-source.cpp";
     private static final String PREPROCESSED = "joffload-source.ii";
-    private static final String LOWERED = "joffload-lowered.ii";
     private static final String OBJECT = "joffload-kernels.o";
     private static final String LIBRARY = "joffload-kernels.so";
 
@@ -155,9 +155,8 @@ final class HostCompiler implements Compiler<Source> {
         @Override
         public Image build(DeviceCode code) {
             String preprocessed = preprocess(code);
-            ofCompiler =
-                    preprocessed.contains("joffload_compiler_is_clang") ? clangOptions(preprocessed) : gccOptions();
-            Lowering lowering = new Lowering(preprocessed, code);
+            ofCompiler = HostText.isForClang(preprocessed) ? clangOptions(preprocessed) : gccOptions();
+            Lowering lowering = new Lowering(preprocessed, code, HostText.isFromJava(source));
             compileObject(lowering);
             check(invoke(LINK_ARGUMENTS));
             byte[] library = output(LIBRARY);
@@ -185,7 +184,7 @@ final class HostCompiler implements Compiler<Source> {
         @Override
         public String listing(DeviceCode code) {
             var _ = build(code);
-            return HostListing.usersPartOf(folder.read(LOWERED));
+            return HostListing.usersPartOf(folder.read(HostText.FILE));
         }
 
         /** Returns the text a byte to a character, so that it is written back as it came. */
@@ -221,7 +220,7 @@ final class HostCompiler implements Compiler<Source> {
 
         private List<String> clangOptions(String preprocessed) {
             List<String> chosen = new ArrayList<>(List.of("-Qunused-arguments", "-ferror-limit=0"));
-            if (preprocessed.contains("joffload_has_libmvec")) {
+            if (HostText.hasLibmvec(preprocessed)) {
                 chosen.add("-fveclib=libmvec");
             }
             if (source.options().contains("-fno-finite-loops")) {
@@ -235,8 +234,8 @@ final class HostCompiler implements Compiler<Source> {
         private void compileObject(Lowering lowering) {
             CompilerProcess.Result result = compileObject(lowering.withThreadLoops());
             if (!result.succeeded()) {
-                folder.write(LOWERED, lowering.withoutEntries().getBytes(ISO_8859_1));
-                check(invoke(List.of("-fsyntax-only", LOWERED)));
+                folder.write(HostText.FILE, lowering.withoutEntries().getBytes(ISO_8859_1));
+                check(invoke(List.of("-fsyntax-only", HostText.FILE)));
             }
             while (!result.succeeded() && lowering.retreat(result.log())) {
                 result = compileObject(lowering.withThreadLoops());

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.joffload.cudafrontend.tokens.Range;
+import org.joffload.plugin.host.text.HostText;
 
 /** What g++ or clang++ says of a source that has a token on each line. */
 final class Diagnostics {
@@ -18,7 +19,7 @@ final class Diagnostics {
     private static final Pattern TO_INTEGER = Pattern.compile(": warning: .*conversion.* "
             + TYPE.formatted("float|double|long double") + " to " + TYPE.formatted(INTEGER) + "(?! [{(]aka)");
     private static final Pattern PLACE =
-            Pattern.compile(Pattern.quote(TokenLines.FILE) + ":(\\d+):\\d+:(?:\\{(\\d+):\\d+-(\\d+):)?");
+            Pattern.compile(Pattern.quote(HostText.FILE) + ":(\\d+):\\d+:(?:\\{(\\d+):\\d+-(\\d+):)?");
     private static final Pattern QUOTED_LINE = Pattern.compile(" *(\\d+)? \\|.*");
 
     private final TokenLines source;

@@ -7,10 +7,10 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.joffload.cudafrontend.tokens.Tokens;
+import org.joffload.plugin.host.text.HostText;
 
 /** A preprocessed source, written out with wraps: on the user's lines, or so that a line number names a token. */
 final class Layout {
-    private static final String END_OF_PRELUDE = "joffload_end_of_prelude;";
     private static final Pattern SYSTEM_MARKER = Pattern.compile("(?m)^(# \\d+ (\".*\"))( [12])? 3(?: 4)?$");
     private static final Pattern MUTING_PRAGMA = Pattern.compile(
             "(?m)^#pragma +(GCC|clang) +diagnostic +\\w+ +\"-W[\\w-]*(conversion|overflow|everything)\".*");
@@ -20,7 +20,7 @@ final class Layout {
     private final Tokens tokens;
 
     Layout(String preprocessed) {
-        start = preprocessed.indexOf(END_OF_PRELUDE) + END_OF_PRELUDE.length();
+        start = HostText.endOfPrelude(preprocessed);
         source = preprocessed.substring(0, start) + withWarnings(preprocessed.substring(start));
         tokens = new Tokens(source, start);
     }
@@ -30,7 +30,7 @@ final class Layout {
     }
 
     boolean isForClang() {
-        return tokens.is(1, "joffload_compiler_is_clang");
+        return HostText.isForClang(tokens);
     }
 
     String onUsersLines(List<Wrap> wraps) {

@@ -4,15 +4,13 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.joffload.plugin.host.text.HostText;
 
 /**
  * A source in which each of the user's tokens has a line to itself, so that a compiler's messages name tokens. The user's
  * lines would not do: one may come many times, and g++ stops counting columns in a long one.
  */
 final class TokenLines {
-    /** The text must be compiled under this name, since g++ opens it again to quote from it. */
-    static final String FILE = "joffload-lowered.ii";
-
     private final StringBuilder text = new StringBuilder();
     private final NavigableMap<Integer, Integer> tokenByLine = new TreeMap<>();
     private int line = 1;
@@ -30,7 +28,7 @@ final class TokenLines {
 
     /** Undoes the line markers so far. */
     void returnToOwnLines() {
-        add("\n# " + (line + 2) + " \"" + FILE + "\"");
+        add("\n# " + (line + 2) + " \"" + HostText.FILE + "\"");
     }
 
     Optional<Integer> tokenOn(String lineNumber) {

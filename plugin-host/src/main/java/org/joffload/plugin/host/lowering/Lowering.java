@@ -22,6 +22,7 @@ import org.joffload.cudafrontend.tokens.Outline.Item;
 import org.joffload.cudafrontend.tokens.Range;
 import org.joffload.cudafrontend.tokens.Tokens;
 import org.joffload.plugin.host.lowering.Rewriter.Rewritten;
+import org.joffload.plugin.host.text.HostText;
 
 /**
  * Turns preprocessed device code into C++ that exports an entry and a record for each kernel and global.
@@ -35,7 +36,6 @@ public final class Lowering {
     /** The symbol of a text that has a line for each kernel, or part of one, that runs on fibres or scalar. */
     public static final String REMARKS = "joffload_remarks";
 
-    private static final String END_OF_PRELUDE = "joffload_end_of_prelude;";
     // GCC does not know this hint, and in a loop over threads it would only keep clang from vectorising.
     private static final Pattern UNROLL = Pattern.compile("(?m)^ *#pragma (no)?unroll\\b.*");
 
@@ -56,11 +56,12 @@ public final class Lowering {
     private final Rewriter rewriter;
     private final List<Site> sites;
     private final List<DeviceCode.Variable> variables;
+    private final boolean isFromJava;
 
-    public Lowering(String preprocessed, DeviceCode code) {
+    public Lowering(String preprocessed, DeviceCode code, boolean isFromJava) {
+        this.isFromJava = isFromJava;
         String source = UNROLL.matcher(preprocessed).replaceAll("");
-        int prelude = source.indexOf(END_OF_PRELUDE);
-        int start = prelude < 0 ? 0 : prelude + END_OF_PRELUDE.length();
+        int start = HostText.endOfPrelude(source);
         Kernels written = Kernels.read(source, start);
         tokens = written.tokens();
         facts = written.facts();
@@ -168,7 +169,7 @@ public final class Lowering {
 
     private Stream<String> remarksOn(Site site) {
         // Java kernels come with loops of their own, and so with nothing to vectorise across threads.
-        if (!site.hasBarriers() && !tokens.mentions(tokens.all(), "threadIdx")) {
+        if (isFromJava) {
             return Stream.empty();
         }
         String kernel = "kernel " + inBytes(site.kernel().name());

@@ -9,6 +9,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.joffload.cudafrontend.tokens.Outline.Item;
 import org.joffload.cudafrontend.tokens.Tokens;
+import org.joffload.plugin.host.text.HostText;
 
 /**
  * What the rest of a source means for its kernels.
@@ -79,7 +80,7 @@ record SourceFacts(
                 new Reach(tokens, users, SLOW, new BitSet()),
                 new Reach(tokens, items, OF_THE_BLOCK, new BitSet()),
                 users.stream().anyMatch(item -> tokens.mentions(item.range(), "volatile")),
-                tokens.mentions(tokens.all(), "joffload_compiler_is_clang"),
+                HostText.isForClang(tokens),
                 new References(tokens, users, names),
                 names,
                 Overloads.of(tokens, users, names));

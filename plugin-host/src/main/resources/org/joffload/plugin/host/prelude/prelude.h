@@ -39,7 +39,7 @@
 
 struct joffload_end_of_prelude;
 
-// HostCompiler and the lowering read these names in the preprocessed text.
+// HostText reads these names in the preprocessed text.
 #ifdef __clang__
 struct joffload_compiler_is_clang;
 #endif

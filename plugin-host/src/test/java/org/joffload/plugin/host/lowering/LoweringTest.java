@@ -191,6 +191,6 @@ final class LoweringTest {
     private static String lower(String source) {
         DeviceCode.Kernel kernel = new DeviceCode.Kernel(0, "k", "", List.of(), Optional.empty());
         String text = source + " static constexpr auto " + kernel.pointer() + " = &k;\n";
-        return new Lowering(text, new DeviceCode(text, Map.of(), List.of(kernel), List.of())).withThreadLoops();
+        return new Lowering(text, new DeviceCode(text, Map.of(), List.of(kernel), List.of()), false).withThreadLoops();
     }
 }
