@@ -14,8 +14,8 @@
   <properties>
     <string.concatenation>indyWithConstants</string.concatenation>
     <tools>${project.basedir}/../.tools</tools>
-    <!-- The optimising compiler takes a core from the tests. It stays on where the stress tests run. -->
-    <quick.jvm.options>${test.jvm.options} -XX:TieredStopAtLevel=1</quick.jvm.options>
+    <!-- Optimised code lets go of objects sooner and reorders more, so two targets run their stress tests with it. -->
+    <optimising.jvm.options>--enable-native-access=ALL-UNNAMED</optimising.jvm.options>
     <!-- The profile no-unit-tests is for the other modules. -->
     <maven.test.skip>false</maven.test.skip>
     <!-- It is not published. -->
@@ -103,7 +103,8 @@
           <execution>
             <id>default-test</id>
             <configuration>
-              <argLine>${quick.jvm.options}</argLine>
+              <!-- Many of these wait for a child process to start, time out or end. -->
+              <forkCount>3</forkCount>
               <includes>
                 <include>**/system/*Test.java</include>
                 <include>**/images/*Test.java</include>
@@ -142,14 +143,15 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <argLine>${quick.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/host/*Test.java</include>
                 <include>**/library/*Test.java</include>
               </includes>
-              <!-- Reading source is the same for both compilers. -->
+              <!-- Reading source, arenas and graphs are the same for both compilers. -->
               <excludes>
+                <exclude>**/JavaGraphTest.java</exclude>
+                <exclude>**/WrappedArenaTest.java</exclude>
                 <exclude>**/SourceTest.java</exclude>
               </excludes>
               <reportNameSuffix>clang</reportNameSuffix>
@@ -164,6 +166,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <argLine>${optimising.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/Java*Test.java</include>
                 <include>**/host/InPlaceTest.java</include>
@@ -189,11 +192,12 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <argLine>${optimising.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/deferred/*Test.java</include>
                 <include>**/profile/*Test.java</include>
-                <include>**/stress/ThreadsTest.java</include>
+                <include>**/stress/*Test.java</include>
                 <include>**/requests/*Test.java</include>
               </includes>
               <!-- It compiles as the host does. -->
@@ -238,7 +242,6 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <argLine>${quick.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/opencl/*Test.java</include>
@@ -293,7 +296,6 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <argLine>${quick.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/*Test.java</include>
                 <include>**/library/*Test.java</include>
@@ -345,7 +347,6 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <argLine>${quick.jvm.options}</argLine>
               <includes>
                 <include>**/conformance/*Test.java</include>
               </includes>
@@ -387,7 +388,6 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
-                  <argLine>${quick.jvm.options}</argLine>
                   <includes>
                     <include>**/install/*Test.java</include>
                   </includes>
@@ -421,6 +421,9 @@
     <!-- For scripts/test quick: classes that are fast, and need only the JDK and g++. -->
     <profile>
       <id>quick</id>
+      <properties>
+        <optimising.jvm.options>${test.jvm.options}</optimising.jvm.options>
+      </properties>
       <build>
         <plugins>
           <plugin>
