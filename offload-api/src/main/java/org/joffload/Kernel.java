@@ -17,7 +17,8 @@ public interface Kernel {
      * arena cannot be closed while the kernel runs.
      *
      * @param grid the work items
-     * @param arguments numbers, buffers, host data, mappings, {@link Argument}s and null pointers
+     * @param arguments numbers, buffers, host data, mappings, {@link Argument}s and null pointers; for a Java
+     *     kernel, also objects and arrays of objects or of arrays
      * @throws IllegalArgumentException if the grid or an argument does not suit the kernel; nothing has run then
      * @throws KernelFaultException if the kernel faults; nothing is copied back then
      */

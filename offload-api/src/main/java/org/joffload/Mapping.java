@@ -2,7 +2,7 @@ package org.joffload;
 
 /**
  * Host data and the way it travels, like OpenMP's {@code map} clause. Immutable. An array and {@code
- * MemorySegment.ofArray(array)} are the same memory.
+ * MemorySegment.ofArray(array)} are the same memory. An array of records or of arrays is packed, for Java kernels.
  */
 public sealed interface Mapping permits MappingValue {
     /** Copies to the device, and not back. */

@@ -46,7 +46,7 @@ final class JavaKernels {
     }
 
     static void fill(WorkItem item, long[] out) {
-        out[item.globalX()] = mutable;
+        out[item.globalX()] = mutable++;
     }
 
     static void places(WorkItem item, int[] out) {

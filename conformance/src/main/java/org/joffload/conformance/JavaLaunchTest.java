@@ -86,7 +86,8 @@ final class JavaLaunchTest extends JavaConformance {
         assertThatExceptionOfType(CompileException.class)
                 .isThrownBy(() -> java("untranslatable"))
                 .withMessageContainingAll(
-                        "mutable static field JavaKernels.mutable", "JavaKernels.untranslatable(JavaKernels.java:");
+                        "static field JavaKernels.mutable cannot be written",
+                        "JavaKernels.untranslatable(JavaKernels.java:");
         assertStillWorks();
     }
 

@@ -39,7 +39,9 @@ final class JavaObjectTest extends JavaConformance {
     @Test
     void sealedTypesAndEnumsChooseTheirCode() {
         Shape[] shapes = IntStream.range(0, ITEMS)
-                .mapToObj(i -> i % 3 == 0 ? new Bar(i, i % 2 == 0) : new Dot(new Vec2(i, -i), i % 2 == 0 ? Side.LEFT : Side.RIGHT))
+                .mapToObj(i -> i % 3 == 0
+                        ? new Bar(i, i % 2 == 0)
+                        : new Dot(new Vec2(i, -i), i % 2 == 0 ? Side.LEFT : Side.RIGHT))
                 .toArray(Shape[]::new);
 
         assertAsOnTheJvm("shapes", GRID, Side.RIGHT, shapes);

@@ -31,7 +31,7 @@ final class SubsetTest {
             throw new Error("%d".formatted(i));                           # join a message with +
             out[0] = out.clone()[0];                                      # clone() is not supported; make a new array
             out[0] = item.hashCode();                                     # WorkItem.hashCode is not supported
-            System.out.println(n);                                        # java.io.PrintStream.println cannot be called
+            System.out.println(n);                                        # printing to System.out
             out[0] = fact(n);                                             # the recursion through Bad.fact is not supported; use a loop
             out[0] = depth(new Node(null), n);                            # the recursion through Bad.depth
             counter = n;                                                  # the static field Bad.counter cannot be written

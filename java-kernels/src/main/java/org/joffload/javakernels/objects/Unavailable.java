@@ -1,5 +1,6 @@
 package org.joffload.javakernels.objects;
 
+import java.io.PrintStream;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +22,9 @@ record Unavailable(String reason) implements Operand {
                     "a collection or stream (" + type.getName() + ") is not supported; use an array and a loop");
         } else if (type.getPackageName().equals("java.util.concurrent.atomic")) {
             reason = Optional.of(type.getName() + " is not supported; use an array and WorkItem's atomics");
+        } else if (type == PrintStream.class) {
+            reason = Optional.of(
+                    "printing to System.out or another stream is not supported; write to an array, and print that");
         } else if (Random.class.isAssignableFrom(type)) {
             reason = Optional.of(
                     type.getName() + " is not supported; compute each item's numbers from a seed and its index");

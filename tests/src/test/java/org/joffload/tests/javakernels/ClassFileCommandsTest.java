@@ -61,12 +61,12 @@ final class ClassFileCommandsTest {
                 .contains(
                         "Java class",
                         "kernel shift(float a, float[] x, float[] y)",
-                        "kernel prints cannot be translated: the field System.out",
+                        "kernel prints cannot be translated: printing to System.out",
                         "my.app.Kernels.prints(Kernels.java:8)");
         assertThat(joffload("inspect", "my/app/Kernels.class", "--json")
                         .succeeded()
                         .out())
-                .contains("\"const\" : true", "\"refusal\" : \"the field System.out");
+                .contains("\"const\" : true", "\"refusal\" : \"printing to System.out");
     }
 
     @Test

@@ -90,7 +90,6 @@ final class ObjectCostTest extends GpuTest {
                 .containsExactlyElementsOf(IntStream.range(0, BODIES)
                         .mapToObj(i -> new Vec3(flat[3 * i], flat[3 * i + 1], flat[3 * i + 2]))
                         .toList());
-        System.out.println("COUNTS " + withRecords + " " + withFloats);
         assertThat(withRecords).isPositive().isLessThanOrEqualTo(withFloats * 11 / 10);
     }
 
