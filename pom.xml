@@ -26,6 +26,7 @@
     <module>plugin-cuda</module>
     <module>plugin-amdgpu</module>
     <module>java-kernels</module>
+    <module>algorithms</module>
     <module>bundle</module>
     <module>conformance</module>
     <module>examples</module>

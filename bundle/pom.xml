@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>joffload</artifactId>
-  <description>The one dependency: the API, the dispatcher and every plugin.</description>
+  <description>The one dependency: the API, the algorithms, the dispatcher and every plugin.</description>
 
   <dependencies>
     <dependency>
@@ -45,6 +45,11 @@
     <dependency>
       <groupId>org.joffload</groupId>
       <artifactId>offload-java-kernels</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.joffload</groupId>
+      <artifactId>offload-algorithms</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -27,6 +27,7 @@ struct SimGlobal {
 struct SimTwin {
     SimIndex thread, block, blockSize, gridSize;
     void (*barrier)();
+    void (*inStep)();
     void (*trap)();
     void (*note)(const char* line);
     bool usesDynamicShared;

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 // Saves the stack pointer and continues on another stack. swapcontext() would make a system call each time.
@@ -27,11 +28,12 @@ namespace {
 constexpr unsigned maxThreads = 1024, savedRegisters = 6;
 constexpr size_t stackSize = (256 << 10) + 192;  // The odd part spreads the stacks over the cache's sets.
 
-enum class Stop { finished, waiting, trapped };
+enum class Stop { finished, waiting, inStep, trapped };
 
 struct Fibre {
     void* stack;
     SimIndex thread;
+    Stop stop;
 };
 
 struct {
@@ -41,13 +43,12 @@ struct {
     SimIndex next;  // The first thread that has not started.
     void* scheduler;
     Fibre* running;
-    Stop stop;
 } block;
 
 bool allStarted() { return block.next.z == block.twin->blockSize.z; }
 
 void leave(Stop why) {
-    block.stop = why;
+    block.running->stop = why;
     block.running->thread = block.twin->thread;
     switchStack(&block.running->stack, block.scheduler);
 }
@@ -79,31 +80,35 @@ Stop resume(Fibre& fibre) {
     block.running = &fibre;
     block.twin->thread = fibre.thread;
     switchStack(&block.scheduler, fibre.stack);
-    return block.stop;
+    return fibre.stop;
 }
 
 }  // namespace
 
 void waitAtBarrier() { leave(Stop::waiting); }
 
+void waitForStep() { leave(Stop::inStep); }
+
 void abandonBlock() { leave(Stop::trapped); }
 
 bool runBlock(SimTwin& twin, const SimKernel& kernel, void* const* arguments) {
     static Fibre fibres[maxThreads];
-    block = {&twin, &kernel, arguments, {0, 0, 0}, nullptr, nullptr, Stop::finished};
+    block = {&twin, &kernel, arguments, {0, 0, 0}, nullptr, nullptr};
     unsigned waiting = 0;
     while (!allStarted()) {
-        fibres[waiting] = {freshStack(waiting), {}};
+        fibres[waiting] = {freshStack(waiting), {}, Stop::waiting};
         Stop stop = resume(fibres[waiting]);
         if (stop == Stop::trapped) return false;
-        if (stop == Stop::waiting) waiting++;
+        if (stop != Stop::finished) waiting++;
     }
     while (waiting > 0) {
+        bool holdsBarrier =
+            std::any_of(fibres, fibres + waiting, [](Fibre& each) { return each.stop == Stop::inStep; });
         unsigned still = 0;
         for (unsigned i = 0; i < waiting; i++) {
-            Stop stop = resume(fibres[i]);
+            Stop stop = holdsBarrier && fibres[i].stop == Stop::waiting ? Stop::waiting : resume(fibres[i]);
             if (stop == Stop::trapped) return false;
-            if (stop == Stop::waiting) fibres[still++] = fibres[i];
+            if (stop != Stop::finished) fibres[still++] = fibres[i];
         }
         waiting = still;
     }

@@ -10,6 +10,7 @@ bool runBlock(SimTwin& twin, const SimKernel& kernel, void* const* arguments);
 
 // For the running thread to call.
 void waitAtBarrier();
+void waitForStep();  // Until each other thread has come to such a step too, or to a barrier or its end.
 void abandonBlock();
 
 }  // namespace sim

@@ -113,6 +113,33 @@ inline void __trap() { simTwin.trap(); }
 #define __builtin_trap __trap
 inline void simNote(const char* line) { simTwin.note(line); }
 
+// A wavefront of 64 lanes. Each offers a word, and all read before any goes on. One that takes no part offers 0.
+static int simOffered[1024];
+inline unsigned simThread() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+inline unsigned __lane_id() { return simThread() % 64; }
+template <class Reader>
+auto simAcrossWavefront(int word, Reader read) {
+    simOffered[simThread()] = word;
+    simTwin.inStep();
+    auto result = read(simOffered + simThread() - __lane_id());
+    simTwin.inStep();
+    simOffered[simThread()] = 0;
+    return result;
+}
+inline int __builtin_amdgcn_ds_bpermute(int address, int word) {
+    return simAcrossWavefront(word, [=](const int* words) { return words[address / 4 % 64]; });
+}
+inline unsigned long long __ballot(int vote) {
+    return simAcrossWavefront(vote, [](const int* votes) {
+        unsigned long long bits = 0;
+        for (int lane = 0; lane < 64; lane++) bits |= (votes[lane] != 0 ? 1ull : 0) << lane;
+        return bits;
+    });
+}
+inline void __builtin_amdgcn_fence(int, const char*) {}
+inline void __builtin_amdgcn_wave_barrier() {}
+inline int __ffs(int a) { return __builtin_ffs(a); }
+
 // Binds an extern __shared__ array of any type.
 struct SimDynamicShared {
     template <class Array>

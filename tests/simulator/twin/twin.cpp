@@ -19,6 +19,7 @@ Twin::Twin(const std::string& library, void (*note)(const char*)) {
     if (!handle) violate(Status::unknown, format("the twin does not load: %s", dlerror()));
     state = static_cast<SimTwin*>(dlsym(handle, "simTwin"));
     state->barrier = waitAtBarrier;
+    state->inStep = waitForStep;
     state->trap = abandonBlock;
     state->note = note;
     poison(state->dynamicShared, sizeof state->dynamicShared);

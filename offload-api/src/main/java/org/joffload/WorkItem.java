@@ -201,7 +201,230 @@ public interface WorkItem {
         throw onlyInKernel();
     }
 
+    /**
+     * Returns this item's place in its warp. A warp is 32 neighbouring items of a block, counted along {@code x} first, on every
+     * device. A block's last warp may have fewer.
+     */
+    default int lane() {
+        return ((localZ() * blockSizeY() + localY()) * blockSizeX() + localX()) % 32;
+    }
+
+    /**
+     * Returns a bit for each lane of the warp whose vote is true. Like the other collectives of a warp, it must be called by all
+     * items of that warp, and needs a grid with {@link Grid#block(int) a block}.
+     */
+    default int ballot(boolean vote) {
+        throw onlyInKernel();
+    }
+
+    /**
+     * Returns the sum over all items of the block, which must all make this call. Floats are added in one fixed order, on every
+     * device.
+     */
+    default int blockSum(int value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #blockSum(int)}. */
+    default long blockSum(long value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #blockSum(int)}. */
+    default float blockSum(float value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #blockSum(int)}. */
+    default double blockSum(double value) {
+        throw onlyInKernel();
+    }
+
+    /** Returns {@link Math#min} over all items of the block, which must all make this call. */
+    default int blockMin(int value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #blockMin(int)}. */
+    default long blockMin(long value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #blockMin(int)}. */
+    default float blockMin(float value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #blockMin(int)}. */
+    default double blockMin(double value) {
+        throw onlyInKernel();
+    }
+
+    /** Returns {@link Math#max} over all items of the block, which must all make this call. */
+    default int blockMax(int value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #blockMax(int)}. */
+    default long blockMax(long value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #blockMax(int)}. */
+    default float blockMax(float value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #blockMax(int)}. */
+    default double blockMax(double value) {
+        throw onlyInKernel();
+    }
+
+    /**
+     * Returns the sum over the items before this one in the block, which must all make this call. Floats are added in one fixed
+     * order, on every device.
+     */
+    default int blockPrefixSum(int value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #blockPrefixSum(int)}. */
+    default long blockPrefixSum(long value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #blockPrefixSum(int)}. */
+    default float blockPrefixSum(float value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #blockPrefixSum(int)}. */
+    default double blockPrefixSum(double value) {
+        throw onlyInKernel();
+    }
+
+    /** Returns the sum over the items of this {@linkplain #lane warp}. Floats are added in one fixed order, on every device. */
+    default int warpSum(int value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #warpSum(int)}. */
+    default long warpSum(long value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #warpSum(int)}. */
+    default float warpSum(float value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #warpSum(int)}. */
+    default double warpSum(double value) {
+        throw onlyInKernel();
+    }
+
+    /** Returns {@link Math#min} over the items of this {@linkplain #lane warp}. */
+    default int warpMin(int value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #warpMin(int)}. */
+    default long warpMin(long value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #warpMin(int)}. */
+    default float warpMin(float value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #warpMin(int)}. */
+    default double warpMin(double value) {
+        throw onlyInKernel();
+    }
+
+    /** Returns {@link Math#max} over the items of this {@linkplain #lane warp}. */
+    default int warpMax(int value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #warpMax(int)}. */
+    default long warpMax(long value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #warpMax(int)}. */
+    default float warpMax(float value) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #warpMax(int)}. */
+    default double warpMax(double value) {
+        throw onlyInKernel();
+    }
+
+    /** Returns the value of another {@link #lane} of this warp, or this item's own if there is no such lane. */
+    default int shuffle(int value, int lane) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #shuffle(int, int)}. */
+    default long shuffle(long value, int lane) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #shuffle(int, int)}. */
+    default float shuffle(float value, int lane) {
+        throw onlyInKernel();
+    }
+
+    /** Like {@link #shuffle(int, int)}. */
+    default double shuffle(double value, int lane) {
+        throw onlyInKernel();
+    }
+
+    /** Returns the value of the lane {@code lane() + delta}, or this item's own if there is no such lane. */
+    default int shuffleDown(int value, int delta) {
+        return shuffle(value, lane() + delta);
+    }
+
+    /** Like {@link #shuffleDown(int, int)}. */
+    default long shuffleDown(long value, int delta) {
+        return shuffle(value, lane() + delta);
+    }
+
+    /** Like {@link #shuffleDown(int, int)}. */
+    default float shuffleDown(float value, int delta) {
+        return shuffle(value, lane() + delta);
+    }
+
+    /** Like {@link #shuffleDown(int, int)}. */
+    default double shuffleDown(double value, int delta) {
+        return shuffle(value, lane() + delta);
+    }
+
+    /** Returns the value of the lane {@code lane() ^ mask}, or this item's own if there is no such lane. */
+    default int shuffleXor(int value, int mask) {
+        return shuffle(value, lane() ^ mask);
+    }
+
+    /** Like {@link #shuffleXor(int, int)}. */
+    default long shuffleXor(long value, int mask) {
+        return shuffle(value, lane() ^ mask);
+    }
+
+    /** Like {@link #shuffleXor(int, int)}. */
+    default float shuffleXor(float value, int mask) {
+        return shuffle(value, lane() ^ mask);
+    }
+
+    /** Like {@link #shuffleXor(int, int)}. */
+    default double shuffleXor(double value, int mask) {
+        return shuffle(value, lane() ^ mask);
+    }
+
     private static UnsupportedOperationException onlyInKernel() {
-        return new UnsupportedOperationException("only a kernel that runs on a device can look into a buffer");
+        return new UnsupportedOperationException(
+                "only a kernel on a device has this; a WorkItem of your own must implement it");
     }
 }

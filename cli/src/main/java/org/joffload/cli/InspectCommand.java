@@ -149,7 +149,9 @@ final class InspectCommand implements Callable<Integer> {
 
     private static Dialect dialectOf(String name) {
         return switch (name.toLowerCase(Locale.ROOT)) {
-            case "cuda", "hip", "amdgpu" -> Dialect.GPU.with(Dialect.Extension.VARIANTS, Dialect.Extension.FAULT_FLAG);
+            case "cuda", "hip", "amdgpu" ->
+                Dialect.GPU.with(
+                        Dialect.Extension.VARIANTS, Dialect.Extension.FAULT_FLAG, Dialect.Extension.WARP_FUNCTIONS);
             case "opencl" -> Dialect.OPENCL.with(Dialect.Extension.VARIANTS);
             case "host" -> Dialect.CPU;
             default -> throw new IllegalArgumentException("--source takes cuda, opencl or host; got " + name);

@@ -62,6 +62,7 @@ public abstract class Conformance {
                 GraphTest.class,
                 HandleTest.class,
                 JavaArithmeticTest.class,
+                JavaCollectiveTest.class,
                 JavaGraphTest.class,
                 JavaLambdaTest.class,
                 JavaLanguageTest.class,

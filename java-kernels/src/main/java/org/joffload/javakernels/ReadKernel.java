@@ -7,13 +7,13 @@ import java.util.Optional;
 import java.util.Set;
 import org.joffload.javakernels.analysis.DeviceNeeds;
 import org.joffload.javakernels.bytecode.Reading;
+import org.joffload.javakernels.collectives.Collectives;
 import org.joffload.javakernels.gpu.Assumptions;
 import org.joffload.javakernels.ir.Effect;
 import org.joffload.javakernels.ir.Output;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.jvm.Debugger;
-import org.joffload.javakernels.passes.BarrierVotes;
 import org.joffload.javakernels.passes.Pass;
 import org.joffload.javakernels.passes.Pipelines;
 import org.joffload.javakernels.ranges.Condition;
@@ -46,7 +46,7 @@ final class ReadKernel {
         this.dialect = dialect;
         routine = reading.routine();
         binding = reading.binding();
-        BarrierVotes.addIfNeeded(routine);
+        Collectives.lower(routine, dialect);
         Ranges ranges = Ranges.of(routine, routine.code(), new Scope.Launch());
         // A CPU tests its conditions itself, for each block.
         assumptions =

@@ -52,7 +52,9 @@ public record Dialect(
         /** Checks stay where they are. That suits a CPU that runs a loop one item at a time, and predicts its branches. */
         CHECKS_IN_PLACE,
         /** Barriers that a branch can avoid become one, in a loop, because the compiler gets any other form wrong. */
-        ONE_BARRIER
+        ONE_BARRIER,
+        /** Collectives use CUDA's {@code __shfl_sync}, its kin and {@code __ballot_sync}, with warps of 32. */
+        WARP_FUNCTIONS
     }
 
     /** Copies the sets. */

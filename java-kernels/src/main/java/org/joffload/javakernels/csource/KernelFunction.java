@@ -193,7 +193,7 @@ final class KernelFunction {
                 line(flavour.qualifier(Storage.Space.SHARED)
                         + storageOf(shared, "")
                         + alignment()
-                        + (flavour == Flavour.CPU ? " = {};" : ";"));
+                        + (flavour == Flavour.CPU && !shared.isScratch() ? " = {};" : ";"));
                 pointAt(shared, name(shared.variable()) + "_storage");
             }
         }

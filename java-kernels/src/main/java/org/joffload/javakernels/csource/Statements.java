@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.joffload.javakernels.collectives.RollCall;
+import org.joffload.javakernels.collectives.WarpCall;
 import org.joffload.javakernels.gpu.KeepLoop;
 import org.joffload.javakernels.gpu.RarePath;
 import org.joffload.javakernels.gpu.Report;
@@ -84,6 +86,10 @@ final class Statements {
                         values.bare(report.site()),
                         report.values().stream().map(values::bare).collect(joining(", ")));
             case InLanes lanes -> new LaneLoop(this, routine.ids(), lanes, "lanes" + laneLoops++).write();
+            case WarpCall call ->
+                line(Expressions.name(call.target()) + " = __" + call.mnemonic() + "_sync"
+                        + call.inputs().stream().map(values::bare).collect(joining(", ", "(", ");")));
+            case RollCall _ -> {}
             case RarePath _ -> line("j_rarePath();");
             case KeepLoop keep -> line(keep == KeepLoop.AT_ENTRY ? "j_keepOuterLoops();" : "j_keepLoop();");
             case Statement.ForTarget other -> throw new IllegalStateException(other.mnemonic() + " is not for C");

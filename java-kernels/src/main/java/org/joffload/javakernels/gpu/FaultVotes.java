@@ -3,14 +3,17 @@ package org.joffload.javakernels.gpu;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.joffload.javakernels.analysis.Skeleton;
+import org.joffload.javakernels.collectives.RollCall;
 import org.joffload.javakernels.ir.Block;
 import org.joffload.javakernels.ir.Effect;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.ir.Statement.Barrier;
+import org.joffload.javakernels.ir.Statement.Check;
 import org.joffload.javakernels.ir.Variable;
 
 /**
@@ -24,18 +27,27 @@ public final class FaultVotes {
     private final Routine routine;
     private final Skeleton skeleton;
     private final FaultBranches faults;
+    private final Optional<RollCall> rollCall;
     private final Set<Block> voting = new HashSet<>();
 
     private FaultVotes(Routine routine, Skeleton skeleton) {
         this.routine = routine;
         this.skeleton = skeleton;
+        rollCall = RollCall.anyIn(routine);
         faults = new FaultBranches(routine, routine.entry());
     }
 
     public static void run(Routine routine) {
-        if (!areNeededIn(routine)) {
-            return;
+        if (areNeededIn(routine)) {
+            addVotes(routine);
         }
+        // The checks that are left end their items, in code that leads to no barrier.
+        if (routine.statements().anyMatch(Check.class::isInstance)) {
+            RollCall.hold(routine, routine.blocks(), routine.exit());
+        }
+    }
+
+    private static void addVotes(Routine routine) {
         Block start = routine.block();
         start.jump(routine.entry());
         routine.enterAt(start);
@@ -72,9 +84,24 @@ public final class FaultVotes {
         }
         Block barrier = barrierAt(skeleton.endOfRegionAt(first));
         voting.add(barrier);
-        Block copy = first.copyUntil(skeleton::contains, _ -> barrier);
-        faults.lower(copy.reachable(barrier::equals), barrier);
+        Block passed = answering(true, first, barrier);
+        Block copy = first.copyUntil(skeleton::contains, _ -> passed);
+        faults.lower(copy.reachable(barrier::equals), answering(false, first, barrier));
+        RollCall.hold(routine, copy.reachable(barrier::equals), barrier);
         return copy;
+    }
+
+    /** A lane that faults in a region with warp functions answers one more {@link RollCall}, so each other lane holds one too. */
+    private Block answering(boolean isPresent, Block first, Block barrier) {
+        boolean hasRollCalls = first.reachable(skeleton::contains).stream()
+                .flatMap(block -> block.statements().stream())
+                .anyMatch(RollCall.class::isInstance);
+        if (!hasRollCalls) {
+            return barrier;
+        }
+        Block answer = routine.block(rollCall.orElseThrow().answer(routine, isPresent));
+        answer.jump(barrier);
+        return answer;
     }
 
     /** An item that has faulted lacks the values to take a branch with the others, so they meet before it. */

@@ -31,7 +31,9 @@ public final class SharedZeroing {
     }
 
     public static void run(Routine routine) {
-        List<Storage> arrays = routine.storages(Storage.Space.SHARED);
+        List<Storage> arrays = routine.storages(Storage.Space.SHARED).stream()
+                .filter(array -> !array.isScratch())
+                .toList();
         if (arrays.isEmpty()) {
             return;
         }

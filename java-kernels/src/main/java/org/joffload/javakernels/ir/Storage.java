@@ -35,6 +35,7 @@ public final class Storage {
     private Optional<Place> place = Optional.empty();
     private boolean written;
     private boolean hasParts;
+    private boolean isScratch;
 
     /** An argument's length is not known, and only a table has content. */
     Storage(Space space, Primitive element, int length, Variable variable, MemorySegment content) {
@@ -107,5 +108,14 @@ public final class Storage {
 
     public void markHasParts() {
         hasParts = true;
+    }
+
+    /** Returns whether it need not start as zeros. */
+    public boolean isScratch() {
+        return isScratch;
+    }
+
+    public void markScratch() {
+        isScratch = true;
     }
 }

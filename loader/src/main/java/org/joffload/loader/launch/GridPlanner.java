@@ -104,7 +104,7 @@ final class GridPlanner {
             throw refusal("sharedBytes(...) is for extern __shared__; this kernel sizes its shared arrays itself");
         }
         if (needs.needsBlock() && grid.block().isEmpty()) {
-            throw refusal("it has a barrier, so its grid needs block(...)");
+            throw refusal("it has a barrier or a collective, so its grid needs block(...)");
         }
         Extent size = grid.size();
         Extent block = grid.block().orElse(ONE);

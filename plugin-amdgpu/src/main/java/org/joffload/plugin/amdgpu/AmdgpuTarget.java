@@ -69,7 +69,8 @@ final class AmdgpuTarget implements CompileTarget {
 
     @Override
     public Dialect dialect() {
-        return Dialect.GPU.with(Dialect.Extension.VARIANTS, Dialect.Extension.FAULT_FLAG);
+        return Dialect.GPU.with(
+                Dialect.Extension.VARIANTS, Dialect.Extension.FAULT_FLAG, Dialect.Extension.WARP_FUNCTIONS);
     }
 
     @Override

@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Parallel algorithms for any device, written as Java kernels. */
+@NullMarked
+module org.joffload.algorithms {
+    requires transitive org.joffload;
+    requires static org.jspecify;
+
+    exports org.joffload.algorithms;
+}
