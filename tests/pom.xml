@@ -79,6 +79,8 @@
         <configuration>
           <!-- Most tests wait for one compiler at a time. -->
           <forkCount>2</forkCount>
+          <!-- A target then ends with short classes, so that no fork waits long for the other. -->
+          <runOrder>reversealphabetical</runOrder>
           <environmentVariables>
             <!-- A slow machine may need more than the default to finish what is queued. -->
             <OFFLOAD_SHUTDOWN_TIMEOUT>120</OFFLOAD_SHUTDOWN_TIMEOUT>
@@ -105,6 +107,7 @@
             <configuration>
               <!-- Many of these wait for a child process to start, time out or end. -->
               <forkCount>3</forkCount>
+              <runOrder>alphabetical</runOrder>
               <includes>
                 <include>**/system/*Test.java</include>
                 <include>**/images/*Test.java</include>
@@ -172,8 +175,6 @@
                 <include>**/javakernels/*Test.java</include>
                 <include>**/requests/*Test.java</include>
               </includes>
-              <!-- RandomKernelTest takes longest, so it has to start early. -->
-              <runOrder>reversealphabetical</runOrder>
               <reportNameSuffix>jvm</reportNameSuffix>
               <systemPropertyVariables>
                 <conformance.target>jvm</conformance.target>

@@ -37,11 +37,14 @@ final class CompileTest {
         }
     }
 
-    /** With {@code -cuda}, nvcc checks both host and device code and makes PTX. It leaves out the slow host compiler. */
+    /**
+     * With {@code -cuda}, nvcc checks both host and device code and makes PTX. It leaves out the slow host compiler. This
+     * checks the programs and not JOffload, so only {@code scripts/soak-cuda} takes them all.
+     */
     @TestFactory
-    Stream<DynamicTest> nvccAcceptsEachProgram(@TempDir Path folder) {
+    Stream<DynamicTest> nvccAcceptsThePrograms(@TempDir Path folder) {
         Tools.path("cuda13/bin/nvcc");
-        return TwoAtOnce.test(sample -> {
+        return TwoAtOnce.test("gemm|jacobi_hip|half_bias_relu", sample -> {
             Path hip = sample.path().resolveSibling("hip-on-nvcc");
             Path output = folder.resolve(sample.file() + ".ii");
 

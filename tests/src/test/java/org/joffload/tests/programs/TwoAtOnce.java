@@ -28,7 +28,12 @@ final class TwoAtOnce {
     private TwoAtOnce() {}
 
     static Stream<DynamicTest> test(Check check) {
-        Pattern only = Pattern.compile(System.getProperty(ONLY, ""));
+        return test("", check);
+    }
+
+    /** Takes a pattern for the files to test if the system property names none. */
+    static Stream<DynamicTest> test(String byDefault, Check check) {
+        Pattern only = Pattern.compile(System.getProperty(ONLY, byDefault));
         ExecutorService threads = Executors.newFixedThreadPool(2);
         List<DynamicTest> tests = new ArrayList<>();
         for (Sample sample : Sample.ALL) {

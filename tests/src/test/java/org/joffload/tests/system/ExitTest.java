@@ -63,7 +63,7 @@ final class ExitTest {
     Path folder;
 
     static IntStream runs() {
-        return IntStream.range(0, Integer.getInteger("soak.runs", 10));
+        return IntStream.range(0, Integer.getInteger("soak.runs", Ending.values().length));
     }
 
     @ParameterizedTest
