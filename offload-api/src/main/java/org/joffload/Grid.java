@@ -24,6 +24,21 @@ public sealed interface Grid permits GridValue {
         return GridValue.of(3, new Extent(x, y, z), false);
     }
 
+    /** Like {@link #of(long)}, for languages that do not widen an {@code int}, such as Kotlin. */
+    static Grid of(int x) {
+        return of((long) x);
+    }
+
+    /** Like {@link #of(long, long)}, for languages that do not widen an {@code int}, such as Kotlin. */
+    static Grid of(int x, int y) {
+        return of((long) x, (long) y);
+    }
+
+    /** Like {@link #of(long, long, long)}, for languages that do not widen an {@code int}, such as Kotlin. */
+    static Grid of(int x, int y, int z) {
+        return of((long) x, (long) y, (long) z);
+    }
+
     /** Returns a grid of blocks, as CUDA counts. It needs {@link #block(int)}. */
     static Grid ofBlocks(long x) {
         return GridValue.of(1, new Extent(x, 1, 1), true);
@@ -37,6 +52,21 @@ public sealed interface Grid permits GridValue {
     /** Returns a grid of blocks, as CUDA counts. It needs {@link #block(int, int, int)}. */
     static Grid ofBlocks(long x, long y, long z) {
         return GridValue.of(3, new Extent(x, y, z), true);
+    }
+
+    /** Like {@link #ofBlocks(long)}, for languages that do not widen an {@code int}, such as Kotlin. */
+    static Grid ofBlocks(int x) {
+        return ofBlocks((long) x);
+    }
+
+    /** Like {@link #ofBlocks(long, long)}, for languages that do not widen an {@code int}, such as Kotlin. */
+    static Grid ofBlocks(int x, int y) {
+        return ofBlocks((long) x, (long) y);
+    }
+
+    /** Like {@link #ofBlocks(long, long, long)}, for languages that do not widen an {@code int}, such as Kotlin. */
+    static Grid ofBlocks(int x, int y, int z) {
+        return ofBlocks((long) x, (long) y, (long) z);
     }
 
     /** Returns this grid with the given block size. */
