@@ -1,7 +1,14 @@
 package org.joffload.javakernels.classes;
 
+import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
+import static java.lang.constant.ConstantDescs.INIT_NAME;
+
+import java.lang.classfile.Attributes;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.CodeModel;
 import java.lang.classfile.FieldModel;
 import java.lang.classfile.MethodModel;
+import java.lang.classfile.instruction.NewObjectInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.AccessFlag;
@@ -9,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.joffload.spi.Binding.Member;
 
@@ -16,6 +24,8 @@ import org.joffload.spi.Binding.Member;
 public final class Members {
     /** A field, where it is declared. */
     public record Field(Member member, ClassDesc type, boolean isFinal, boolean isSynthetic) {}
+
+    private static final Set<String> SINGLETON_FIELDS = Set.of("INSTANCE", "MODULE$");
 
     private final Classes classes;
 
@@ -41,6 +51,36 @@ public final class Members {
                 .flatMap(model -> model.fields().stream())
                 .filter(field -> !field.flags().has(AccessFlag.STATIC))
                 .map(Members::describe)
+                .toList();
+    }
+
+    /** Returns whether the class has just one object, as an {@code object} in Kotlin or Scala has. */
+    public boolean isSingleton(Class<?> type) {
+        return classes.model(type)
+                .filter(model -> isOnlyMadeByItself(model)
+                        && model.fields().stream()
+                                .anyMatch(field -> SINGLETON_FIELDS.contains(
+                                        field.fieldName().stringValue()))
+                        && makersOf(model).equals(List.of(CLASS_INIT_NAME)))
+                .isPresent();
+    }
+
+    private static boolean isOnlyMadeByItself(ClassModel model) {
+        return model.findAttribute(Attributes.nestHost()).isEmpty()
+                && model.findAttribute(Attributes.nestMembers()).isEmpty()
+                && model.methods().stream()
+                        .filter(method -> method.methodName().equalsString(INIT_NAME))
+                        .allMatch(method -> method.flags().has(AccessFlag.PRIVATE));
+    }
+
+    /** Returns a method's name for each place where the class makes an object of itself. */
+    private static List<String> makersOf(ClassModel model) {
+        return model.methods().stream()
+                .flatMap(method -> method.code().stream()
+                        .flatMap(CodeModel::elementStream)
+                        .filter(element -> element instanceof NewObjectInstruction made
+                                && made.className().equals(model.thisClass()))
+                        .map(_ -> method.methodName().stringValue()))
                 .toList();
     }
 

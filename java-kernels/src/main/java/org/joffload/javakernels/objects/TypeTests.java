@@ -15,7 +15,7 @@ import org.joffload.javakernels.ir.Variable;
 
 /** Casts, {@code instanceof}, pattern switches and comparisons of references. Most are settled as they are read. */
 public final class TypeTests {
-    // No enum has as many constants, so an enum's number and an ordinal fit in one int.
+    // No enum has as many constants, so a class's number and an ordinal fit in one int.
     private static final int CONSTANTS_PER_ENUM = 1 << 16;
 
     private final Heap heap;
@@ -77,24 +77,43 @@ public final class TypeTests {
             }
             return List.of(Constant.ZERO, other == Token.NULL ? Constant.ZERO : Constant.ONE);
         }
-        List<Form> enums = new ArrayList<>();
-        return Stream.of(first, second)
-                .map(reference -> numberOf(reference, each -> identityOf(each, enums)))
-                .toList();
-    }
-
-    private Expr identityOf(Operand target, List<Form> enums) {
-        if (target == Token.NULL) {
-            return new Constant(-1);
-        }
-        if (!(target instanceof Instance constant && constant.form() instanceof Form.EnumValue)) {
+        List<Class<?>> classes = new ArrayList<>(classesOf(first));
+        if (!classesOf(second).stream().filter(classes::contains).allMatch(this::hasKnownObjects)) {
             throw builder.refusal("a comparison of references is supported only for enums and null;"
                     + " compare the objects' fields, or their indexes");
         }
-        if (!enums.contains(constant.form())) {
-            enums.add(constant.form());
+        classes.addAll(classesOf(second));
+        return Stream.of(first, second)
+                .map(reference -> numberOf(reference, each -> identityOf(each, classes)))
+                .toList();
+    }
+
+    private boolean hasKnownObjects(Class<?> type) {
+        return type.isEnum() || heap.members().isSingleton(type);
+    }
+
+    private List<Class<?>> classesOf(Operand reference) {
+        return Choice.alternativesOf(reference).stream()
+                .filter(each -> each != Token.NULL)
+                .<Class<?>>map(this::classOf)
+                .toList();
+    }
+
+    /** A lambda's own class is not known, so all of them count as one. */
+    private Class<?> classOf(Operand target) {
+        Class<?> type = typesOf(target).getFirst();
+        return type.isInterface() ? Object.class : type;
+    }
+
+    /** Objects of different classes differ, and so do an enum's constants. */
+    private Expr identityOf(Operand target, List<Class<?>> classes) {
+        if (target == Token.NULL) {
+            return new Constant(-1);
         }
-        return ArrayAccess.sum(new Constant(enums.indexOf(constant.form()) * CONSTANTS_PER_ENUM), constant.value(0));
+        Constant ofClass = new Constant(classes.indexOf(classOf(target)) * CONSTANTS_PER_ENUM);
+        return target instanceof Instance constant && constant.form() instanceof Form.EnumValue
+                ? ArrayAccess.sum(ofClass, constant.value(0))
+                : ofClass;
     }
 
     private Expr numberOf(Operand reference, Function<Operand, Expr> number) {
