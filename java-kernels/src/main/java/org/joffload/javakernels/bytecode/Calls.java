@@ -61,6 +61,10 @@ final class Calls {
             var _ = heap.nonNull(arguments.getFirst());
             return Optional.empty();
         }
+        // Scala's operations on arrays ask this way.
+        if (callee.isOf("java.lang.reflect.Array") && name.equals("getLength")) {
+            return new ArrayAccess(heap).length(arguments.getFirst());
+        }
         if (callee.owner().equals(CD_String)) {
             return Optional.of(new Texts(builder).callStatic(callee, arguments));
         }

@@ -52,10 +52,11 @@ public final class MethodCode {
 
     MethodCode(MethodModel method) {
         this.method = method;
+        InlinedLines inlined = new InlinedLines(method.parent().orElseThrow());
         int line = -1;
         for (CodeElement element : method.code().orElseThrow()) {
             switch (element) {
-                case LineNumber number -> line = number.line();
+                case LineNumber number -> line = inlined.inSource(number.line());
                 case LabelTarget target -> labels.put(target.label(), instructions.size());
                 case LocalVariable local -> locals.add(local);
                 case Instruction instruction -> {
@@ -82,8 +83,7 @@ public final class MethodCode {
                 method.methodName().stringValue(),
                 owner.findAttribute(Attributes.sourceFile())
                         .map(file -> file.sourceFile().stringValue()),
-                caller.isPresent()
-                        && (isOfPlatform(name) || caller.get().frame().inJdk()),
+                caller.isPresent() && isOfPlatform(name),
                 caller);
     }
 
@@ -121,7 +121,7 @@ public final class MethodCode {
 
     /** A trace leaves out the languages' own libraries. */
     private static boolean isOfPlatform(String className) {
-        return Stream.of("java.", "jdk.", "kotlin.", "scala.").anyMatch(className::startsWith);
+        return Stream.of("java.", "javax.", "jdk.", "sun.", "kotlin.", "scala.").anyMatch(className::startsWith);
     }
 
     /** Returns the first instruction that a handler of the user's guards. */

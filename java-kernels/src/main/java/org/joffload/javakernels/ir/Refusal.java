@@ -18,7 +18,7 @@ public final class Refusal extends RuntimeException {
     private static String inJdkMethod(Place place) {
         return place.chain()
                 .map(Place::frame)
-                .filter(Frame::inJdk)
+                .takeWhile(Frame::inJdk)
                 .reduce((_, outer) -> outer)
                 .map(frame -> frame.className() + "." + frame.method() + " cannot be called, because in it ")
                 .orElse("");
