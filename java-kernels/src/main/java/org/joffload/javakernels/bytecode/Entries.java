@@ -4,6 +4,7 @@ import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_void;
 
 import java.lang.classfile.ClassModel;
+import java.lang.classfile.CodeModel;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
@@ -11,7 +12,7 @@ import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.AccessFlag;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -44,13 +45,9 @@ public final class Entries {
 
     /** Returns the methods that take a {@link WorkItem}. Instance methods count, so that their authors are told what is wrong. */
     public List<Entry> methods() {
-        ClassModel main = classes.main();
-        Stream<ClassModel> companion = main.fields().stream()
-                .filter(field -> field.fieldName().equalsString("Companion"))
-                .flatMap(field -> classes.model(field.fieldTypeSymbol()).stream());
         // A static method may forward to its companion's.
         Set<String> signatures = new HashSet<>();
-        return Stream.concat(Stream.of(main), companion)
+        return withCompanion()
                 .flatMap(owner -> owner.methods().stream())
                 .filter(method -> looksLikeKernel(method)
                         && signatures.add(method.methodName().stringValue() + method.methodType()))
@@ -58,19 +55,27 @@ public final class Entries {
                 .toList();
     }
 
-    /** Returns the lambdas that the class writes as kernels. */
+    /** Returns the lambdas that the class writes as kernels, in the order of their lines. */
     public List<Entry> lambdas() {
-        List<Entry> found = new ArrayList<>();
-        for (MethodModel method : classes.main().methods()) {
-            if (method.code().isPresent() && !method.methodName().equalsString("$deserializeLambda$")) {
-                method.code().get().elementStream().forEach(element -> {
-                    if (element instanceof InvokeDynamicInstruction call) {
-                        lambdaAt(call).ifPresent(found::add);
-                    }
-                });
-            }
-        }
-        return found;
+        // Scala leaves an object's code in a second class, and only forwards to its methods.
+        Stream<ClassModel> module = classes.model(ClassDesc.of(classes.mainName() + "$")).stream();
+        return Stream.concat(withCompanion(), module)
+                .flatMap(owner -> owner.methods().stream())
+                .filter(method -> !method.methodName().equalsString("$deserializeLambda$"))
+                .flatMap(method -> method.code().stream().flatMap(CodeModel::elementStream))
+                .flatMap(element ->
+                        element instanceof InvokeDynamicInstruction call ? lambdaAt(call).stream() : Stream.empty())
+                .sorted(Comparator.comparingInt(lambda -> lambda.body()
+                        .map(body -> classes.codeOf(body).firstLine())
+                        .orElse(-1)))
+                .toList();
+    }
+
+    private Stream<ClassModel> withCompanion() {
+        Stream<ClassModel> companion = classes.main().fields().stream()
+                .filter(field -> field.fieldName().equalsString("Companion"))
+                .flatMap(field -> classes.model(field.fieldTypeSymbol()).stream());
+        return Stream.concat(Stream.of(classes.main()), companion);
     }
 
     public Entry called(Captures captures) {

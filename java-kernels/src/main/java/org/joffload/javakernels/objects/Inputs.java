@@ -219,7 +219,11 @@ public final class Inputs {
 
     private static boolean isOpenEnded(Class<?> type) {
         boolean isAbstract = Modifier.isAbstract(type.getModifiers()) && !type.isArray() && !type.isEnum();
-        return (isAbstract || type == Object.class) && type != MemorySegment.class && type != DeviceBuffer.class;
+        // A generic array is declared as one of these.
+        boolean isErased = type == Object[].class || type == Enum[].class;
+        return (isAbstract || isErased || type == Object.class)
+                && type != MemorySegment.class
+                && type != DeviceBuffer.class;
     }
 
     private String undecided(Class<?> type) {
