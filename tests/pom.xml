@@ -23,6 +23,9 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
+    <third.party>${project.build.directory}/third-party</third.party>
+    <kotlin.version>2.3.21</kotlin.version>
+    <scala.version>2.13.18</scala.version>
   </properties>
 
   <dependencies>
@@ -75,6 +78,87 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- Only child processes use these, so they stay off the tests' class path. -->
+          <execution>
+            <id>third-party</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <silent>true</silent>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-compiler-embeddable</artifactId>
+                  <version>${kotlin.version}</version>
+                  <outputDirectory>${third.party}/kotlin</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-stdlib</artifactId>
+                  <version>${kotlin.version}</version>
+                  <outputDirectory>${third.party}/kotlin</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-script-runtime</artifactId>
+                  <version>${kotlin.version}</version>
+                  <outputDirectory>${third.party}/kotlin</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-reflect</artifactId>
+                  <version>1.6.10</version>
+                  <outputDirectory>${third.party}/kotlin</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlinx</groupId>
+                  <artifactId>kotlinx-coroutines-core-jvm</artifactId>
+                  <version>1.8.0</version>
+                  <outputDirectory>${third.party}/kotlin</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains</groupId>
+                  <artifactId>annotations</artifactId>
+                  <version>13.0</version>
+                  <outputDirectory>${third.party}/kotlin</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.scala-lang</groupId>
+                  <artifactId>scala-compiler</artifactId>
+                  <version>${scala.version}</version>
+                  <outputDirectory>${third.party}/scala</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.scala-lang</groupId>
+                  <artifactId>scala-library</artifactId>
+                  <version>${scala.version}</version>
+                  <outputDirectory>${third.party}/scala</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.scala-lang</groupId>
+                  <artifactId>scala-reflect</artifactId>
+                  <version>${scala.version}</version>
+                  <outputDirectory>${third.party}/scala</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework.boot</groupId>
+                  <artifactId>spring-boot-loader</artifactId>
+                  <version>3.5.16</version>
+                  <outputDirectory>${third.party}/spring</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Most tests wait for one compiler at a time. -->
@@ -96,6 +180,7 @@
           </dependenciesToScan>
           <systemPropertyVariables>
             <joffload.tools>${tools}</joffload.tools>
+            <joffload.third.party>${third.party}</joffload.third.party>
           </systemPropertyVariables>
         </configuration>
         <!-- A process has one set of OpenCL drivers, so each device gets a JVM of its own. -->
@@ -472,6 +557,15 @@
                     <include>**/deferred/*Test.java</include>
                   </includes>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>third-party</id>
+                <phase>none</phase>
               </execution>
             </executions>
           </plugin>
