@@ -8,10 +8,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** A block of Java in the manual. It is a compact source file, unless a comment names the file that it is quoted from. */
+/**
+ * A block of Java in the manual. It is a compact source file, unless a comment names the file that it is quoted from.
+ * Blocks of Kotlin and Scala count only if they are quoted.
+ */
 public record Example(String source, Optional<String> quotedFrom) {
-    private static final Pattern BLOCK =
-            Pattern.compile("(?ms)(?:^<!-- file: (?<file>\\S+) -->\\s+)?^```java\\n(?<code>.*?)^```");
+    private static final Pattern BLOCK = Pattern.compile(
+            "(?ms)(?:^<!-- file: (?<file>\\S+) -->\\s+)?^```(?:java|(?<=-->\\n```)(?:kotlin|scala))\\n(?<code>.*?)^```");
     private static final Pattern PRINTED = Pattern.compile("IO\\.println\\(.*\\); +// (.*)");
 
     public static List<Example> on(Path page) {
