@@ -111,10 +111,18 @@ final class ClusterTest {
                 .allSatisfy(own -> assertThat(own).extracting(Task::ticket).containsExactlyInAnyOrder(0, 1));
         assertThat(Stream.concat(report.firstTasks().stream(), report.laterTasks().stream()))
                 .allSatisfy(task -> {
-                    // Two programs, and a variant of the Java one.
-                    assertThat(task.moduleLoads()).isEqualTo(3);
+                    // Two programs and a lambda, and a variant of each that is Java.
+                    assertThat(task.moduleLoads()).isEqualTo(5);
                     assertThat(task.kernelsCameWithTheJob()).isTrue();
                 });
+    }
+
+    /** The count of loads shows that it ran on the card. */
+    @Test
+    void aLambdaFromTheUsersJarRunsOnTheTasksDevice() {
+        assertThat(Stream.concat(report.firstTasks().stream(), report.laterTasks().stream()))
+                .extracting(Task::lambdasResult)
+                .containsOnly(30f);
     }
 
     @Test

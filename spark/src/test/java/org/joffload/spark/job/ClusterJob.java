@@ -77,12 +77,19 @@ public final class ClusterJob {
                 .map(_ -> {
                     Waiting.meet(meeting, SLOTS);
                     Collatz.batch(SparkOffload.program(javaImage), 0);
-                    return describeTask(SparkOffload.program(cudaImage));
+                    float[] scaled = scaled(new float[] {1, 2, 3}, 10);
+                    return describeTask(SparkOffload.program(cudaImage), scaled[2]);
                 })
                 .collect());
     }
 
-    private static Report.Task describeTask(Program tickets) throws IOException {
+    private static float[] scaled(float[] batch, float factor) {
+        float[] values = batch.clone();
+        SparkOffload.device().forEach(values.length, i -> values[i] *= factor);
+        return values;
+    }
+
+    private static Report.Task describeTask(Program tickets, float lambdasResult) throws IOException {
         DeviceInfo device = tickets.device().info();
         return new Report.Task(
                 ProcessHandle.current().pid(),
@@ -90,6 +97,7 @@ public final class ClusterJob {
                 device.id(),
                 device.uuid().orElseThrow().toString(),
                 Tickets.take(tickets),
+                lambdasResult,
                 Simulator.moduleLoads(),
                 ClassLoader.getSystemResource("org/joffload/spark/job/Collatz.class") == null,
                 maps(),

@@ -27,6 +27,7 @@ public record Report(
             String deviceId,
             String deviceUuid,
             int ticket,
+            float lambdasResult,
             long moduleLoads,
             boolean kernelsCameWithTheJob,
             String maps,
