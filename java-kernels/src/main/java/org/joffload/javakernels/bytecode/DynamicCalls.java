@@ -3,9 +3,10 @@ package org.joffload.javakernels.bytecode;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDesc;
+import java.lang.constant.ConstantDescs;
 import java.lang.constant.DirectMethodHandleDesc;
+import java.lang.constant.DynamicConstantDesc;
 import java.lang.constant.MethodTypeDesc;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.joffload.internal.objects.LambdaCode;
@@ -43,8 +44,7 @@ final class DynamicCalls {
         }
         return switch (call.name().stringValue()) {
             case "makeConcatWithConstants" -> new Texts(kernel.builder()).concatenate(call, arguments);
-            case "typeSwitch", "enumSwitch" ->
-                new TypeTests(heap).firstMatch(arguments.getFirst(), labelsOf(call), (Expr) arguments.getLast());
+            case "typeSwitch", "enumSwitch" -> firstMatch(call, arguments.getFirst(), (Expr) arguments.getLast());
             default ->
                 throw kernel.builder()
                         .refusal("a record's own " + call.name()
@@ -52,15 +52,39 @@ final class DynamicCalls {
         };
     }
 
-    private List<Class<?>> labelsOf(InvokeDynamicInstruction call) {
-        List<Class<?>> labels = new ArrayList<>();
-        for (ConstantDesc label : call.bootstrapArgs()) {
-            if (!(label instanceof ClassDesc type)) {
-                throw kernel.builder()
-                        .refusal("a switch that mixes patterns with constants or null is not supported; use an if");
-            }
-            labels.add(kernel.heap().load(type));
+    private Expr firstMatch(InvokeDynamicInstruction call, Operand selector, Expr start) {
+        ClassDesc type = call.typeSymbol().parameterType(0);
+        // For record patterns that start alike, javac switches on a component. Each label is then the component's type.
+        if (type.isPrimitive() && call.bootstrapArgs().stream().allMatch(label -> isPrimitiveClass(label, type))) {
+            return start;
         }
-        return labels;
+        List<TypeTests.Label> labels =
+                call.bootstrapArgs().stream().map(label -> labelOf(label, type)).toList();
+        return new TypeTests(kernel.heap()).firstMatch(selector, labels, start);
+    }
+
+    private static boolean isPrimitiveClass(ConstantDesc label, ClassDesc type) {
+        return label instanceof DynamicConstantDesc<?> constant
+                && constant.bootstrapMethod().equals(ConstantDescs.BSM_PRIMITIVE_CLASS)
+                && constant.constantName().equals(type.descriptorString());
+    }
+
+    private TypeTests.Label labelOf(ConstantDesc label, ClassDesc selector) {
+        Heap heap = kernel.heap();
+        return switch (label) {
+            case ClassDesc type when !selector.isPrimitive() -> new TypeTests.Label(heap.load(type), Optional.empty());
+            case String name when heap.load(selector).isEnum() ->
+                new TypeTests.Label(heap.load(selector), Optional.of(name));
+            // It stands for EnumDesc.of(ClassDesc.of(type), name). Each call's first argument is its method.
+            case DynamicConstantDesc<?> constant
+            when constant.constantType().equals(ConstantDescs.CD_EnumDesc)
+                    && constant.bootstrapArgs()[1] instanceof DynamicConstantDesc<?> type ->
+                new TypeTests.Label(
+                        heap.load(ClassDesc.of((String) type.bootstrapArgs()[1])),
+                        Optional.of((String) constant.bootstrapArgs()[2]));
+            default ->
+                throw kernel.builder()
+                        .refusal("a switch that mixes patterns with numbers or strings is not supported; use an if");
+        };
     }
 }

@@ -18,9 +18,15 @@ public final class Findings {
     private final Set<String> reassignedCells = new HashSet<>();
     private final Set<String> listedSites = new HashSet<>();
     private boolean isStale;
+    private boolean hasNewForms;
 
     public void startReading() {
+        // A slot would otherwise keep the form that an array had before it was listed.
+        if (hasNewForms) {
+            kindsBySlot.clear();
+        }
         isStale = false;
+        hasNewForms = false;
     }
 
     /** Returns whether the current reading has assumed something that does not hold. */
@@ -58,6 +64,7 @@ public final class Findings {
     }
 
     void noteListed(String site) {
-        isStale |= listedSites.add(site);
+        hasNewForms |= listedSites.add(site);
+        isStale |= hasNewForms;
     }
 }

@@ -57,12 +57,11 @@ public final class NewArrays {
         for (int depth = 0; depth < lengths.size(); depth++) {
             inner = inner.componentType();
         }
-        boolean isListed = heap.findings().isListed(builder.site());
-        if (!inner.isPrimitive() || (isListed && lengths.size() == 1)) {
+        if (!inner.isPrimitive() || heap.findings().isListed(siteOfElements())) {
             return listed(type, lengths);
         }
         Operand array = primitives(Storage.Space.LOCAL, Primitive.of(inner), lengths);
-        return isListed ? listedRows((Instance) array) : array;
+        return heap.findings().isListed(builder.site()) ? listedRows((Instance) array) : array;
     }
 
     /** Has the next reading keep a short array's elements in variables. Returns false if it is too long for that. */
@@ -70,6 +69,11 @@ public final class NewArrays {
         Optional<String> site = Optional.ofNullable(shortArrays.get(local));
         site.ifPresent(heap.findings()::noteListed);
         return site.isPresent();
+    }
+
+    /** A rectangular array may have just its rows listed, under the plain site. */
+    private String siteOfElements() {
+        return builder.site() + " elements";
     }
 
     private Instance listed(ClassDesc type, List<Expr> lengths) {
@@ -115,12 +119,12 @@ public final class NewArrays {
         if (space == Storage.Space.LOCAL) {
             builder.add(new Allocate(storage));
         }
+        if (count instanceof Constant && capacity <= MAX_LISTED) {
+            shortArrays.put(storage, siteOfElements());
+        }
         if (lengths.size() > 1 || !(count instanceof Constant)) {
             storage.markHasParts();
             return ArrayAccess.partOf(heap, storage.variable(), Constant.ZERO, lengths, builder.site());
-        }
-        if (capacity <= MAX_LISTED) {
-            shortArrays.put(storage, builder.site());
         }
         return storage.variable();
     }

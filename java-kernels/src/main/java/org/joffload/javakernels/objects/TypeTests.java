@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.joffload.WorkItem;
@@ -15,6 +16,9 @@ import org.joffload.javakernels.ir.Variable;
 
 /** Casts, {@code instanceof}, pattern switches and comparisons of references. Most are settled as they are read. */
 public final class TypeTests {
+    /** A case of a pattern switch: a class, or one of an enum's constants by its name. */
+    public record Label(Class<?> type, Optional<String> constant) {}
+
     // No enum has as many constants, so an enum's number and an ordinal fit in one int.
     private static final int CONSTANTS_PER_ENUM = 1 << 16;
 
@@ -52,19 +56,35 @@ public final class TypeTests {
     }
 
     /** Returns the first label from {@code start} on that the object matches, or else their number, or -1 for null. */
-    public Expr firstMatch(Operand reference, List<Class<?>> labels, Expr start) {
+    public Expr firstMatch(Operand reference, List<Label> labels, Expr start) {
         return numberOf(
                 reference,
                 each -> each == Token.NULL
                         ? new Constant(-1)
-                        : (Expr) heap.branchOn(
-                                        start,
-                                        labels.size() + 1,
-                                        first -> Optional.of(new Constant(IntStream.range(first, labels.size())
-                                                .filter(label -> isInstance(each, labels.get(label)))
-                                                .findFirst()
-                                                .orElse(labels.size()))))
-                                .orElseThrow());
+                        : numberFor(start, labels.size() + 1, first -> firstMatchFrom(first, each, labels)));
+    }
+
+    private Expr firstMatchFrom(int first, Operand target, List<Label> labels) {
+        Function<Optional<String>, Expr> match = constant -> new Constant(IntStream.range(first, labels.size())
+                .filter(index -> isInstance(target, labels.get(index).type())
+                        && (labels.get(index).constant().isEmpty()
+                                || labels.get(index).constant().equals(constant)))
+                .findFirst()
+                .orElse(labels.size()));
+        if (target instanceof Instance value
+                && value.form() instanceof Form.EnumValue(Class<?> type)
+                && labels.stream().anyMatch(label -> label.constant().isPresent())) {
+            Object[] constants = type.getEnumConstants();
+            return numberFor(
+                    value.value(0),
+                    constants.length,
+                    ordinal -> match.apply(Optional.of(((Enum<?>) constants[ordinal]).name())));
+        }
+        return match.apply(Optional.empty());
+    }
+
+    private Expr numberFor(Expr index, int bound, IntFunction<Expr> number) {
+        return (Expr) heap.branchOn(index, bound, each -> Optional.of(number.apply(each))).orElseThrow();
     }
 
     /** Returns two ints that are equal just if the references are. */
