@@ -25,6 +25,11 @@ public record RandomBatch(Class<?> kernels, int firstSeed) {
         return IntStream.iterate(first, seed -> seed < end, seed -> seed + SIZE);
     }
 
+    /** Returns how many kernels a class has. */
+    public static int size(int kernelsOutsideTheSoak) {
+        return Math.min(SIZE, Integer.getInteger(COUNT, kernelsOutsideTheSoak));
+    }
+
     public static RandomBatch compile(Path folder, int firstSeed) throws Exception {
         return new RandomBatch(
                 Javac.load(folder, RandomKernels.CLASS, RandomKernels.source(firstSeed, SIZE), "-g"), firstSeed);
@@ -46,7 +51,7 @@ public record RandomBatch(Class<?> kernels, int firstSeed) {
     }
 
     /** A soak is long, and may be stopped before Surefire's report. */
-    public void report(List<String> mistakes) {
+    public static void report(int firstSeed, List<String> mistakes) {
         if (System.getProperty(COUNT) != null) {
             System.out.println(
                     SIZE + " kernels from seed " + firstSeed + ": " + (mistakes.isEmpty() ? "agree" : mistakes));

@@ -3,6 +3,7 @@ package org.joffload.tests.javakernels;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,14 @@ final class RandomKernelTest {
         return RandomBatch.firstSeeds(50);
     }
 
+    static IntStream firstSeedsWithObjects() {
+        return RandomBatch.firstSeeds(RandomObjectBatch.SAMPLE);
+    }
+
+    static IntStream firstSeedsForTheJvm() {
+        return RandomBatch.firstSeeds(100);
+    }
+
     @AfterAll
     static void closeRuntimes() {
         RUNTIMES.values().forEach(OffloadRuntime::close);
@@ -50,8 +59,20 @@ final class RandomKernelTest {
                         batch.mistakesOn(RUNTIMES.get(target)).stream().map(mistake -> target + ", " + mistake))
                 .toList();
 
-        batch.report(mistakes);
+        RandomBatch.report(firstSeed, mistakes);
         assertThat(mistakes).isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("firstSeedsForTheJvm")
+    void objectsAgreeOnTheJvmPath(int firstSeed) throws Exception {
+        assertObjectsAgree(firstSeed, RandomBatch.SIZE, List.of(Target.JVM));
+    }
+
+    @ParameterizedTest
+    @MethodSource("firstSeedsWithObjects")
+    void objectsAgreeOnTheHostAndPocl(int firstSeed) throws Exception {
+        assertObjectsAgree(firstSeed, RandomBatch.size(RandomObjectBatch.SAMPLE), List.of(Target.GCC, Target.POCL));
     }
 
     @Test
@@ -68,6 +89,19 @@ final class RandomKernelTest {
                         .allSatisfy(kernel -> assertThat(
                                         kernel.translated().orElseThrow().refusal())
                                 .isEmpty()));
+    }
+
+    private void assertObjectsAgree(int firstSeed, int count, List<Target> targets) throws Exception {
+        RandomObjectBatch batch = new RandomObjectBatch(folder, firstSeed, count);
+        List<String> mistakes = new ArrayList<>();
+        // One after another, since each run sets the static fields that the kernels read.
+        for (Target target : targets) {
+            batch.mistakesOn(RUNTIMES.computeIfAbsent(target, RandomKernelTest::open))
+                    .forEach(mistake -> mistakes.add(target + ", " + mistake));
+        }
+
+        RandomBatch.report(firstSeed, mistakes);
+        assertThat(mistakes).isEmpty();
     }
 
     private static OffloadRuntime open(Target target) {

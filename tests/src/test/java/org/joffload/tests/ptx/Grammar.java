@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,11 +30,11 @@ import java.util.stream.Stream;
  *
  * @param rules the alternatives by the rule's name, each as often as its weight says
  */
-record Grammar(Map<String, List<String>> rules) {
+public record Grammar(Map<String, List<String>> rules) {
     private static final Pattern RULE = Pattern.compile("(?m)^(\\w+):\\n((?: .*\\n)+)");
     private static final Pattern ALTERNATIVE = Pattern.compile("(?m)^ +(\\d*)\\|(.*\\n(?: {6}.*\\n)*)");
 
-    static List<Grammar> readAll(String file) {
+    public static List<Grammar> readAll(String file) {
         try (InputStream in = Grammar.class.getResourceAsStream("random/" + file)) {
             return Stream.of(new String(in.readAllBytes(), UTF_8).split("(?m)^==.*", -1))
                     .map(Grammar::parse)
@@ -44,8 +45,21 @@ record Grammar(Map<String, List<String>> rules) {
         }
     }
 
-    List<String> alternatives(String rule) {
+    public List<String> alternatives(String rule) {
         return rules.getOrDefault(rule, List.of());
+    }
+
+    /** Returns a grammar with the alternatives of both, and this one's first. */
+    public Grammar and(Grammar other) {
+        Map<String, List<String>> both = new HashMap<>(rules);
+        other.rules.forEach((rule, added) -> both.put(
+                rule, Stream.concat(alternatives(rule).stream(), added.stream()).toList()));
+        return new Grammar(both);
+    }
+
+    /** Returns the text with each rule in it replaced at random. */
+    public String expand(String text, SplittableRandom random) {
+        return new Expansion(text, this, List.of(), random).text();
     }
 
     private static Grammar parse(String text) {
