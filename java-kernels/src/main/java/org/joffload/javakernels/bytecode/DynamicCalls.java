@@ -73,15 +73,14 @@ final class DynamicCalls {
         Heap heap = kernel.heap();
         return switch (label) {
             case ClassDesc type when !selector.isPrimitive() -> new TypeTests.Label(heap.load(type), Optional.empty());
-            case String name when heap.load(selector).isEnum() ->
-                new TypeTests.Label(heap.load(selector), Optional.of(name));
+            case String name
+            when heap.load(selector).isEnum() -> new TypeTests.Label(heap.load(selector), Optional.of(name));
             // It stands for EnumDesc.of(ClassDesc.of(type), name). Each call's first argument is its method.
             case DynamicConstantDesc<?> constant
             when constant.constantType().equals(ConstantDescs.CD_EnumDesc)
                     && constant.bootstrapArgs()[1] instanceof DynamicConstantDesc<?> type ->
-                new TypeTests.Label(
-                        heap.load(ClassDesc.of((String) type.bootstrapArgs()[1])),
-                        Optional.of((String) constant.bootstrapArgs()[2]));
+                new TypeTests.Label(heap.load(ClassDesc.of((String) type.bootstrapArgs()[1])), Optional.of((String)
+                        constant.bootstrapArgs()[2]));
             default ->
                 throw kernel.builder()
                         .refusal("a switch that mixes patterns with numbers or strings is not supported; use an if");

@@ -108,10 +108,12 @@ public final class ArrayAccess {
     }
 
     private void storeInCell(Instance array, Form.Listed form, Expr index, Operand value) {
-        var _ = heap.branchOn(index, form.cellCount(), cell -> {
-            array.set(cell, value, false);
-            return Optional.empty();
-        });
+        var _ = new TypeTests(heap)
+                .storableIn(form.type(), value)
+                .flatMap(stored -> heap.branchOn(index, form.cellCount(), cell -> {
+                    array.set(cell, stored, false);
+                    return Optional.empty();
+                }));
     }
 
     /** The index is not checked. */

@@ -46,8 +46,22 @@ public final class TypeTests {
         Class<?> type = heap.load(name);
         return heap.narrowed(
                 reference,
-                each -> each == Token.NULL || each instanceof Unavailable || isInstance(each, type),
+                each -> fits(each, type),
                 "java.lang.ClassCastException: the object is not a " + type.getTypeName());
+    }
+
+    /** Faults if an array of that class cannot hold the value. Returns nothing if that is certain. */
+    Optional<Operand> storableIn(Class<?> array, Operand value) {
+        Class<?> component = array.componentType();
+        Optional<Operand> rest = Optional.of(value);
+        for (Operand each : Choice.alternativesOf(value)) {
+            if (!component.isPrimitive() && !fits(each, component)) {
+                String fault = "java.lang.ArrayStoreException: "
+                        + typesOf(each).getFirst().getName();
+                rest = rest.flatMap(others -> heap.narrowed(others, other -> !other.equals(each), fault));
+            }
+        }
+        return rest;
     }
 
     public Expr instanceOf(Operand reference, ClassDesc name) {
@@ -84,7 +98,8 @@ public final class TypeTests {
     }
 
     private Expr numberFor(Expr index, int bound, IntFunction<Expr> number) {
-        return (Expr) heap.branchOn(index, bound, each -> Optional.of(number.apply(each))).orElseThrow();
+        return (Expr) heap.branchOn(index, bound, each -> Optional.of(number.apply(each)))
+                .orElseThrow();
     }
 
     /** Returns two ints that are equal just if the references are. */
@@ -120,6 +135,10 @@ public final class TypeTests {
     private Expr numberOf(Operand reference, Function<Operand, Expr> number) {
         return (Expr)
                 heap.onEach(reference, each -> Optional.of(number.apply(each))).orElseThrow();
+    }
+
+    private boolean fits(Operand target, Class<?> type) {
+        return target == Token.NULL || target instanceof Unavailable || isInstance(target, type);
     }
 
     private boolean isInstance(Operand target, Class<?> type) {

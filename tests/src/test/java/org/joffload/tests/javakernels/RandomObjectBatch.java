@@ -20,7 +20,6 @@ import org.joffload.KernelFaultException;
 import org.joffload.KernelImage;
 import org.joffload.OffloadRuntime;
 import org.joffload.Program;
-import org.joffload.WorkItem;
 import org.joffload.conformance.PlainRun;
 import org.joffload.tests.ptx.Grammar;
 import org.joffload.tests.support.Javac;
@@ -89,7 +88,8 @@ public final class RandomObjectBatch {
                     if (lambda instanceof ItemKernel body) body.run(item); else ((IndexKernel) lambda).run(item.globalX());
                 }
                 %s}
-                """.formatted(CLASS, cases, kernels.stream().map(RandomObjectKernel::source).collect(joining()));
+                """.formatted(
+                CLASS, cases, kernels.stream().map(RandomObjectKernel::source).collect(joining()));
     }
 
     private void compare(RandomObjectKernel kernel, int values, OffloadRuntime runtime, Program program) {
@@ -107,7 +107,8 @@ public final class RandomObjectBatch {
         };
         if (thrown.isEmpty()) {
             run.run();
-            resultsOf(offloaded).forEach((name, text) -> assertThat(text).as(name).isEqualTo(expected.get(name)));
+            resultsOf(offloaded)
+                    .forEach((name, text) -> assertThat(text).as(name).isEqualTo(expected.get(name)));
         } else {
             assertThatExceptionOfType(KernelFaultException.class)
                     .isThrownBy(run::run)
@@ -145,6 +146,7 @@ public final class RandomObjectBatch {
                 .findFirst()
                 .orElse("");
         assertThat(fault.getMessage())
-                .contains(line + ": " + (hasSameText ? expected : expected.getClass().getName()));
+                .contains(line + ": "
+                        + (hasSameText ? expected : expected.getClass().getName()));
     }
 }

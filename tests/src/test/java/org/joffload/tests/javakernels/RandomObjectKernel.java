@@ -140,7 +140,9 @@ final class RandomObjectKernel {
     }
 
     private static boolean mentions(String code, String declaration) {
-        return Pattern.compile("\\b" + nameIn(declaration) + "\\b").matcher(code).find();
+        return Pattern.compile("\\b" + nameIn(declaration) + "\\b")
+                .matcher(code)
+                .find();
     }
 
     private static String nameIn(String declaration) {
