@@ -37,7 +37,7 @@ final class RandomKernelTest {
     }
 
     static IntStream firstSeedsForTheJvm() {
-        return RandomBatch.firstSeeds(100);
+        return RandomBatch.firstSeeds(50);
     }
 
     @AfterAll

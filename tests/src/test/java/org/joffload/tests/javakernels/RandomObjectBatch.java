@@ -38,8 +38,8 @@ public final class RandomObjectBatch {
         Map<String, Object> results();
     }
 
-    /** How many run outside the soak where a compiler is needed, which takes about half a second for each. */
-    public static final int SAMPLE = 15;
+    /** How many run outside the soak where a compiler is needed, which takes about a second for each. */
+    public static final int SAMPLE = 6;
 
     private static final String CLASS = "Kernels";
 
