@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.joffload.WorkItem;
@@ -15,6 +16,9 @@ import org.joffload.javakernels.ir.Variable;
 
 /** Casts, {@code instanceof}, pattern switches and comparisons of references. Most are settled as they are read. */
 public final class TypeTests {
+    /** A case of a pattern switch: a class, or one of an enum's constants by its name. */
+    public record Label(Class<?> type, Optional<String> constant) {}
+
     // No enum has as many constants, so a class's number and an ordinal fit in one int.
     private static final int CONSTANTS_PER_ENUM = 1 << 16;
 
@@ -42,8 +46,22 @@ public final class TypeTests {
         Class<?> type = heap.load(name);
         return heap.narrowed(
                 reference,
-                each -> each == Token.NULL || each instanceof Unavailable || isInstance(each, type),
+                each -> fits(each, type),
                 "java.lang.ClassCastException: the object is not a " + type.getTypeName());
+    }
+
+    /** Faults if an array of that class cannot hold the value. Returns nothing if that is certain. */
+    Optional<Operand> storableIn(Class<?> array, Operand value) {
+        Class<?> component = array.componentType();
+        Optional<Operand> rest = Optional.of(value);
+        for (Operand each : Choice.alternativesOf(value)) {
+            if (!component.isPrimitive() && !fits(each, component)) {
+                String fault = "java.lang.ArrayStoreException: "
+                        + typesOf(each).getFirst().getName();
+                rest = rest.flatMap(others -> heap.narrowed(others, other -> !other.equals(each), fault));
+            }
+        }
+        return rest;
     }
 
     public Expr instanceOf(Operand reference, ClassDesc name) {
@@ -52,19 +70,36 @@ public final class TypeTests {
     }
 
     /** Returns the first label from {@code start} on that the object matches, or else their number, or -1 for null. */
-    public Expr firstMatch(Operand reference, List<Class<?>> labels, Expr start) {
+    public Expr firstMatch(Operand reference, List<Label> labels, Expr start) {
         return numberOf(
                 reference,
                 each -> each == Token.NULL
                         ? new Constant(-1)
-                        : (Expr) heap.branchOn(
-                                        start,
-                                        labels.size() + 1,
-                                        first -> Optional.of(new Constant(IntStream.range(first, labels.size())
-                                                .filter(label -> isInstance(each, labels.get(label)))
-                                                .findFirst()
-                                                .orElse(labels.size()))))
-                                .orElseThrow());
+                        : numberFor(start, labels.size() + 1, first -> firstMatchFrom(first, each, labels)));
+    }
+
+    private Expr firstMatchFrom(int first, Operand target, List<Label> labels) {
+        Function<Optional<String>, Expr> match = constant -> new Constant(IntStream.range(first, labels.size())
+                .filter(index -> isInstance(target, labels.get(index).type())
+                        && (labels.get(index).constant().isEmpty()
+                                || labels.get(index).constant().equals(constant)))
+                .findFirst()
+                .orElse(labels.size()));
+        if (target instanceof Instance value
+                && value.form() instanceof Form.EnumValue(Class<?> type)
+                && labels.stream().anyMatch(label -> label.constant().isPresent())) {
+            Object[] constants = type.getEnumConstants();
+            return numberFor(
+                    value.value(0),
+                    constants.length,
+                    ordinal -> match.apply(Optional.of(((Enum<?>) constants[ordinal]).name())));
+        }
+        return match.apply(Optional.empty());
+    }
+
+    private Expr numberFor(Expr index, int bound, IntFunction<Expr> number) {
+        return (Expr) heap.branchOn(index, bound, each -> Optional.of(number.apply(each)))
+                .orElseThrow();
     }
 
     /** Returns two ints that are equal just if the references are. */
@@ -119,6 +154,10 @@ public final class TypeTests {
     private Expr numberOf(Operand reference, Function<Operand, Expr> number) {
         return (Expr)
                 heap.onEach(reference, each -> Optional.of(number.apply(each))).orElseThrow();
+    }
+
+    private boolean fits(Operand target, Class<?> type) {
+        return target == Token.NULL || target instanceof Unavailable || isInstance(target, type);
     }
 
     private boolean isInstance(Operand target, Class<?> type) {
