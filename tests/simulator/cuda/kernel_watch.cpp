@@ -19,12 +19,13 @@ std::atomic<bool> allowsDivergentBarriers = environment("SIM_BARRIERS") == "loos
 
 void printTotals() {
     if (totals.empty()) return;
-    fprintf(stderr, "%10s %10s %14s %12s %12s  %s\n", "launches", "warps", "instr./warp", "FP64/warp", "atomics",
-            "kernel");
+    fprintf(stderr, "%10s %10s %14s %12s %12s %14s %14s %12s  %s\n", "launches", "warps", "instr./warp", "FP64/warp",
+            "atomics", "bytes loaded", "bytes stored", "sectors", "kernel");
     for (auto& [kernel, total] : totals) {
         double warps = double(total.warps);
-        fprintf(stderr, "%10lu %10lu %14.1f %12.1f %12lu  %s\n", total.launches, total.warps,
-                double(total.instructions) / warps, double(total.fp64) / warps, total.atomics, kernel.c_str());
+        fprintf(stderr, "%10lu %10lu %14.1f %12.1f %12lu %14lu %14lu %12lu  %s\n", total.launches, total.warps,
+                double(total.instructions) / warps, double(total.fp64) / warps, total.atomics, total.loaded.bytes,
+                total.stored.bytes, total.loaded.sectors + total.stored.sectors, kernel.c_str());
     }
 }
 
@@ -42,6 +43,8 @@ KernelWatch::~KernelWatch() {
     total.instructions += launch.counts.instructions;
     total.fp64 += launch.counts.fp64;
     total.atomics += launch.counts.atomics;
+    total.loaded += launch.counts.loaded;
+    total.stored += launch.counts.stored;
     if (launch.printed.empty()) return;
     if (notesPrinting) {
         for (const std::string& line : split(launch.printed, '\n')) note(line.c_str());
@@ -57,8 +60,9 @@ const char* simTakeKernelCounts() {
     return answer([] {
         std::string lines;
         for (auto& [kernel, total] : totals) {
-            lines += format("%s %lu %lu %lu %lu %lu\n", kernel.c_str(), total.launches, total.warps, total.instructions,
-                            total.fp64, total.atomics);
+            lines += format("%s %lu %lu %lu %lu %lu %lu %lu %lu %lu\n", kernel.c_str(), total.launches, total.warps,
+                            total.instructions, total.fp64, total.atomics, total.loaded.bytes, total.loaded.sectors,
+                            total.stored.bytes, total.stored.sectors);
         }
         totals.clear();
         return lines;

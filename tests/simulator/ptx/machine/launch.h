@@ -14,10 +14,19 @@ struct Range {
     uintptr_t start = 0, size = 0;
 };
 
+// Accesses to global memory, apart from atomics.
+struct Traffic {
+    uint64_t bytes = 0;    // Summed over the threads.
+    uint64_t sectors = 0;  // The aligned 32 bytes that an access touches, once for each warp.
+
+    void operator+=(Traffic more) { bytes += more.bytes, sectors += more.sectors; }
+};
+
 struct Counts {
     uint64_t warps = 0;
     uint64_t instructions = 0, fp64 = 0;  // One for each time that a warp runs one, with however many threads.
     uint64_t atomics = 0;                 // One for each thread.
+    Traffic loaded, stored;
 };
 
 struct Launch {

@@ -1,6 +1,8 @@
 // Moves between registers, loads and stores, and addresses.
 #include <chrono>
 
+#include "ptx/machine/thread_block.h"
+#include "ptx/machine/traffic.h"
 #include "ptx/opcodes/semantics.h"
 #include "ptx/program.h"
 
@@ -88,9 +90,11 @@ Action loadValues(Decoder& d) {
     if (int(to.size()) != d.takeVectorLength()) d.unknown();
     return [=, from = d.address(1, space), size = type.bytes()](Warp& warp) {
         warp.idlePolls += polls;
+        WarpAccess access(warp.block.launch.counts.loaded);
         for (int lane : LanesOf{warp.active}) {
             Location location = locate(space, warp.valueOf(from, lane));
             checkAligned(location, size * to.size(), warp.firstThread + lane);
+            access.add(location, size * to.size());
             for (Operand element : to) {
                 Word value = 0;
                 bool isSpeculative = mayBeSpeculative(warp.frame().routine, from, element);
@@ -113,11 +117,13 @@ Action storeValues(Decoder& d) {
     d.instruction.flow.kind = Flow::joins;
     return [=, to = d.address(0, space)](Warp& warp) {
         char bytes[largestAccess + sizeof(Word)];
+        WarpAccess access(warp.block.launch.counts.stored);
         for (int lane : LanesOf{warp.active}) {
             for (size_t i = 0; i < from.size(); i++) memcpy(bytes + i * size, &warp.row(from[i])[lane], sizeof(Word));
             Location location = locate(space, warp.valueOf(to, lane));
             semantics.release(warp, lane);
             store(warp, lane, location, bytes, size * from.size(), semantics.isStrong);
+            access.add(location, size * from.size());
         }
     };
 }

@@ -7,10 +7,13 @@ import org.joffload.Grid;
 import org.joffload.KernelImage;
 import org.joffload.tests.gpu.GpuTest;
 import org.joffload.tests.support.Simulator.Counts;
+import org.joffload.tests.support.Simulator.Traffic;
 import org.junit.jupiter.api.Test;
 
 /** The executor's counts, for code that is short enough to count by eye. */
 final class CountTest extends GpuTest {
+    private static final Traffic NONE = new Traffic(0, 0);
+
     /** The kernel has two instructions before the body, which finds its thread in %t, and one after. */
     private Counts countsOf(Grid grid, String body) {
         String code = """
@@ -28,7 +31,7 @@ final class CountTest extends GpuTest {
                 }
                 """.replace("BODY", body);
         var _ = simulator.takeKernelCounts();
-        device.load(KernelImage.bytes(code.getBytes(UTF_8))).kernel("counted").run(grid, new long[1]);
+        device.load(KernelImage.bytes(code.getBytes(UTF_8))).kernel("counted").run(grid, new long[256]);
         return simulator.takeKernelCounts().get("counted");
     }
 
@@ -43,7 +46,39 @@ final class CountTest extends GpuTest {
                 @%p red.add.u32 [%data], 1;
                 """);
 
-        assertThat(counts).isEqualTo(new Counts(1, 6, 6 * 9, 6 * 2, 3 * 5));
+        assertThat(counts).isEqualTo(new Counts(1, 6, 6 * 9, 6 * 2, 3 * 5, NONE, NONE));
+    }
+
+    @Test
+    void bytesCountForEachThreadAndASectorOnceForAWarp() {
+        String body = """
+                mul.wide.u32 %d, %t, STRIDE;
+                add.u64 %d, %d, %data;
+                ld.global.u32 %r, [%d];
+                setp.lt.u32 %p, %t, 9;
+                @%p st.u32 [%d], %r;
+                """;
+        Grid twoWarps = Grid.of(64).block(64);
+
+        assertThat(countsOf(twoWarps, body.replace("STRIDE", "4")))
+                .extracting(Counts::loaded, Counts::stored)
+                .containsExactly(new Traffic(256, 8), new Traffic(36, 2));
+        assertThat(countsOf(twoWarps, body.replace("STRIDE", "32")))
+                .extracting(Counts::loaded, Counts::stored)
+                .containsExactly(new Traffic(256, 64), new Traffic(36, 9));
+        assertThat(countsOf(twoWarps, body.replace("STRIDE", "0")).loaded()).isEqualTo(new Traffic(256, 2));
+    }
+
+    @Test
+    void aVectorCountsWholeAndSharedMemoryNotAtAll() {
+        Counts counts = countsOf(Grid.of(1).block(1), """
+                .shared .b32 cell;
+                st.shared.u32 [cell], %t;
+                ld.shared.u32 %r, [cell];
+                ld.global.v2.u32 {%r, %t}, [%data];
+                """);
+
+        assertThat(counts).extracting(Counts::loaded, Counts::stored).containsExactly(new Traffic(8, 1), NONE);
     }
 
     @Test

@@ -69,7 +69,8 @@ final class SimulateTest {
 
         assertThat(ended.out()).contains("cuda:0 (Simulated NVIDIA", "every pixel matches plain Java");
         assertThat(ended.err())
-                .containsPattern(" 2 +\\d+ +[1-9][\\d.]+ +0.0 +0  " + (fromSource ? "_Z4blur" : "\\w+_blur"));
+                .containsPattern(
+                        " 2 +\\d+ +[1-9][\\d.]+ +0.0 +0( +[1-9]\\d+){3}  " + (fromSource ? "_Z4blur" : "\\w+_blur"));
     }
 
     @Test

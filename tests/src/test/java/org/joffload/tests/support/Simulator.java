@@ -77,14 +77,23 @@ public final class Simulator {
      * What the runs of a kernel have executed. Instructions count once for each warp that runs them, and atomics once for
      * each thread.
      */
-    public record Counts(long launches, long warps, long instructions, long fp64, long atomics) {}
+    public record Counts(
+            long launches, long warps, long instructions, long fp64, long atomics, Traffic loaded, Traffic stored) {}
+
+    /**
+     * Accesses to global memory, apart from atomics. Bytes count for each thread, and a sector of 32 bytes counts once
+     * for each access of a warp that touches it.
+     */
+    public record Traffic(long bytes, long sectors) {}
 
     /** Returns and forgets the counts of each kernel, by its symbol. Only CUDA has them. */
     public Map<String, Counts> takeKernelCounts() {
         Map<String, Counts> counts = new TreeMap<>();
         text("simTakeKernelCounts").lines().map(line -> line.split(" ", -1)).forEach(fields -> {
             long[] values = Stream.of(fields).skip(1).mapToLong(Long::parseLong).toArray();
-            counts.put(fields[0], new Counts(values[0], values[1], values[2], values[3], values[4]));
+            Traffic loaded = new Traffic(values[5], values[6]);
+            Traffic stored = new Traffic(values[7], values[8]);
+            counts.put(fields[0], new Counts(values[0], values[1], values[2], values[3], values[4], loaded, stored));
         });
         return counts;
     }
