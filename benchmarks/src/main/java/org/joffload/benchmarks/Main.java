@@ -14,6 +14,7 @@ import org.joffload.benchmarks.kernels.KernelRows;
 import org.joffload.benchmarks.objects.ObjectRows;
 import org.joffload.benchmarks.pairs.ChecksCommand;
 import org.joffload.benchmarks.pairs.PairsCommand;
+import org.joffload.benchmarks.quantised.QuantisedRows;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -87,7 +88,7 @@ public final class Main implements Callable<Integer> {
     }
 
     private static Stream<Row> allRows() {
-        return Stream.of(CallRows.all(), KernelRows.all(), ObjectRows.all(), GpuRows.all())
+        return Stream.of(CallRows.all(), KernelRows.all(), ObjectRows.all(), QuantisedRows.all(), GpuRows.all())
                 .flatMap(List::stream);
     }
 
