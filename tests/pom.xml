@@ -131,6 +131,7 @@
                 <include>**/linking/OneCopyTest.java</include>
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
+                <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
                 <include>**/variants/OverwriteTest.java</include>
               </includes>
@@ -175,6 +176,7 @@
                 <include>**/host/InPlaceTest.java</include>
                 <include>**/host/ReadOnlyWrapTest.java</include>
                 <include>**/javakernels/*Test.java</include>
+                <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
               </includes>
               <reportNameSuffix>jvm</reportNameSuffix>
@@ -226,6 +228,7 @@
                 <include>**/pocl/*Test.java</include>
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
+                <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
               </includes>
               <excludes>
@@ -279,6 +282,7 @@
                 <include>**/linking/*Test.java</include>
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
+                <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
                 <include>**/variants/*Test.java</include>
               </includes>
