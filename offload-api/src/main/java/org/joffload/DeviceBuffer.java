@@ -14,6 +14,9 @@ public interface DeviceBuffer extends AutoCloseable {
     /** Returns the number of elements. */
     long count();
 
+    /** Returns the layout of one element, such as {@link ValueLayout#JAVA_FLOAT}. */
+    MemoryLayout element();
+
     /** Returns the size in bytes. */
     long byteSize();
 

@@ -34,4 +34,12 @@ public interface DeviceCommands {
      * primitives can only be filled with zero.
      */
     void fill(DeviceBuffer buffer, Number value);
+
+    /**
+     * Closes a buffer once the commands given so far no longer need it. A queue closes it now, which frees it after the queued work.
+     * A graph keeps it for its replays, and closes it when the graph closes.
+     */
+    default void release(DeviceBuffer buffer) {
+        buffer.close();
+    }
 }

@@ -24,6 +24,7 @@ final class GraphRecorder implements DeviceCommands {
     private final DeviceContext device;
     private final BiFunction<Grid, ItemKernel, PackedLaunch> lambdas;
     private final List<Step> steps = new ArrayList<>();
+    private final List<DeviceBuffer> released = new ArrayList<>();
     private boolean hasEnded;
 
     GraphRecorder(DeviceContext device, BiFunction<Grid, ItemKernel, PackedLaunch> lambdas) {
@@ -64,6 +65,20 @@ final class GraphRecorder implements DeviceCommands {
     @Override
     public void fill(DeviceBuffer buffer, Number value) {
         add(new FillStep(device, ManagedBuffer.of(buffer), value));
+    }
+
+    @Override
+    public synchronized void release(DeviceBuffer buffer) {
+        if (hasEnded) {
+            buffer.close();
+        } else {
+            released.add(ManagedBuffer.of(buffer));
+        }
+    }
+
+    /** Returns the buffers that the graph is to close. */
+    synchronized List<DeviceBuffer> released() {
+        return List.copyOf(released);
     }
 
     synchronized void end() {

@@ -85,6 +85,11 @@ final class ManagedBuffer extends Buffer implements DeviceBuffer {
     }
 
     @Override
+    public MemoryLayout element() {
+        return content.element();
+    }
+
+    @Override
     public long byteSize() {
         return span.bytes();
     }

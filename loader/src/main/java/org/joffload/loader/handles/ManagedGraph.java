@@ -3,6 +3,7 @@ package org.joffload.loader.handles;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import org.joffload.DeviceBuffer;
 import org.joffload.DeviceCommands;
 import org.joffload.DeviceGraph;
 import org.joffload.Grid;
@@ -20,8 +21,10 @@ final class ManagedGraph implements DeviceGraph {
     private final DeviceContext device;
     private final DeviceQueues queues;
     private final Recording recording;
+    private final List<DeviceBuffer> owned;
 
-    private ManagedGraph(OpenDevice open, List<Step> steps) {
+    private ManagedGraph(OpenDevice open, List<Step> steps, List<DeviceBuffer> owned) {
+        this.owned = owned;
         device = open.context();
         queues = open.queues();
         recording = new Recording(device, open.resources(), open.releases(), steps);
@@ -33,11 +36,14 @@ final class ManagedGraph implements DeviceGraph {
         GraphRecorder recorder = new GraphRecorder(open.context(), lambdas);
         try {
             steps.accept(recorder);
+        } catch (RuntimeException | Error failure) {
+            recorder.released().forEach(DeviceBuffer::close);
+            throw failure;
         } finally {
             recorder.end();
         }
         return open.context().gate().call(() -> {
-            ManagedGraph graph = new ManagedGraph(open, recorder.steps());
+            ManagedGraph graph = new ManagedGraph(open, recorder.steps(), recorder.released());
             graph.recording.resource().closeWhenDropped(graph);
             return graph;
         });
@@ -72,6 +78,7 @@ final class ManagedGraph implements DeviceGraph {
     @Override
     public void close() {
         device.gate().runIfOpen(recording.resource()::close);
+        owned.forEach(DeviceBuffer::close);
     }
 
     @Override
