@@ -7,4 +7,7 @@ module org.joffload.algorithms {
     requires static org.jspecify;
 
     exports org.joffload.algorithms;
+
+    // The runtime reads the fields and captured values that the kernels use.
+    opens org.joffload.algorithms;
 }

@@ -1,0 +1,92 @@
+package org.joffload.algorithms;
+
+import org.joffload.WorkItem;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Orders the elements by one byte of their keys, the digit. Each block counts the digits in its span of the elements. A prefix sum of
+ * those counts then tells each block where its elements of each digit go.
+ *
+ * @param ofNaN the greatest key, which puts all NaNs last and keeps their order
+ * @param counts for each digit, a count for each span
+ */
+record RadixPass<K extends Number>(Move<K> keys, long ofNaN, int shift, int span, int spans, Column<Integer> counts) {
+    static final int DIGITS = 256;
+
+    void count(Job job) {
+        if (job.isForCpu()) {
+            job.launchLoops(spans, this::countInLoop);
+        } else {
+            job.launchBlocks(spans, this::countInBlock);
+        }
+    }
+
+    void scatter(Job job, @Nullable Move<?> values) {
+        if (job.isForCpu()) {
+            job.launchLoops(spans, item -> scatterInLoop(item, values));
+        } else {
+            job.launchBlocks(spans, item -> new BlockScatter<>(item, this, values).run());
+        }
+    }
+
+    /** With its sign inverted, a key is ordered as its bytes are. */
+    int digitOf(K key) {
+        long ordered = keys.type().key(key, 0, ofNaN);
+        int digit = keys.type().bytes() == Integer.BYTES
+                ? ((int) ordered ^ Integer.MIN_VALUE) >>> shift
+                : (int) ((ordered ^ Long.MIN_VALUE) >>> shift);
+        return digit & (DIGITS - 1);
+    }
+
+    int lengthOfSpan(WorkItem item) {
+        return Math.min(span, keys.from().length() - item.blockX() * span);
+    }
+
+    /** Returns where the block's first element with this digit goes. */
+    int firstPlace(WorkItem item, int digit) {
+        int own = digit * spans + item.blockX();
+        return own == 0 ? 0 : counts.cells(item).get(own - 1);
+    }
+
+    private void countInLoop(WorkItem item) {
+        int[] ofSpan = item.sharedInts(DIGITS);
+        int start = item.blockX() * span;
+        int count = lengthOfSpan(item);
+        for (int index = 0; index < count; index++) {
+            ofSpan[digitOf(keys.from().cells(item).get(start + index))]++;
+        }
+        for (int digit = 0; digit < DIGITS; digit++) {
+            counts.cells(item).set(digit * spans + item.blockX(), ofSpan[digit]);
+        }
+    }
+
+    private void countInBlock(WorkItem item) {
+        int[] ofSpan = item.sharedInts(DIGITS);
+        int start = item.blockX() * span;
+        int count = lengthOfSpan(item);
+        for (int index = item.localX(); index < count; index += Tiles.ITEMS) {
+            item.atomicAdd(ofSpan, digitOf(keys.from().cells(item).get(start + index)), 1);
+        }
+        item.barrier();
+        for (int digit = item.localX(); digit < DIGITS; digit += Tiles.ITEMS) {
+            counts.cells(item).set(digit * spans + item.blockX(), ofSpan[digit]);
+        }
+    }
+
+    private void scatterInLoop(WorkItem item, @Nullable Move<?> values) {
+        int[] next = item.sharedInts(DIGITS);
+        for (int digit = 0; digit < DIGITS; digit++) {
+            next[digit] = firstPlace(item, digit);
+        }
+        int start = item.blockX() * span;
+        int count = lengthOfSpan(item);
+        for (int index = 0; index < count; index++) {
+            K key = keys.from().cells(item).get(start + index);
+            int place = next[digitOf(key)]++;
+            keys.to().cells(item).set(place, key);
+            if (values != null) {
+                values.copy(item, start + index, place);
+            }
+        }
+    }
+}
