@@ -67,7 +67,10 @@ final class PhiloxTest {
                 .toArray();
 
         assertThat(DoubleStream.of(values).average().orElseThrow()).isCloseTo(10, within(0.04));
-        assertThat(DoubleStream.of(values).map(x -> (x - 10) * (x - 10)).average().orElseThrow())
+        assertThat(DoubleStream.of(values)
+                        .map(x -> (x - 10) * (x - 10))
+                        .average()
+                        .orElseThrow())
                 .isCloseTo(4, within(0.12));
     }
 

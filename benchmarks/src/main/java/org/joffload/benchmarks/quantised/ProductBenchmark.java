@@ -83,7 +83,7 @@ public class ProductBenchmark {
             MATRIX.randomise(channel.map(FileChannel.MapMode.READ_WRITE, 0, MATRIX.end(), Arena.global()), random);
             return channel.map(FileChannel.MapMode.READ_ONLY, 0, MATRIX.end(), Arena.global());
         } catch (IOException e) {
- throw new UncheckedIOException(e);
-}
-}
+            throw new UncheckedIOException(e);
+        }
+    }
 }

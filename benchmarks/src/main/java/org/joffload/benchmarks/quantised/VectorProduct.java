@@ -35,7 +35,7 @@ final class VectorProduct {
         for (int column = 0; column < x.length; column += BLOCK_WEIGHTS, block += BLOCK_BYTES) {
             FloatVector ofBlock = weights(file, block, 0).mul(FloatVector.fromArray(FLOATS, x, column));
             ofBlock = plusPart(ofBlock, file, block, x, column, LANES);
-            // Written out, since the JIT compiler does not unroll a loop around an inner one.
+            // Vectors of 16 and 8 floats are served without an inner loop, which would be slower.
             if (LANES <= 8) {
                 ofBlock = plusPart(ofBlock, file, block, x, column, 2 * LANES);
                 ofBlock = plusPart(ofBlock, file, block, x, column, 3 * LANES);
@@ -48,7 +48,8 @@ final class VectorProduct {
         return sums.reduceLanes(VectorOperators.ADD);
     }
 
-    private static FloatVector plusPart(FloatVector sums, MemorySegment file, long block, float[] x, int column, int k) {
+    private static FloatVector plusPart(
+            FloatVector sums, MemorySegment file, long block, float[] x, int column, int k) {
         return weights(file, block, k).fma(FloatVector.fromArray(FLOATS, x, column + k), sums);
     }
 

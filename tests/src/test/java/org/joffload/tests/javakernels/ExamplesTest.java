@@ -3,6 +3,7 @@ package org.joffload.tests.javakernels;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.io.IOException;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.joffload.Grid;
@@ -12,10 +13,12 @@ import org.joffload.conformance.PlainRun;
 import org.joffload.examples.BlackScholes;
 import org.joffload.examples.KMeans;
 import org.joffload.examples.MatrixProduct;
+import org.joffload.examples.MonteCarlo;
 import org.joffload.examples.NBody;
 import org.joffload.examples.RayTracer;
 import org.joffload.examples.Reduction;
 import org.joffload.tests.support.Target;
+import org.joffload.tests.support.TinyModel;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -77,6 +80,13 @@ final class ExamplesTest {
     }
 
     @Test
+    void monteCarlo() {
+        // The payoffs have a standard deviation of about 21, so this allows four standard errors.
+        assertThat(MonteCarlo.call(runtime.device(), 400_000, 100, 110, 1.5, 0.05, 0.25))
+                .isCloseTo(BlackScholes.call(100, 110, 1.5, 0.05, 0.25), within(0.13));
+    }
+
+    @Test
     void nBody() {
         float[] masses = floats(50);
         float[] positions = floats(150);
@@ -116,6 +126,11 @@ final class ExamplesTest {
 
         assertThat(clusters).containsExactly(1, 1, 0, 0, 1, 1);
         assertThat(centres).isDeepEqualTo(new float[][] {{12, 1}, {1.5f, 1}, {100, 100}});
+    }
+
+    @Test
+    void transformer() throws IOException {
+        TinyModel.assertGeneratesPlainJavasTokens(runtime.device());
     }
 
     private float[] floats(int count) {

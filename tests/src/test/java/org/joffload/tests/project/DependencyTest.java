@@ -60,7 +60,7 @@ final class DependencyTest {
     static List<Rule> users() {
         return List.of(
                 new Rule("algorithms", "org/joffload/\\w+"),
-                new Rule("examples", API),
+                new Rule("examples", API, "org/joffload/algorithms/\\w+"),
                 new Rule("conformance", API, "org/junit/.*", "org/assertj/.*", "org/opentest4j/.*"),
                 new Rule("spark", API, "org/apache/spark/.*", "scala/.*", "org/slf4j/.*"));
     }

@@ -37,24 +37,24 @@ final class PhiloxKernelTest extends DeviceTest {
     }
 
     private static final class Draws {
-    final int[] ints = new int[STREAMS * ROUNDS];
-    final int[] bounded = new int[ints.length];
-    final long[] longs = new long[ints.length];
-    final float[] floats = new float[ints.length];
-    final double[] doubles = new double[ints.length];
-    final double[] gaussians = new double[ints.length];
+        final int[] ints = new int[STREAMS * ROUNDS];
+        final int[] bounded = new int[ints.length];
+        final long[] longs = new long[ints.length];
+        final float[] floats = new float[ints.length];
+        final double[] doubles = new double[ints.length];
+        final double[] gaussians = new double[ints.length];
 
-    void draw(int stream) {
-        // The counter carries into its upper half on the way.
-        Philox random = new Philox(SEED, -stream, 0xFFFFFFFDL);
-        for (int at = stream * ROUNDS; at < (stream + 1) * ROUNDS; at++) {
-            ints[at] = random.nextInt();
-            bounded[at] = random.nextInt(BOUND);
-            longs[at] = random.nextLong();
-            floats[at] = random.nextFloat();
-            doubles[at] = random.nextDouble();
-            gaussians[at] = random.nextGaussian();
+        void draw(int stream) {
+            // The counter carries into its upper half on the way.
+            Philox random = new Philox(SEED, -stream, 0xFFFFFFFDL);
+            for (int at = stream * ROUNDS; at < (stream + 1) * ROUNDS; at++) {
+                ints[at] = random.nextInt();
+                bounded[at] = random.nextInt(BOUND);
+                longs[at] = random.nextLong();
+                floats[at] = random.nextFloat();
+                doubles[at] = random.nextDouble();
+                gaussians[at] = random.nextGaussian();
+            }
         }
     }
-}
 }
