@@ -26,3 +26,10 @@ $(OUT)/cuda_calls: src/main/c/cuda_calls.c $(PTX) $(HEADERS) | $(OUT)
 $(OUT)/null-cuda/libcuda.so.1: src/test/c/null_cuda.c
 	mkdir -p $(@D)
 	$(CC) $(CFLAGS) -Wno-unused-parameter -shared -fPIC -Wl,-soname,libcuda.so.1 -o $@ $<
+
+# It takes a minute to compile, so `all` leaves it out. CUB tunes itself for each architecture that it is compiled for.
+NVCC ?= ../.tools/cuda13/bin/nvcc
+ARCHITECTURES ?= 75 80 86 90 100 120
+$(OUT)/cub_algorithms: src/main/c/cub_algorithms.cu src/main/c/timing.h | $(OUT)
+	$(NVCC) -O3 -std=c++17 -ccbin $(CXX) -Xcompiler -static-libstdc++,-static-libgcc -o $@ $< \
+		$(foreach arch,$(ARCHITECTURES),-gencode 'arch=compute_$(arch),code=[sm_$(arch),compute_$(arch)]')

@@ -9,6 +9,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.joffload.benchmarks.calls.CallRows;
 import org.joffload.benchmarks.counts.CountsCommand;
+import org.joffload.benchmarks.gpu.CubRows;
 import org.joffload.benchmarks.gpu.GpuRows;
 import org.joffload.benchmarks.kernels.KernelRows;
 import org.joffload.benchmarks.objects.ObjectRows;
@@ -88,7 +89,13 @@ public final class Main implements Callable<Integer> {
     }
 
     private static Stream<Row> allRows() {
-        return Stream.of(CallRows.all(), KernelRows.all(), ObjectRows.all(), QuantisedRows.all(), GpuRows.all())
+        return Stream.of(
+                        CallRows.all(),
+                        KernelRows.all(),
+                        ObjectRows.all(),
+                        QuantisedRows.all(),
+                        GpuRows.all(),
+                        CubRows.all())
                 .flatMap(List::stream);
     }
 

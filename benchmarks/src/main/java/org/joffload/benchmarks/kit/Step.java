@@ -8,6 +8,7 @@ enum Step {
     DEMO,
     PAIRS,
     BENCH,
+    ALGORITHMS,
     SANITIZER;
 
     /** The pairs need CUDA C++, and the benchmarks' peers and the sanitizer need NVIDIA's driver. */
@@ -15,7 +16,7 @@ enum Step {
         return switch (this) {
             case SELFTEST, DEMO -> true;
             case PAIRS -> !backend.isOpenCl();
-            case BENCH, SANITIZER -> backend.equals(Backend.CUDA);
+            case BENCH, ALGORITHMS, SANITIZER -> backend.equals(Backend.CUDA);
         };
     }
 

@@ -2,24 +2,29 @@ package org.joffload.benchmarks.kit;
 
 import static java.util.stream.Collectors.joining;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.joffload.benchmarks.Main;
 import org.joffload.benchmarks.Setup;
+import org.joffload.benchmarks.gpu.CubRows;
 import org.joffload.benchmarks.kit.Runner.Ended;
 
 /**
  * Takes the steps of a check. Each process is told one GPU by its id, so none can fall back on another device.
  *
- * @param programs the folder with the benchmarks' C program
+ * @param programs the folder with the peers' programs
  * @param sanitizer NVIDIA's {@code compute-sanitizer}, if it is installed
  * @param smallPicture the demo's picture in a brief check, which also keeps the other steps small
  */
 record Steps(Runner runner, Path logs, Path programs, Optional<Path> sanitizer, Optional<Path> smallPicture) {
     private static final String COMMAND_LINE = "org.joffload.cli.Main";
     private static final String BRIEF_GROUPS = "handle,launch,java-graph";
+    private static final Pattern EXCUSE = Pattern.compile("not measured: ([^|\\n]*)");
 
     List<Outcome> take(Step step, Target target) {
         return switch (step) {
@@ -27,6 +32,7 @@ record Steps(Runner runner, Path logs, Path programs, Optional<Path> sanitizer, 
             case DEMO -> List.of(demo(target, false), demo(target, true));
             case PAIRS -> List.of(pairs(target));
             case BENCH -> List.of(bench(target));
+            case ALGORITHMS -> List.of(algorithms(target));
             case SANITIZER -> List.of(sanitize(target));
         };
     }
@@ -71,6 +77,24 @@ record Steps(Runner runner, Path logs, Path programs, Optional<Path> sanitizer, 
         // The benchmarks excuse a row whose GPU or peer is missing.
         return ended.output().contains("not measured")
                 ? Outcome.failed(step, target.backend(), "A row was not measured; see its log")
+                : Outcome.ok(step, target.backend(), "Each side's results are right")
+                        .with(table(ended));
+    }
+
+    private Outcome algorithms(Target target) {
+        String step = Step.ALGORITHMS.toString();
+        if (!Files.exists(programs.resolve(CubRows.PROGRAM))) {
+            return Outcome.notRun(step, target.backend(), "The kit was built without its peer in CUB");
+        }
+        Ended ended =
+                runner.run(step, target.backend(), benchCommand(target, "--programs", programs.toString(), "cub"));
+        if (ended.status() != 0) {
+            return Outcome.failed(step, target.backend(), ended);
+        }
+        // The peer needs a newer driver than JOffload does, which is no fault of the machine.
+        Matcher excuse = EXCUSE.matcher(ended.output());
+        return excuse.find()
+                ? Outcome.notRun(step, target.backend(), excuse.group(1).strip())
                 : Outcome.ok(step, target.backend(), "Each side's results are right")
                         .with(table(ended));
     }

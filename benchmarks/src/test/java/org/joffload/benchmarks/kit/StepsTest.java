@@ -1,6 +1,7 @@
 package org.joffload.benchmarks.kit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,8 +10,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.joffload.benchmarks.gpu.CubRows;
 import org.joffload.benchmarks.kit.Outcome.Verdict;
 import org.joffload.benchmarks.kit.Runner.Ended;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +31,11 @@ final class StepsTest {
     @TempDir
     Path folder;
 
+    @BeforeEach
+    void addThePeer() throws IOException {
+        Files.createFile(folder.resolve(CubRows.PROGRAM));
+    }
+
     @ParameterizedTest
     @EnumSource
     void aStepFailsWithItsProcess(Step step) {
@@ -39,6 +47,18 @@ final class StepsTest {
     @CsvSource({"DEMO, Device   host:0 (Xeon)", "PAIRS, Device   host:0 (Xeon)", "BENCH, | not measured: no GPU |"})
     void workThatDidNotRunOnTheGpuFails(Step step, String output) {
         assertThat(take(step, 0, output)).extracting(Outcome::verdict).containsOnly(Verdict.FAILED);
+    }
+
+    @Test
+    void theReportSaysWhyCubDidNotRun() throws IOException {
+        assertThat(take(Step.ALGORITHMS, 0, "| `sum` | not measured: the driver is too old | CUB |"))
+                .extracting(Outcome::verdict, Outcome::remark)
+                .containsExactly(tuple(Verdict.NOT_RUN, "the driver is too old"));
+
+        Files.delete(folder.resolve(CubRows.PROGRAM));
+        assertThat(take(Step.ALGORITHMS, 0, ON_THE_GPU))
+                .extracting(Outcome::verdict, Outcome::remark)
+                .containsExactly(tuple(Verdict.NOT_RUN, "The kit was built without its peer in CUB"));
     }
 
     @Test
