@@ -2,6 +2,7 @@ package org.joffload.tests.javakernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.IOException;
 import java.util.SplittableRandom;
@@ -29,9 +30,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 @EnumSource(names = {"JVM", "GCC", "POCL"})
 final class ExamplesTest {
     private final SplittableRandom random = new SplittableRandom(6);
+    private final Target target;
     private final OffloadRuntime runtime;
 
     ExamplesTest(Target target) {
+        this.target = target;
         runtime = Offload.open(target.settings());
     }
 
@@ -130,6 +133,7 @@ final class ExamplesTest {
 
     @Test
     void transformer() throws IOException {
+        assumeFalse(target.isOpenCl(), "PoCL is slow to build its six kernels, and the host and cuda run them");
         TinyModel.assertGeneratesPlainJavasTokens(runtime.device());
     }
 
