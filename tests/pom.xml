@@ -131,6 +131,7 @@
                 <include>**/linking/OneCopyTest.java</include>
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
+                <include>**/examples/*Test.java</include>
                 <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
                 <include>**/variants/OverwriteTest.java</include>
@@ -176,6 +177,7 @@
                 <include>**/host/InPlaceTest.java</include>
                 <include>**/host/ReadOnlyWrapTest.java</include>
                 <include>**/javakernels/*Test.java</include>
+                <include>**/examples/*Test.java</include>
                 <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
               </includes>
@@ -282,6 +284,7 @@
                 <include>**/linking/*Test.java</include>
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
+                <include>**/examples/*Test.java</include>
                 <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
                 <include>**/variants/*Test.java</include>

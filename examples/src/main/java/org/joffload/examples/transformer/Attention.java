@@ -3,7 +3,21 @@ package org.joffload.examples.transformer;
 import org.joffload.WorkItem;
 
 /** One head's attention at one position, which is the work of one block. The caches have a row for each position. */
-record Attention(Dimensions size, int head, int position, float[] keys, float[] values) {
+final class Attention {
+    private final Dimensions size;
+    private final int head;
+    private final int position;
+    private final float[] keys;
+    private final float[] values;
+
+    Attention(Dimensions size, int head, int position, float[] keys, float[] values) {
+        this.size = size;
+        this.head = head;
+        this.position = position;
+        this.keys = keys;
+        this.values = values;
+    }
+
     void run(WorkItem item, float[] queryKeyValue, float[] out) {
         float[] query = item.sharedFloats(size.headWidth());
         float[] shares = item.sharedFloats(size.context());

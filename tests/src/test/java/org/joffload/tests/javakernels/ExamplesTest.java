@@ -2,9 +2,7 @@ package org.joffload.tests.javakernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import java.io.IOException;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.joffload.Grid;
@@ -19,7 +17,6 @@ import org.joffload.examples.NBody;
 import org.joffload.examples.RayTracer;
 import org.joffload.examples.Reduction;
 import org.joffload.tests.support.Target;
-import org.joffload.tests.support.TinyModel;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -30,11 +27,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 @EnumSource(names = {"JVM", "GCC", "POCL"})
 final class ExamplesTest {
     private final SplittableRandom random = new SplittableRandom(6);
-    private final Target target;
     private final OffloadRuntime runtime;
 
     ExamplesTest(Target target) {
-        this.target = target;
         runtime = Offload.open(target.settings());
     }
 
@@ -129,12 +124,6 @@ final class ExamplesTest {
 
         assertThat(clusters).containsExactly(1, 1, 0, 0, 1, 1);
         assertThat(centres).isDeepEqualTo(new float[][] {{12, 1}, {1.5f, 1}, {100, 100}});
-    }
-
-    @Test
-    void transformer() throws IOException {
-        assumeFalse(target.isOpenCl(), "PoCL is slow to build its six kernels, and the host and cuda run them");
-        TinyModel.assertGeneratesPlainJavasTokens(runtime.device());
     }
 
     private float[] floats(int count) {
