@@ -53,6 +53,9 @@ public final class Vectoriser {
         }
         Liveness liveness = new Liveness(routine, entry, exit, results);
         List<Variable> consecutive = row.consecutive(routine.ids());
+        if (isForOneItem(blocks, statements, consecutive)) {
+            return Optional.empty();
+        }
         LanePlan quick = LanePlanner.plan(order.get(), liveness, consecutive, true);
         LaneCost cost = new LaneCost(order.get(), quick);
         if (cost.gain() < LEAST_GAIN || !hasUniformArrays(quick)) {
@@ -94,6 +97,13 @@ public final class Vectoriser {
             case Atomic _ -> !usesLocalArray;
             default -> !usesLocalArray || routine.bytesIn(Storage.Space.LOCAL) <= MAX_LOCAL_BYTES;
         };
+    }
+
+    /** Items that all stored the same way would race, so such a block has one. Its own loops are what can be vectorised. */
+    private static boolean isForOneItem(List<Block> blocks, List<Statement> statements, List<Variable> consecutive) {
+        return statements.stream().anyMatch(Statement.Store.class::isInstance)
+                && statements.stream().noneMatch(statement -> statement instanceof Save || statement instanceof Restore)
+                && blocks.stream().flatMap(Block::reads).noneMatch(consecutive::contains);
     }
 
     /** An item that spins on a lock would never see its neighbour release it. */
