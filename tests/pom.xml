@@ -133,6 +133,7 @@
                 <include>**/stress/*Test.java</include>
                 <include>**/requests/*Test.java</include>
                 <include>**/variants/OverwriteTest.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <reportNameSuffix>gcc</reportNameSuffix>
               <systemPropertyVariables>
@@ -176,6 +177,7 @@
                 <include>**/host/ReadOnlyWrapTest.java</include>
                 <include>**/javakernels/*Test.java</include>
                 <include>**/requests/*Test.java</include>
+                <include>**/algorithms/*Test.java</include>
               </includes>
               <reportNameSuffix>jvm</reportNameSuffix>
               <systemPropertyVariables>
@@ -227,6 +229,7 @@
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
                 <include>**/requests/*Test.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
@@ -248,6 +251,7 @@
                 <include>**/opencl/*Test.java</include>
                 <include>**/oclgrind/*Test.java</include>
                 <include>**/variants/ChoiceTest.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
@@ -281,6 +285,7 @@
                 <include>**/stress/*Test.java</include>
                 <include>**/requests/*Test.java</include>
                 <include>**/variants/*Test.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <reportNameSuffix>cuda</reportNameSuffix>
               <systemPropertyVariables>
@@ -332,6 +337,7 @@
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
                 <include>**/variants/ChoiceTest.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <reportNameSuffix>hip6</reportNameSuffix>
               <systemPropertyVariables>

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.joffload.benchmarks.algorithms.AlgorithmRows;
 import org.joffload.benchmarks.calls.CallRows;
 import org.joffload.benchmarks.counts.CountsCommand;
 import org.joffload.benchmarks.gpu.GpuRows;
@@ -87,7 +88,7 @@ public final class Main implements Callable<Integer> {
     }
 
     private static Stream<Row> allRows() {
-        return Stream.of(CallRows.all(), KernelRows.all(), ObjectRows.all(), GpuRows.all())
+        return Stream.of(CallRows.all(), KernelRows.all(), ObjectRows.all(), AlgorithmRows.all(), GpuRows.all())
                 .flatMap(List::stream);
     }
 
