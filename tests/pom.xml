@@ -135,6 +135,7 @@
                 <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
                 <include>**/variants/OverwriteTest.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <reportNameSuffix>gcc</reportNameSuffix>
               <systemPropertyVariables>
@@ -180,6 +181,7 @@
                 <include>**/examples/*Test.java</include>
                 <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
+                <include>**/algorithms/*Test.java</include>
               </includes>
               <reportNameSuffix>jvm</reportNameSuffix>
               <systemPropertyVariables>
@@ -232,6 +234,7 @@
                 <include>**/stress/*Test.java</include>
                 <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
@@ -253,6 +256,7 @@
                 <include>**/opencl/*Test.java</include>
                 <include>**/oclgrind/*Test.java</include>
                 <include>**/variants/ChoiceTest.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
@@ -288,6 +292,7 @@
                 <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
                 <include>**/variants/*Test.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <reportNameSuffix>cuda</reportNameSuffix>
               <systemPropertyVariables>
@@ -339,6 +344,7 @@
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
                 <include>**/variants/ChoiceTest.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <reportNameSuffix>hip6</reportNameSuffix>
               <systemPropertyVariables>

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.joffload.benchmarks.algorithms.AlgorithmRows;
 import org.joffload.benchmarks.calls.CallRows;
 import org.joffload.benchmarks.counts.CountsCommand;
 import org.joffload.benchmarks.gpu.CubRows;
@@ -93,6 +94,7 @@ public final class Main implements Callable<Integer> {
                         CallRows.all(),
                         KernelRows.all(),
                         ObjectRows.all(),
+                        AlgorithmRows.all(),
                         QuantisedRows.all(),
                         GpuRows.all(),
                         CubRows.all())
