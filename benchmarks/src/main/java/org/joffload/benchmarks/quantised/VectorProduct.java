@@ -55,7 +55,7 @@ final class VectorProduct {
 
     private static FloatVector weights(MemorySegment file, long block, int first) {
         int part = first % BYTES.length() / LANES;
-        long offset = block + SCALE_BYTES + first - part * LANES;
+        long offset = block + SCALE_BYTES + first - first % BYTES.length();
         return (FloatVector) ByteVector.fromMemorySegment(BYTES, file, offset, ByteOrder.LITTLE_ENDIAN)
                 .castShape(FLOATS, part);
     }
