@@ -216,8 +216,11 @@
                 <include>**/linking/OneCopyTest.java</include>
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
+                <include>**/examples/*Test.java</include>
+                <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
                 <include>**/variants/OverwriteTest.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <reportNameSuffix>gcc</reportNameSuffix>
               <systemPropertyVariables>
@@ -260,7 +263,10 @@
                 <include>**/host/InPlaceTest.java</include>
                 <include>**/host/ReadOnlyWrapTest.java</include>
                 <include>**/javakernels/*Test.java</include>
+                <include>**/examples/*Test.java</include>
+                <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
+                <include>**/algorithms/*Test.java</include>
               </includes>
               <reportNameSuffix>jvm</reportNameSuffix>
               <systemPropertyVariables>
@@ -311,7 +317,9 @@
                 <include>**/pocl/*Test.java</include>
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
+                <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
@@ -333,6 +341,7 @@
                 <include>**/opencl/*Test.java</include>
                 <include>**/oclgrind/*Test.java</include>
                 <include>**/variants/ChoiceTest.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
@@ -364,8 +373,11 @@
                 <include>**/linking/*Test.java</include>
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
+                <include>**/examples/*Test.java</include>
+                <include>**/random/*Test.java</include>
                 <include>**/requests/*Test.java</include>
                 <include>**/variants/*Test.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <reportNameSuffix>cuda</reportNameSuffix>
               <systemPropertyVariables>
@@ -417,6 +429,7 @@
                 <include>**/profile/*Test.java</include>
                 <include>**/stress/*Test.java</include>
                 <include>**/variants/ChoiceTest.java</include>
+                <include>**/algorithms/AlgorithmsTest.java</include>
               </includes>
               <reportNameSuffix>hip6</reportNameSuffix>
               <systemPropertyVariables>

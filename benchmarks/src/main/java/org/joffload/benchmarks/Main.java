@@ -7,13 +7,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.joffload.benchmarks.algorithms.AlgorithmRows;
 import org.joffload.benchmarks.calls.CallRows;
 import org.joffload.benchmarks.counts.CountsCommand;
+import org.joffload.benchmarks.gpu.CubRows;
 import org.joffload.benchmarks.gpu.GpuRows;
 import org.joffload.benchmarks.kernels.KernelRows;
 import org.joffload.benchmarks.objects.ObjectRows;
 import org.joffload.benchmarks.pairs.ChecksCommand;
 import org.joffload.benchmarks.pairs.PairsCommand;
+import org.joffload.benchmarks.quantised.QuantisedRows;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -87,7 +90,14 @@ public final class Main implements Callable<Integer> {
     }
 
     private static Stream<Row> allRows() {
-        return Stream.of(CallRows.all(), KernelRows.all(), ObjectRows.all(), GpuRows.all())
+        return Stream.of(
+                        CallRows.all(),
+                        KernelRows.all(),
+                        ObjectRows.all(),
+                        AlgorithmRows.all(),
+                        QuantisedRows.all(),
+                        GpuRows.all(),
+                        CubRows.all())
                 .flatMap(List::stream);
     }
 

@@ -12,6 +12,7 @@ import org.joffload.conformance.PlainRun;
 import org.joffload.examples.BlackScholes;
 import org.joffload.examples.KMeans;
 import org.joffload.examples.MatrixProduct;
+import org.joffload.examples.MonteCarlo;
 import org.joffload.examples.NBody;
 import org.joffload.examples.RayTracer;
 import org.joffload.examples.Reduction;
@@ -74,6 +75,13 @@ final class ExamplesTest {
         assertThat(BlackScholes.call(100, 100, 1, 0.05, 0.2)).isCloseTo(10.4506, within(1e-4));
         assertThat(BlackScholes.price(runtime, 0.05, 0.2, spots, strikes, years))
                 .containsExactly(expected, within(1e-11));
+    }
+
+    @Test
+    void monteCarlo() {
+        // The payoffs have a standard deviation of about 21, so this allows four standard errors.
+        assertThat(MonteCarlo.call(runtime.device(), 400_000, 100, 110, 1.5, 0.05, 0.25))
+                .isCloseTo(BlackScholes.call(100, 110, 1.5, 0.05, 0.25), within(0.13));
     }
 
     @Test
