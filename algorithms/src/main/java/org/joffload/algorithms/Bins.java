@@ -23,7 +23,11 @@ interface Bins<T extends Number> extends Serializable {
             return value -> isWithin(value.longValue(), from, to) ? (int) ((value.longValue() - from) >>> shift) : -1;
         }
         // With 128 bits after the point, rounded up, the error of a product is too small to reach the next bin.
-        BigInteger scale = BigInteger.valueOf(bins).shiftLeft(128).add(range).subtract(BigInteger.ONE).divide(range);
+        BigInteger scale = BigInteger.valueOf(bins)
+                .shiftLeft(128)
+                .add(range)
+                .subtract(BigInteger.ONE)
+                .divide(range);
         long whole = scale.shiftRight(128).longValue();
         long high = scale.shiftRight(64).longValue();
         long low = scale.longValue();

@@ -23,7 +23,8 @@ record Histogram(Source<Integer> binOf, int length, Column<Integer> counts) {
             int loops = Math.clamp(Math.min(spans, length / stride), 1, LOOPS_PER_CORE * job.computeUnits());
             int span = Math.ceilDiv(length, loops);
             DeviceBuffer rows = job.scratch(Type.INT, loops * stride).buffer();
-            job.launchLoops(Math.ceilDiv(length, span), item -> inLoop(item, span, item.ints(rows), item.blockX() * stride));
+            job.launchLoops(
+                    Math.ceilDiv(length, span), item -> inLoop(item, span, item.ints(rows), item.blockX() * stride));
         } else if (bins <= SHARED_BINS) {
             job.launchBlocks(spans, this::inSharedMemory);
         } else {

@@ -93,7 +93,7 @@ final class JavaCollectiveTest extends JavaConformance {
     void longsAreScannedAndShuffledAndVotedOn() {
         for (Grid grid : GRIDS) {
             int size = (int) grid.block().orElseThrow().volume();
-            long[] in = random.longs(BLOCKS * size).toArray();
+            long[] in = random.longs((long) BLOCKS * size).toArray();
             long[][] out = new long[3][in.length];
             int[] votes = new int[in.length];
 

@@ -93,7 +93,9 @@ public record Binding(
         /** The column that marks the stored elements, where the kernel reads none of them. They may then be null. */
         ONLY_STORED,
         /** The greatest number in a column of rows' lengths. */
-        LONGEST_ROW
+        LONGEST_ROW,
+        /** Zero, for such an array whose elements are read but none of their columns. It must still have no null. */
+        CHECKED
     }
 
     /**

@@ -1,6 +1,7 @@
 package org.joffload.javakernels.bytecode;
 
 import static java.lang.constant.ConstantDescs.CD_String;
+import static java.lang.constant.ConstantDescs.CD_int;
 
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
 import org.joffload.javakernels.ir.Expr;
 import org.joffload.javakernels.ir.Expr.Constant;
 import org.joffload.javakernels.ir.Operand;
+import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.objects.ArrayAccess;
 import org.joffload.javakernels.objects.Builder;
@@ -23,6 +25,7 @@ import org.joffload.javakernels.objects.Message;
 import org.joffload.javakernels.objects.Segments;
 import org.joffload.javakernels.objects.Token;
 import org.joffload.javakernels.objects.TypeTests;
+import org.joffload.spi.FaultSite;
 
 /** Reads calls: finds the method that each one runs, and has it inlined unless the device has something in its place. */
 final class Calls {
@@ -73,6 +76,12 @@ final class Calls {
         if (intrinsic.isPresent()) {
             return Optional.of(intrinsic.get());
         }
+        if (callee.isOf("java.util.Objects")
+                && name.equals("checkIndex")
+                && callee.type().returnType().equals(CD_int)) {
+            return Optional.of(checkIndex(
+                    builder.temporary((Expr) arguments.getFirst()), builder.temporary((Expr) arguments.getLast())));
+        }
         // The JDK's own would look in a cache.
         if (name.equals("valueOf")
                 && callee.owner().packageName().equals("java.lang")
@@ -83,12 +92,24 @@ final class Calls {
         return kernel.inline(callee, kernel.classes().method(callee.owner(), name, callee.type()), arguments);
     }
 
+    /** The JDK's own would make its message from a list. */
+    private Expr checkIndex(Expr index, Expr length) {
+        String message = "java.lang.IndexOutOfBoundsException: Index " + FaultSite.VALUE + " out of bounds for length "
+                + FaultSite.VALUE;
+        builder.check(Relation.LT.of(index, Constant.ZERO), message, index, length);
+        builder.check(Relation.GE.of(index, length), message, index, length);
+        return index;
+    }
+
     private Optional<Operand> callOn(Operand receiver, Callee callee, List<Operand> arguments) {
         if (receiver == Token.WORK_ITEM) {
             return new ItemCalls(kernel).call(callee.name(), callee.type(), arguments);
         }
         if (receiver instanceof Message message) {
             return new Texts(builder).call(message, callee, arguments);
+        }
+        if (callee.name().equals("getClass") && arguments.isEmpty()) {
+            throw builder.refusal("getClass is not supported; use instanceof, or a pattern switch");
         }
         if (callee.isConstructor() && (callee.isOf("java.lang.Object") || callee.isOf("java.lang.Record"))) {
             return Optional.empty();

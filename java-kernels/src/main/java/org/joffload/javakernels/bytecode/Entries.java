@@ -3,6 +3,7 @@ package org.joffload.javakernels.bytecode;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_void;
 
+import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.CodeModel;
 import java.lang.classfile.MethodModel;
@@ -12,6 +13,7 @@ import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.AccessFlag;
+import java.lang.reflect.Modifier;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -59,16 +61,50 @@ public final class Entries {
     public List<Entry> lambdas() {
         // Scala leaves an object's code in a second class, and only forwards to its methods.
         Stream<ClassModel> module = classes.model(ClassDesc.of(classes.mainName() + "$")).stream();
-        return Stream.concat(withCompanion(), module)
+        List<ClassModel> owners = Stream.of(withCompanion(), module, nestedIn(classes.main()))
+                .flatMap(some -> some)
+                .distinct()
+                .toList();
+        Stream<Entry> written = owners.stream()
                 .flatMap(owner -> owner.methods().stream())
                 .filter(method -> !method.methodName().equalsString("$deserializeLambda$"))
                 .flatMap(method -> method.code().stream().flatMap(CodeModel::elementStream))
                 .flatMap(element ->
-                        element instanceof InvokeDynamicInstruction call ? lambdaAt(call).stream() : Stream.empty())
+                        element instanceof InvokeDynamicInstruction call ? lambdaAt(call).stream() : Stream.empty());
+        return Stream.concat(written, owners.stream().flatMap(owner -> asKernel(owner).stream()))
                 .sorted(Comparator.comparingInt(lambda -> lambda.body()
                         .map(body -> classes.codeOf(body).firstLine())
                         .orElse(-1)))
                 .toList();
+    }
+
+    private Stream<ClassModel> nestedIn(ClassModel outer) {
+        return outer.findAttribute(Attributes.nestMembers()).stream()
+                .flatMap(nest -> nest.nestMembers().stream())
+                .flatMap(member -> classes.model(member.asSymbol()).stream());
+    }
+
+    /** Returns nothing unless the class itself is a kind of lambda, as an anonymous one can be. */
+    private Optional<Entry> asKernel(ClassModel model) {
+        return classes.load(model.thisClass().asSymbol())
+                .filter(type -> !Modifier.isAbstract(type.getModifiers()))
+                .flatMap(type -> kindOf(type)
+                        .map(kind -> new Entry.Lambda(
+                                type.getName(),
+                                runMethodOf(type, kind),
+                                kind,
+                                type,
+                                Optional.empty(),
+                                Optional.empty())));
+    }
+
+    private Optional<MethodModel> runMethodOf(Class<?> type, Class<?> kind) {
+        Callee run = runOf(kind);
+        return new Members(classes).select(List.of(type), run.owner(), run.name(), run.type());
+    }
+
+    private static Optional<Class<?>> kindOf(Class<?> type) {
+        return LAMBDA_KINDS.stream().filter(kind -> kind.isAssignableFrom(type)).findFirst();
     }
 
     private Stream<ClassModel> withCompanion() {
@@ -81,12 +117,9 @@ public final class Entries {
     public Entry called(Captures captures) {
         Class<?> type = captures.shapeAt(Captures.ROOT);
         Optional<LambdaCode> code = LambdaClass.seen(type).map(LambdaClass::code);
-        Callee run = runOf(captures.kind());
-        Optional<MethodModel> body = code.isPresent()
-                ? bodyOf(code.get())
-                : new Members(classes).select(List.of(type), run.owner(), run.name(), run.type());
+        Optional<MethodModel> body = code.isPresent() ? bodyOf(code.get()) : runMethodOf(type, captures.kind());
         String name = code.map(this::nameOf).orElse(type.getName());
-        return new Entry.Lambda(name, body, captures.kind(), Optional.of(captures), Optional.empty());
+        return new Entry.Lambda(name, body, captures.kind(), captures.kind(), Optional.of(captures), Optional.empty());
     }
 
     /** Returns the one method of a kind of lambda. */
@@ -96,20 +129,14 @@ public final class Entries {
     }
 
     private Optional<Entry> lambdaAt(InvokeDynamicInstruction call) {
-        return DynamicCalls.lambdaOf(call)
-                .flatMap(code -> classes.load(call.typeSymbol().returnType())
-                        .flatMap(type -> LAMBDA_KINDS.stream()
-                                .filter(kind -> kind.isAssignableFrom(type))
-                                .findFirst()
-                                .map(kind -> new Entry.Lambda(
-                                        nameOf(code),
-                                        bodyOf(code),
-                                        kind,
-                                        Optional.empty(),
-                                        Optional.of(new Form.Closure(
-                                                code,
-                                                List.of(type),
-                                                call.typeSymbol().parameterCount()))))));
+        Optional<LambdaCode> code = DynamicCalls.lambdaOf(call);
+        return code.flatMap(_ -> classes.load(call.typeSymbol().returnType()))
+                .flatMap(type -> kindOf(type).map(kind -> {
+                    Form.Closure form = new Form.Closure(
+                            code.orElseThrow(), List.of(type), call.typeSymbol().parameterCount());
+                    return new Entry.Lambda(
+                            nameOf(form.code()), bodyOf(form.code()), kind, type, Optional.empty(), Optional.of(form));
+                }));
     }
 
     private Optional<MethodModel> bodyOf(LambdaCode code) {

@@ -41,6 +41,7 @@ public sealed interface Entry {
     /**
      * A lambda, or another object that is an {@link IndexKernel} or an {@link ItemKernel}.
      *
+     * @param type its declared type
      * @param captures the shapes of what it reaches, if it is being called
      * @param declared otherwise, its form as the source declares it
      */
@@ -48,6 +49,7 @@ public sealed interface Entry {
             String name,
             Optional<MethodModel> body,
             Class<?> kind,
+            Class<?> type,
             Optional<Captures> captures,
             Optional<Form.Closure> declared)
             implements Entry {

@@ -143,7 +143,8 @@ final class KernelReader {
         Callee run = Entries.runOf(kernel.kind());
         Operand lambda = kernel.declared()
                 .map(heap.inputs()::declaredLambda)
-                .orElseGet(() -> heap.inputs().argument(0, run.owner(), Optional.empty()));
+                .orElseGet(() ->
+                        heap.inputs().argument(0, ClassDesc.of(kernel.type().getName()), Optional.empty()));
         Operand argument =
                 kernel.kind() == IndexKernel.class ? builder.routine().ids().global(0) : Token.WORK_ITEM;
         var _ = new Calls(this).call(run, List.of(lambda, argument));

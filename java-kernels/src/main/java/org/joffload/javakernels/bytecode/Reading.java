@@ -39,7 +39,8 @@ public record Reading(Routine routine, Binding binding) {
             KernelReader reader = new KernelReader(classes, entry, options, findings);
             if (count == MAX_READINGS) {
                 throw reader.builder()
-                        .refusal("its variables take too many kinds of objects; give each a narrower type");
+                        .refusal(
+                                "a variable in a loop takes ever new objects, as in a walk along a linked structure; keep the nodes in arrays, and link them by their indexes");
             }
             try {
                 reader.read();

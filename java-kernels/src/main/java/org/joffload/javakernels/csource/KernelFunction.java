@@ -166,6 +166,7 @@ final class KernelFunction {
         body.written().filter(variable -> !ids.ofItem().contains(variable)).forEach(variable -> declare(variable, ""));
         saved.forEach(
                 variable -> declare(variable, "_saved[" + DeviceNeeds.maxBlockThreads(routine) + "]" + alignment()));
+        PartialSumSteps.declarationsFor(routine).forEach(this::line);
         if (routine.has(Effect.FAULTS)) {
             line("int faultSite = 0;");
             line("jlong faultValue0 = 0, faultValue1 = 0;");

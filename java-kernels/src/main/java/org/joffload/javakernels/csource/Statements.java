@@ -29,6 +29,7 @@ import org.joffload.javakernels.ir.Statement.Store;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
 import org.joffload.javakernels.lanes.InLanes;
+import org.joffload.javakernels.lanes.PartialSums;
 import org.joffload.spi.Dialect;
 import org.joffload.spi.KernelAbi;
 
@@ -89,6 +90,7 @@ final class Statements {
             case WarpCall call ->
                 line(Expressions.name(call.target()) + " = __" + call.mnemonic() + "_sync"
                         + call.inputs().stream().map(values::bare).collect(joining(", ", "(", ");")));
+            case PartialSums step -> new PartialSumSteps(this).write(step);
             case RollCall _ -> {}
             case RarePath _ -> line("j_rarePath();");
             case KeepLoop keep -> line(keep == KeepLoop.AT_ENTRY ? "j_keepOuterLoops();" : "j_keepLoop();");

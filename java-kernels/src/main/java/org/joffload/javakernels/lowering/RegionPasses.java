@@ -10,6 +10,7 @@ import org.joffload.javakernels.ir.Operation.Relation;
 import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Routine;
 import org.joffload.javakernels.lanes.InLanes;
+import org.joffload.javakernels.lanes.InnerSums;
 import org.joffload.javakernels.lanes.Vectoriser;
 import org.joffload.javakernels.ranges.Condition;
 import org.joffload.javakernels.ranges.Proofs;
@@ -46,6 +47,13 @@ public final class RegionPasses {
         }
         proofs.removeChecks(region.usualCode(), _ -> true);
         proofs.markExact(region.usualCode(), true);
+    }
+
+    /** For a C compiler: where items run one at a time, runs the rounds of their dot products in lanes. */
+    public static void sumInLanes(Routine routine, Region region) {
+        if (region.groups().isEmpty()) {
+            InnerSums.run(routine, region.usualCode(), region.results());
+        }
     }
 
     /** For the JVM: runs pieces of rows on heap arrays. */

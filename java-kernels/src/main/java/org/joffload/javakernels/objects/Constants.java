@@ -123,6 +123,14 @@ final class Constants {
 
     Variable column(Inputs.PackedSource source, int column, Primitive element) {
         Path path = source.path();
+        return tables.computeIfAbsent(
+                new Table(path, column),
+                _ -> newTable(path, element, packed(source).column(column)));
+    }
+
+    /** Refuses a table that has a null. */
+    PackedArray packed(Inputs.PackedSource source) {
+        Path path = source.path();
         PackedArray array = packed.computeIfAbsent(
                 path,
                 _ -> new PackedArray(
@@ -131,7 +139,8 @@ final class Constants {
             throw builder.refusal(
                     HostValues.textOf(path) + array.gaps().getFirst().where() + " is null");
         }
-        return tables.computeIfAbsent(new Table(path, column), _ -> newTable(path, element, array.column(column)));
+        mayChange(path);
+        return array;
     }
 
     private Variable newTable(Path path, Primitive element, Object array) {

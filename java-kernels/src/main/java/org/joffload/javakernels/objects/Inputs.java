@@ -166,7 +166,11 @@ public final class Inputs {
     }
 
     void noteLoad(Form.Packed array) {
-        parameters.noteLoad(array.source().path(), array.level());
+        if (array.source().isTable()) {
+            var _ = constants.packed(array.source());
+        } else {
+            parameters.noteLoad(array.source().path(), array.level());
+        }
         if (array.level().element() instanceof Layout.Omitted omitted && omitted.type() != String.class) {
             throw builder.refusal("the elements of a "
                     + array.level().arrayType().getSimpleName() + " cannot be read: " + omitted.reason());

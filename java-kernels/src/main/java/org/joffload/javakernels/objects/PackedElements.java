@@ -81,8 +81,7 @@ final class PackedElements {
                         List.of(
                                 column.apply(row.offsets()),
                                 builder.load(heap.inputs().lengths(source, row.lengths()), place))));
-            case Layout.Omitted omitted ->
-                Optional.of(omitted.type() == String.class ? Message.of("?") : new Unavailable(omitted.reason()));
+            case Layout.Omitted omitted -> Optional.of(new Unavailable(omitted.reason()));
         };
     }
 

@@ -7,6 +7,7 @@ import java.lang.constant.ClassDesc;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +36,7 @@ final class Parameters {
     private final Map<Variable, Input> inputs = new HashMap<>();
     private final Set<Variable> declared = new HashSet<>();
     // Each stands for a level of an array, by the column that marks its stored elements.
-    private final Set<Input> loadedLevels = new HashSet<>();
+    private final Set<Input> loadedLevels = new LinkedHashSet<>();
     private final Set<Input> storedLevels = new HashSet<>();
 
     Parameters(Builder builder) {
@@ -89,6 +90,12 @@ final class Parameters {
                         routine.storages(Storage.Space.TABLE).stream().map(Storage::variable))
                 .filter(variable -> !used.contains(variable) && !declared.contains(variable))
                 .forEach(routine::remove);
+        for (Input level : loadedLevels) {
+            if (inputs().stream()
+                    .noneMatch(input -> input.path().equals(level.path()) && input.view() == View.COLUMN)) {
+                var _ = scalar(level.path(), View.CHECKED, Primitive.INT, Optional.empty());
+            }
+        }
     }
 
     /** Returns whether the kernel's parameters are just those of its method, which has so many. */

@@ -13,6 +13,10 @@ import org.joffload.javakernels.ir.Operand;
 record Unavailable(String reason) implements Operand {
     /** Returns why the kernel cannot have one of the JDK's objects, if there is better advice than its code would lead to. */
     static Optional<Unavailable> ofType(Class<?> type) {
+        if (PrintStream.class.isAssignableFrom(type)) {
+            return Optional.of(new Unavailable(
+                    "printing to System.out or another stream is not supported; write to an array, and print that"));
+        }
         if (!type.getName().startsWith("java.")) {
             return Optional.empty();
         }
@@ -22,9 +26,6 @@ record Unavailable(String reason) implements Operand {
                     "a collection or stream (" + type.getName() + ") is not supported; use an array and a loop");
         } else if (type.getPackageName().equals("java.util.concurrent.atomic")) {
             reason = Optional.of(type.getName() + " is not supported; use an array and WorkItem's atomics");
-        } else if (type == PrintStream.class) {
-            reason = Optional.of(
-                    "printing to System.out or another stream is not supported; write to an array, and print that");
         } else if (Random.class.isAssignableFrom(type)) {
             reason = Optional.of(
                     type.getName() + " is not supported; compute each item's numbers from a seed and its index");

@@ -49,6 +49,7 @@ public final class Pipelines {
                 onRegions("version-regions", RegionPasses::version),
                 onRegions("hoist-loop-tests", (routine, region) -> LoopTests.hoist(routine, region.usualCode())),
                 onRegions("version-loops", (routine, region) -> LoopVersioning.run(routine, region.usualCode(), false)),
+                onRegions("inner-sums", RegionPasses::sumInLanes),
                 new Pass("loop-over-items", ItemLoops::run));
     }
 

@@ -119,6 +119,13 @@ final class Definitions {
         if (left.isFixed() && right.isFixed()) {
             return computed(Operator.AND, left, right, type);
         }
+        if (right.isConstant() && right.constant() > 0 && Long.bitCount(right.constant() + 1) == 1) {
+            // A test of alignment: multiples of the next power of two do not show in these bits.
+            Polynomial lowBits = left.withoutMultiplesOf(right.constant() + 1);
+            if (lowBits.isFixed()) {
+                return computed(Operator.AND, lowBits, right, type);
+            }
+        }
         if (SIGN.contains(left.range()) || SIGN.contains(right.range())) {
             // All bits or none.
             return left.times(right).negated();

@@ -90,6 +90,10 @@ record Polynomial(SortedMap<Monomial, Long> terms) {
         return Optional.of(quotient);
     }
 
+    Polynomial withoutMultiplesOf(long modulus) {
+        return filter(monomial -> requireNonNull(terms.get(monomial)) % modulus != 0);
+    }
+
     /** Returns its term of the highest degree. It is not zero. */
     Polynomial leadingTerm() {
         return filter(terms.lastKey()::equals);

@@ -23,6 +23,12 @@ J_LANES int itemsBefore(int items, int value, int stride, int below) {
 
 template <class V> J_LANES Ints<V> inStep(V indexes) { return eq(indexes, ramp<countOf<V>>(first(indexes), 1)); }
 
+// The sum of the lanes.
+template <class V> J_LANES Element<V> total(V a) {
+    if constexpr (countOf<V> == 2) return a[0] + a[1];
+    else return total(halfOf<0>(a) + halfOf<1>(a));
+}
+
 template <int N, class T, class Index> J_LANES Loaded<T, N> collect(const T* array, Index index, int skipped = 0) {
 #define J_LANE(lane) array[index(skipped + lane)]
     if constexpr (isPair<Loaded<T, N>> || N == 16) return join(collect<N / 2>(array, index, skipped), collect<N / 2>(array, index, skipped + N / 2));
@@ -41,6 +47,13 @@ template <int N, class T> J_LANES Loaded<T, N> load(const T* from) {
     if constexpr (isPair<Loaded<T, N>>) result = pair(load<N / 2>(from), load<N / 2>(from + N / 2));
     else if constexpr (sizeof(T) >= 4) __builtin_memcpy(&result, from, sizeof result);
 #ifdef J_NAMES_INSTRUCTIONS
+#if J_REGISTER_BYTES == 64
+    else if constexpr (N == 16 && sizeof(T) == 1) {
+        Of<char, 16> packed;
+        __builtin_memcpy(&packed, from, sizeof packed);
+        result = T(-1) < 0 ? __builtin_ia32_pmovsxbd512_mask(packed, Of<int, 16>{}, -1) : __builtin_ia32_pmovzxbd512_mask(packed, Of<int, 16>{}, -1);
+    }
+#endif
     else if constexpr (N == 16) result = join(load<8>(from), load<8>(from + 8));
     else if constexpr (sizeof(T) == 1) {
         jlong bytes;

@@ -3,6 +3,7 @@ package org.joffload.loader.binding;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -192,6 +193,9 @@ final class PackedCall implements AutoCloseable {
 
     private Object argumentFor(Use use, int index) {
         Input input = inputs.get(index);
+        if (input.view() == View.CHECKED) {
+            return 0;
+        }
         if (input.view() == View.LONGEST_ROW) {
             return IntStream.of((int[]) use.data().column(input.column())).max().orElse(0);
         }
@@ -209,14 +213,15 @@ final class PackedCall implements AutoCloseable {
         for (int index = 0; index < arguments.length; index++) {
             Object row = Views.dataOf(arguments[index]);
             for (RowPool pool : pools) {
-                if (row != null && pool.offsetOf(row) != null) {
+                MemorySegment slice = row == null ? null : PackedData.sliceFor(row, pool, pool::elements);
+                if (slice != null) {
                     if (arguments[index] instanceof Mapping) {
                         throw Views.refusal(
                                 kernel,
                                 index,
                                 "it is a row of another argument, so it cannot have a mapping of its own");
                     }
-                    arguments[index] = PackedData.sliceFor(row, pool, pool.elements());
+                    arguments[index] = slice;
                     if (writes(index)) {
                         writtenPools.add(pool);
                     }

@@ -1,11 +1,10 @@
 package org.joffload.loader.binding;
 
-import static java.util.Objects.requireNonNull;
-
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.joffload.Mapping;
@@ -34,11 +33,32 @@ final class PackedData {
                 + " is null";
     }
 
-    /** Returns where a row lies among its pool's elements. */
-    static MemorySegment sliceFor(Object row, RowPool pool, Object elements) {
-        HostRange whole = HostRange.of(elements);
+    /** Returns where a row, or a segment over a part of one, lies among a pool's elements. Returns null if it is neither. */
+    static @Nullable MemorySegment sliceFor(Object data, RowPool pool, Supplier<Object> elements) {
+        Object row = data instanceof MemorySegment segment ? rowUnder(segment, pool) : data;
+        Integer offset = row == null ? null : pool.offsetOf(row);
+        if (row == null || offset == null) {
+            return null;
+        }
+        HostRange whole = HostRange.of(elements.get());
         long size = whole.scalar().orElseThrow().size();
-        return whole.segment().asSlice(requireNonNull(pool.offsetOf(row)) * size, Array.getLength(row) * size);
+        MemorySegment place = whole.segment().asSlice(offset * size, Array.getLength(row) * size);
+        return data instanceof MemorySegment part ? place.asSlice(part.address(), part.byteSize()) : place;
+    }
+
+    /** A read-only segment hides its array. */
+    private static @Nullable Object rowUnder(MemorySegment segment, RowPool pool) {
+        if (segment.isNative() || !segment.isReadOnly()) {
+            return segment.heapBase().orElse(null);
+        }
+        return pool.rows().stream()
+                .filter(row -> HostRange.isHostData(row)
+                        && HostRange.of(row)
+                                .segment()
+                                .asOverlappingSlice(segment)
+                                .isPresent())
+                .findFirst()
+                .orElse(null);
     }
 
     PackedArray packed() {
@@ -65,8 +85,9 @@ final class PackedData {
     @Nullable
     MemorySegment sliceFor(Object row) {
         for (Map.Entry<Integer, RowPool> pool : packed.pools().entrySet()) {
-            if (pool.getValue().offsetOf(row) != null) {
-                return sliceFor(row, pool.getValue(), column(pool.getKey()));
+            MemorySegment slice = sliceFor(row, pool.getValue(), () -> column(pool.getKey()));
+            if (slice != null) {
+                return slice;
             }
         }
         return null;

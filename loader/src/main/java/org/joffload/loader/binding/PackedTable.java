@@ -1,5 +1,6 @@
 package org.joffload.loader.binding;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
@@ -47,8 +48,9 @@ public final class PackedTable {
             Object argument = arguments[index];
             if (argument instanceof Mapping mapping) {
                 checkNotRow(mapping.hostData());
-            } else if (argument != null && argument.getClass().isArray()) {
-                replaced[index] = requireNonNullElse(sliceFor(argument), argument);
+            } else if (argument instanceof MemorySegment
+                    || (argument != null && argument.getClass().isArray())) {
+                replaced[index] = requireNonNullElse(sliceFor(requireNonNull(argument)), argument);
             }
         }
         return replaced;

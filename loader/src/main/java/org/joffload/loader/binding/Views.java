@@ -34,13 +34,13 @@ final class Views {
                 case LENGTH -> ((Object[]) requireNonNull(dataOf(value))).length;
                 case BYTE_SIZE -> byteSizeOf(kernel, index, dataOf(value));
                 case BYTES -> checkedSegment(kernel, index, value);
-                case VALUE, COLUMN, ONLY_STORED, LONGEST_ROW -> value;
+                case VALUE, COLUMN, ONLY_STORED, LONGEST_ROW, CHECKED -> value;
             };
         }
     }
 
     static boolean isPacked(View view) {
-        return view == View.COLUMN || view == View.ONLY_STORED || view == View.LONGEST_ROW;
+        return view == View.COLUMN || view == View.ONLY_STORED || view == View.LONGEST_ROW || view == View.CHECKED;
     }
 
     static IllegalArgumentException refusal(KernelInfo kernel, int parameter, String reason) {

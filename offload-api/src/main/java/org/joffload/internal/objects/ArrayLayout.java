@@ -122,7 +122,10 @@ public final class ArrayLayout {
             return choicesOf(type);
         }
         if (Modifier.isAbstract(type.getModifiers())) {
-            return new Omitted(type, "any class may be a " + type.getSimpleName() + "; make that type sealed");
+            return new Omitted(
+                    type,
+                    "any class may be a " + type.getSimpleName()
+                            + "; use a sealed type of records, or capture each by itself");
         }
         return fieldsOf(type);
     }

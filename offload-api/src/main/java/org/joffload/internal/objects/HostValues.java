@@ -28,8 +28,9 @@ public final class HostValues {
     }
 
     public static String howToOpen(Class<?> type) {
-        return type.getName().startsWith("java.")
-                ? ""
+        ClassLoader loader = type.getClassLoader();
+        return loader == null || loader == ClassLoader.getPlatformClassLoader()
+                ? "; do this on the host before the kernel, or write it out with arrays and loops"
                 : "; add \"opens " + type.getPackageName() + ";\" to the module "
                         + type.getModule().getName();
     }

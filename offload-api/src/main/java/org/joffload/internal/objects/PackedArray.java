@@ -129,12 +129,7 @@ public final class PackedArray {
 
     private void packFields(Fields object, @Nullable Object[] values, IntFunction<String> where)
             throws IllegalAccessException {
-        for (int index = 0; index < values.length; index++) {
-            Object value = values[index];
-            if (value != null && value.getClass() != object.type()) {
-                throw otherClass(where.apply(index), value, object.type());
-            }
-        }
+        checkClasses(object.type(), values, where);
         for (int number = 0; number < object.fields().size(); number++) {
             Field field = object.fields().get(number);
             IntFunction<String> whereField = index -> where.apply(index) + "." + field.getName();
@@ -185,6 +180,7 @@ public final class PackedArray {
 
     private void packRows(ObjectRow row, @Nullable Object[] values, IntFunction<String> where)
             throws IllegalAccessException {
+        checkClasses(row.level().arrayType(), values, where);
         IdentityHashMap<Object, Integer> known = new IdentityHashMap<>();
         List<Object[]> rows = new ArrayList<>();
         List<@Nullable Object> elements = new ArrayList<>();
@@ -219,9 +215,18 @@ public final class PackedArray {
         return numbers;
     }
 
+    private static void checkClasses(Class<?> expected, @Nullable Object[] values, IntFunction<String> where) {
+        for (int index = 0; index < values.length; index++) {
+            Object value = values[index];
+            if (value != null && value.getClass() != expected) {
+                throw otherClass(where.apply(index), value, expected);
+            }
+        }
+    }
+
     private static IllegalArgumentException otherClass(String where, Object value, Class<?> expected) {
-        return new IllegalArgumentException(
-                "its element " + where + " is a " + value.getClass().getName() + ", where a " + expected.getName()
-                        + " was expected; seal the type, so that all of its classes are known");
+        String advice = expected.isArray() ? "" : "; seal the type, so that all of its classes are known";
+        return new IllegalArgumentException("its element " + where + " is a "
+                + value.getClass().getTypeName() + ", and must be exactly a " + expected.getTypeName() + advice);
     }
 }

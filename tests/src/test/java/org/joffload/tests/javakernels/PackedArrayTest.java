@@ -1,13 +1,16 @@
 package org.joffload.tests.javakernels;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
 import org.joffload.DataRegion;
 import org.joffload.Device;
 import org.joffload.Grid;
+import org.joffload.IndexKernel;
 import org.joffload.Kernel;
 import org.joffload.KernelFaultException;
 import org.joffload.KernelImage;
@@ -91,6 +94,37 @@ final class PackedArrayTest {
                 .withMessageContainingAll("parameter 1 (Line", "to is null");
         assertThat(points[0][0]).isEqualTo(new Point(1, 1));
         assertThat(rows[0]).containsExactly(1);
+    }
+
+    @Test
+    void aNullOrAnotherClassIsRefusedEvenIfOnlyATestLooksAtIt() {
+        Point[] points = new Point[1];
+        Record[][] covariant = {new Point[] {new Point(1, 2)}};
+        int[] out = {0};
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> device.forEach(1, i -> out[i] = points[i] == null ? 1 : 2))
+                .withMessageContaining("its element [0] is null");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> device.forEach(1, i -> out[i] = covariant[i] instanceof Point[] ? 1 : 2))
+                .withMessageContainingAll("its element [0] is a", "must be exactly a java.lang.Record[]");
+    }
+
+    @Test
+    void aSegmentOverARowIsThatRow() {
+        MemorySegment second = MemorySegment.ofArray(rows[1]).asSlice(Integer.BYTES);
+        MemorySegment readOnly = second.asReadOnly();
+        IndexKernel kernel = _ -> {
+            second.set(JAVA_INT, 0, rows[1][1] * 10);
+            rows[0][0] += readOnly.get(JAVA_INT, 0);
+        };
+
+        device.forEach(1, kernel);
+        try (DataRegion _ = device.map(Mapping.toFrom(rows))) {
+            device.forEach(1, kernel);
+        }
+
+        assertThat(rows).isDeepEqualTo(new int[][] {{331}, {2, 300}, {}, {4}});
     }
 
     @Test
