@@ -16,6 +16,7 @@ import java.util.zip.ZipOutputStream;
 import org.joffload.javakernels.ir.Frame;
 import org.joffload.javakernels.ir.Output;
 import org.joffload.javakernels.ir.Routine;
+import org.joffload.javakernels.jvm.support.Checks;
 import org.joffload.javakernels.jvm.support.Fault;
 import org.joffload.javakernels.jvm.support.Inputs;
 import org.joffload.javakernels.jvm.support.NativeArray;
@@ -26,7 +27,7 @@ import org.joffload.spi.Translation;
 
 /** Gathers kernels as {@link ImageFormat#JVM_CLASSES}. */
 public final class ClassArchive implements Output {
-    private static final List<Class<?>> SUPPORT = List.of(NativeArray.class, Inputs.class, Fault.class, Stages.class);
+    private static final List<Class<?>> SUPPORT = List.of(NativeArray.class, Inputs.class, Checks.class, Fault.class, Stages.class);
 
     private final Map<String, byte[]> files = new LinkedHashMap<>();
     private int added;

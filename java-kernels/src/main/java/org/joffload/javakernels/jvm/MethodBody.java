@@ -51,6 +51,7 @@ final class MethodBody {
     private final Map<Block, KernelClasses.Target> targets;
     private final Map<Variable, Integer> savedSlots;
     private final Map<Block, Label> labels = new HashMap<>();
+    private WideIndexes indexes = new WideIndexes();
     private int nextLine = -1;
     private int lastLine = -1;
 
@@ -124,12 +125,14 @@ final class MethodBody {
     }
 
     private void writeOwn(Block block) {
+        indexes = new WideIndexes();
         for (Statement statement : block.statements()) {
             if (statement instanceof Line(Place place)) {
                 nextLine = lineInThisClass(place);
             } else {
                 startLine();
                 statement(statement);
+                indexes.after(statement);
             }
         }
         if (block.condition().isPresent()) {
@@ -220,7 +223,7 @@ final class MethodBody {
 
     private void pushElement(Variable array, Expr index) {
         values.push(array);
-        values.push(Values.isNative(array) ? Operations.asLong(index) : index);
+        values.push(Values.isNative(array) ? indexes.of(index) : index);
     }
 
     private void load(Variable target, Variable array, Expr index) {
@@ -283,7 +286,7 @@ final class MethodBody {
         if (check.fails() instanceof Apply test && test.operation() == Special.OUTSIDE) {
             test.operands().forEach(values::push);
             code.loadConstant(check.site())
-                    .invokestatic(Values.FAULT, "checkIndex", MethodTypeDesc.of(CD_void, CD_int, CD_int, CD_int));
+                    .invokestatic(Values.CHECKS, "checkIndex", MethodTypeDesc.of(CD_void, CD_int, CD_int, CD_int));
         } else if (check.fails() instanceof Constant) {
             raise(check);
         } else {

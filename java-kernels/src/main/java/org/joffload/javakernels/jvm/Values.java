@@ -32,12 +32,14 @@ import org.joffload.javakernels.ir.Operations;
 import org.joffload.javakernels.ir.Primitive;
 import org.joffload.javakernels.ir.Storage;
 import org.joffload.javakernels.ir.Variable;
+import org.joffload.javakernels.jvm.support.Checks;
 import org.joffload.javakernels.jvm.support.Fault;
 import org.joffload.javakernels.jvm.support.NativeArray;
 
 /** Writes the bytecode for one method's variables and expressions. An array is on the heap unless it is an argument. */
 final class Values {
     static final ClassDesc NATIVE_ARRAY = ClassDesc.of(NativeArray.class.getName());
+    static final ClassDesc CHECKS = ClassDesc.of(Checks.class.getName());
     static final ClassDesc FAULT = ClassDesc.of(Fault.class.getName());
 
     private final CodeBuilder code;

@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.io.Serial;
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 
 /** Carries a failed check out of a kernel's helpers, to be written to the fault record. */
 public final class Fault extends RuntimeException {
@@ -24,15 +23,6 @@ public final class Fault extends RuntimeException {
 
     public static Fault at(int site, long first, long second) {
         return new Fault(site, first, second);
-    }
-
-    /** The JIT compiler knows {@code checkIndex}, and moves it out of loops. */
-    public static void checkIndex(int index, int length, int site) {
-        try {
-            var _ = Objects.checkIndex(index, length);
-        } catch (IndexOutOfBoundsException _) {
-            throw at(site, index, length);
-        }
     }
 
     public static boolean isReported(long record) {
