@@ -340,12 +340,12 @@ public final class Algorithms extends BufferAlgorithms {
      * @throws IllegalArgumentException if there are no bins, or their width is not positive and finite
      */
     public int[] histogram(int[] values, int bins, int from, int to) {
-        return histogram(Type.INT, values, bins, Bins.ofIntegers(bins, from, to));
+        return histogram(Type.INT, values, bins, Bins.ofInts(bins, from, to));
     }
 
     /** Like {@link #histogram(int[], int, int, int)}. */
     public int[] histogram(long[] values, int bins, long from, long to) {
-        return histogram(Type.LONG, values, bins, Bins.ofIntegers(bins, from, to));
+        return histogram(Type.LONG, values, bins, Bins.ofLongs(bins, from, to));
     }
 
     /** Like {@link #histogram(int[], int, int, int)}. */

@@ -6,28 +6,47 @@ import java.math.BigInteger;
 /** Bins of equal width over a range that includes its lower end and not its upper one. */
 @FunctionalInterface
 interface Bins<T extends Number> extends Serializable {
-    /** Returns the bin of a value, or -1 if it is outside the range. */
+    /** Returns the bin of a value, or one that does not exist if the value is outside the range. */
     int of(T value);
 
     default Source<Integer> ofEach(Column<T> values) {
         return (item, index) -> of(values.cells(item).get(index));
     }
 
-    /** Exact for any range. A division for each value would cost more than all the rest. */
-    static <T extends Number> Bins<T> ofIntegers(int bins, long from, long to) {
+    /** Exact for any range. It multiplies, since a division for each value would cost more than all the rest. */
+    static Bins<Integer> ofInts(int bins, int from, int to) {
         check(bins, from < to, from, to);
-        BigInteger range = BigInteger.valueOf(to).subtract(BigInteger.valueOf(from));
-        BigInteger[] width = range.divideAndRemainder(BigInteger.valueOf(bins));
-        if (width[1].signum() == 0 && width[0].bitCount() == 1) {
-            int shift = width[0].getLowestSetBit();
-            return value -> isWithin(value.longValue(), from, to) ? (int) ((value.longValue() - from) >>> shift) : -1;
+        long range = (long) to - from;
+        if (range % bins == 0 && Long.bitCount(range / bins) == 1) {
+            int shift = Long.numberOfTrailingZeros(range / bins);
+            // A value below the range wraps around to beyond the last bin.
+            return value -> (value - from) >>> shift;
         }
-        // With 128 bits after the point, rounded up, the error of a product is too small to reach the next bin.
-        BigInteger scale = BigInteger.valueOf(bins).shiftLeft(128).add(range).subtract(BigInteger.ONE).divide(range);
-        long whole = scale.shiftRight(128).longValue();
-        long high = scale.shiftRight(64).longValue();
+        BigInteger scale = scale(bins, from, to, Integer.SIZE);
+        int whole = scale.shiftRight(2 * Integer.SIZE).intValue();
+        int high = scale.shiftRight(Integer.SIZE).intValue();
+        int low = scale.intValue();
+        return value -> {
+            int offset = value - from;
+            int bin = offset * whole + (int) ((product(offset, high) + (product(offset, low) >>> 32)) >>> 32);
+            return value >= from && value < to ? bin : -1;
+        };
+    }
+
+    /** Like {@link #ofInts}, with words twice as wide. */
+    static Bins<Long> ofLongs(int bins, long from, long to) {
+        check(bins, from < to, from, to);
+        BigInteger scale = scale(bins, from, to, Long.SIZE);
+        long whole = scale.shiftRight(2 * Long.SIZE).longValue();
+        long high = scale.shiftRight(Long.SIZE).longValue();
         long low = scale.longValue();
-        return value -> isWithin(value.longValue(), from, to) ? scaled(value.longValue() - from, whole, high, low) : -1;
+        return value -> {
+            long offset = value - from;
+            long middle = offset * high;
+            int carry = Long.compareUnsigned(middle + Math.unsignedMultiplyHigh(offset, low), middle) < 0 ? 1 : 0;
+            int bin = (int) (offset * whole + Math.unsignedMultiplyHigh(offset, high)) + carry;
+            return value >= from && value < to ? bin : -1;
+        };
     }
 
     static Bins<Float> ofFloats(int bins, float from, float to) {
@@ -56,13 +75,13 @@ interface Bins<T extends Number> extends Serializable {
         }
     }
 
-    private static boolean isWithin(long value, long from, long to) {
-        return value >= from && value < to;
+    /** Returns the bins for each unit, with two words after the point. Rounded up, its error never reaches the next bin. */
+    private static BigInteger scale(int bins, long from, long to, int wordBits) {
+        BigInteger range = BigInteger.valueOf(to).subtract(BigInteger.valueOf(from));
+        return BigInteger.valueOf(bins).shiftLeft(2 * wordBits).add(range).subtract(BigInteger.ONE).divide(range);
     }
 
-    private static int scaled(long offset, long whole, long high, long low) {
-        long middle = offset * high;
-        int carry = Long.compareUnsigned(middle + Math.unsignedMultiplyHigh(offset, low), middle) < 0 ? 1 : 0;
-        return (int) (offset * whole + Math.unsignedMultiplyHigh(offset, high)) + carry;
+    private static long product(int left, int right) {
+        return Integer.toUnsignedLong(left) * Integer.toUnsignedLong(right);
     }
 }

@@ -87,12 +87,12 @@ public sealed class BufferAlgorithms permits Algorithms {
 
     /** Overwrites a buffer of ints, which has an element for each bin, with the histogram of the values in a range. */
     public void histogramOfInts(DeviceBuffer values, int from, int to, DeviceBuffer counts) {
-        histogram(Type.INT, values, bins -> Bins.ofIntegers(bins, from, to), counts);
+        histogram(Type.INT, values, bins -> Bins.ofInts(bins, from, to), counts);
     }
 
     /** Like {@link #histogramOfInts}. */
     public void histogramOfLongs(DeviceBuffer values, long from, long to, DeviceBuffer counts) {
-        histogram(Type.LONG, values, bins -> Bins.ofIntegers(bins, from, to), counts);
+        histogram(Type.LONG, values, bins -> Bins.ofLongs(bins, from, to), counts);
     }
 
     /** Like {@link #histogramOfInts}. */

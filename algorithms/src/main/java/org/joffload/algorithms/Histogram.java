@@ -8,7 +8,7 @@ record Histogram(Source<Integer> binOf, int length, Column<Integer> counts) {
     private static final int SHARED_BINS = 4096;
     private static final int SPAN = 8 * Tiles.SIZE;
     private static final int LOOPS_PER_CORE = 4;
-    private static final int INTS_IN_CACHE_LINE = 16;
+    private static final int BATCH = 512;
 
     void count(Job job) {
         job.fill(counts, 0);
@@ -16,23 +16,58 @@ record Histogram(Source<Integer> binOf, int length, Column<Integer> counts) {
             return;
         }
         int spans = Math.ceilDiv(length, SPAN);
-        int bins = counts.length();
         if (job.isForCpu()) {
-            // Each loop clears and adds a whole row of counts, which pays only if it has as many elements.
-            int stride = (int) Math.min(Integer.MAX_VALUE, (long) bins + INTS_IN_CACHE_LINE);
-            int loops = Math.clamp(Math.min(spans, length / stride), 1, LOOPS_PER_CORE * job.computeUnits());
-            int span = Math.ceilDiv(length, loops);
-            DeviceBuffer rows = job.scratch(Type.INT, loops * stride).buffer();
-            job.launchLoops(Math.ceilDiv(length, span), item -> inLoop(item, span, item.ints(rows), item.blockX() * stride));
-        } else if (bins <= SHARED_BINS) {
+            countInLoops(job, spans);
+        } else if (counts.length() <= SHARED_BINS) {
             job.launchBlocks(spans, this::inSharedMemory);
         } else {
             job.launchBlocks(spans, item -> countAtomically(item, item.ints(counts.buffer())));
         }
     }
 
-    private void inLoop(WorkItem item, int span, int[] rows, int row) {
+    /** Each loop clears and adds a whole row of counts, which pays only if it has as many elements. */
+    private void countInLoops(Job job, int spans) {
         int bins = counts.length();
+        int loops = Math.clamp(Math.min(spans, length / bins), 1, LOOPS_PER_CORE * job.computeUnits());
+        int span = Math.ceilDiv(length, loops);
+        int used = Math.ceilDiv(length, span);
+        if (bins < SHARED_BINS) {
+            job.launchLoops(used, item -> inBatches(item, span));
+        } else {
+            DeviceBuffer rows = job.scratch(Type.INT, used * bins).buffer();
+            job.launchLoops(used, item -> inRow(item, span, item.ints(rows)));
+        }
+    }
+
+    /** Finding the bins can be vectorised, and counting cannot, so they are loops of their own. */
+    private void inBatches(WorkItem item, int span) {
+        int[] ofLoop = item.sharedInts(SHARED_BINS);
+        int[] batch = item.sharedInts(BATCH);
+        int start = item.blockX() * span;
+        for (int left = Math.min(span, length - start); left > 0; left -= BATCH) {
+            int count = Math.min(BATCH, left);
+            findBins(item, start, count, batch);
+            for (int index = 0; index < count; index++) {
+                ofLoop[batch[index] & (SHARED_BINS - 1)]++;
+            }
+            start += count;
+        }
+        for (int bin = 0; bin < counts.length(); bin++) {
+            add(item, bin, ofLoop[bin]);
+        }
+    }
+
+    /** Bins that do not exist become the one after the last. */
+    private void findBins(WorkItem item, int start, int count, int[] batch) {
+        for (int index = 0; index < count; index++) {
+            int bin = binOf.at(item, start + index);
+            batch[index] = bin >= 0 && bin < counts.length() ? bin : counts.length();
+        }
+    }
+
+    private void inRow(WorkItem item, int span, int[] rows) {
+        int bins = counts.length();
+        int row = item.blockX() * bins;
         for (int bin = 0; bin < bins; bin++) {
             rows[row + bin] = 0;
         }
