@@ -60,7 +60,8 @@ public final class Algorithms extends BufferAlgorithms {
 
     /** Returns the sum, which is 0 if there are no values. */
     public long sum(int[] values) {
-        return call(job -> fold(job, Fold.sum(Type.LONG), widened(read(job, Type.INT, values).buffer()), values.length));
+        return call(job -> fold(
+                job, Fold.sum(Type.LONG), widened(read(job, Type.INT, values).buffer()), values.length));
     }
 
     /** Returns the sum, which wraps around as {@code +} does. */
@@ -385,22 +386,26 @@ public final class Algorithms extends BufferAlgorithms {
 
     /** Returns the values that pass a test, in order. */
     public int[] select(int[] values, IntTest test) {
-        return call(job -> select(job, read(job, Type.INT, values), buffer -> passingInts(buffer, test)).toArray(JAVA_INT));
+        return call(job -> select(job, read(job, Type.INT, values), buffer -> passingInts(buffer, test))
+                .toArray(JAVA_INT));
     }
 
     /** Like {@link #select(int[], Functions.IntTest)}. */
     public long[] select(long[] values, LongTest test) {
-        return call(job -> select(job, read(job, Type.LONG, values), buffer -> passingLongs(buffer, test)).toArray(JAVA_LONG));
+        return call(job -> select(job, read(job, Type.LONG, values), buffer -> passingLongs(buffer, test))
+                .toArray(JAVA_LONG));
     }
 
     /** Like {@link #select(int[], Functions.IntTest)}. */
     public float[] select(float[] values, FloatTest test) {
-        return call(job -> select(job, read(job, Type.FLOAT, values), buffer -> passingFloats(buffer, test)).toArray(JAVA_FLOAT));
+        return call(job -> select(job, read(job, Type.FLOAT, values), buffer -> passingFloats(buffer, test))
+                .toArray(JAVA_FLOAT));
     }
 
     /** Like {@link #select(int[], Functions.IntTest)}. */
     public double[] select(double[] values, DoubleTest test) {
-        return call(job -> select(job, read(job, Type.DOUBLE, values), buffer -> passingDoubles(buffer, test)).toArray(JAVA_DOUBLE));
+        return call(job -> select(job, read(job, Type.DOUBLE, values), buffer -> passingDoubles(buffer, test))
+                .toArray(JAVA_DOUBLE));
     }
 
     private <T extends Number> T sumTerms(Type<T> type, int count, Source<T> terms) {
@@ -439,8 +444,8 @@ public final class Algorithms extends BufferAlgorithms {
 
     private void sortByKey(Type<?> ofKeys, Object keys, Type<?> ofValues, Object values) {
         if (Array.getLength(keys) != Array.getLength(values)) {
-            throw new IllegalArgumentException("sortByKey: got " + Array.getLength(keys) + " keys and " + Array.getLength(values)
-                    + " values; pass a value for each key");
+            throw new IllegalArgumentException("sortByKey: got " + Array.getLength(keys) + " keys and "
+                    + Array.getLength(values) + " values; pass a value for each key");
         }
         run(job -> RadixSort.sort(job, change(job, ofKeys, keys), change(job, ofValues, values)));
     }
@@ -458,8 +463,10 @@ public final class Algorithms extends BufferAlgorithms {
         return counts.buffer().toArray(JAVA_INT);
     }
 
-    private static <T extends Number> DeviceBuffer select(Job job, Column<T> values, Function<DeviceBuffer, Selection.Test> test) {
-        return Selection.of(job, values.length(), test.apply(values.buffer())).gather(job, values.type(), values.elements());
+    private static <T extends Number> DeviceBuffer select(
+            Job job, Column<T> values, Function<DeviceBuffer, Selection.Test> test) {
+        return Selection.of(job, values.length(), test.apply(values.buffer()))
+                .gather(job, values.type(), values.elements());
     }
 
     private static <T extends Number> Column<T> read(Job job, Type<T> type, Object array) {

@@ -78,7 +78,11 @@ interface Bins<T extends Number> extends Serializable {
     /** Returns the bins for each unit, with two words after the point. Rounded up, its error never reaches the next bin. */
     private static BigInteger scale(int bins, long from, long to, int wordBits) {
         BigInteger range = BigInteger.valueOf(to).subtract(BigInteger.valueOf(from));
-        return BigInteger.valueOf(bins).shiftLeft(2 * wordBits).add(range).subtract(BigInteger.ONE).divide(range);
+        return BigInteger.valueOf(bins)
+                .shiftLeft(2 * wordBits)
+                .add(range)
+                .subtract(BigInteger.ONE)
+                .divide(range);
     }
 
     private static long product(int left, int right) {

@@ -1,9 +1,8 @@
 package org.joffload.algorithms;
 
+import java.util.function.IntUnaryOperator;
 import org.joffload.WorkItem;
 import org.jspecify.annotations.Nullable;
-
-import java.util.function.IntUnaryOperator;
 
 /**
  * One item's part in moving a block's span to its places, on a GPU. The block takes the span in batches. It sorts each in shared

@@ -39,7 +39,11 @@ public sealed class BufferAlgorithms permits Algorithms {
     public void sum(DeviceBuffer values, DeviceBuffer result) {
         Column<?> column = Column.of(values, "the values of sum");
         if (column.type().equals(Type.INT)) {
-            fold(Fold.sum(Type.LONG), widened(values), column.length(), Column.single(Type.LONG, result, "the result of sum"));
+            fold(
+                    Fold.sum(Type.LONG),
+                    widened(values),
+                    column.length(),
+                    Column.single(Type.LONG, result, "the result of sum"));
         } else {
             sum(column, result);
         }
@@ -214,7 +218,8 @@ public sealed class BufferAlgorithms permits Algorithms {
         submit(job -> extreme.indexInto(index, job));
     }
 
-    private <T extends Number> void histogram(Type<T> type, DeviceBuffer values, IntFunction<Bins<T>> bins, DeviceBuffer counts) {
+    private <T extends Number> void histogram(
+            Type<T> type, DeviceBuffer values, IntFunction<Bins<T>> bins, DeviceBuffer counts) {
         Column<T> column = Column.of(type, values, "the values of histogram");
         Column<Integer> ofBins = Column.of(Type.INT, counts, "the counts of histogram");
         submit(new Histogram(bins.apply(ofBins.length()).ofEach(column), column.length(), ofBins)::count);

@@ -1,6 +1,5 @@
 package org.joffload.algorithms;
 
-
 /** A primitive array inside a kernel, for code that serves all four types. Its boxes vanish in translation. */
 interface Cells<T> {
     T get(int index);

@@ -22,7 +22,8 @@ record Column<T extends Number>(Type<T> type, DeviceBuffer buffer, int length) {
 
     static <T extends Number> Column<T> of(Type<T> type, DeviceBuffer buffer, String role) {
         if (!holds(buffer, type)) {
-            throw new IllegalArgumentException(role + ": got " + buffer + "; pass a buffer of " + type.layout().carrier() + "s");
+            throw new IllegalArgumentException(role + ": got " + buffer + "; pass a buffer of "
+                    + type.layout().carrier() + "s");
         }
         if (buffer.count() > Integer.MAX_VALUE) {
             throw new IllegalArgumentException(

@@ -57,11 +57,11 @@ record Histogram(Source<Integer> binOf, int length, Column<Integer> counts) {
         }
     }
 
-    /** Bins that do not exist become the one after the last. */
+    /** An unsigned minimum turns the bins that do not exist into the one after the last, with no branch. */
     private void findBins(WorkItem item, int start, int count, int[] batch) {
         for (int index = 0; index < count; index++) {
             int bin = binOf.at(item, start + index);
-            batch[index] = bin >= 0 && bin < counts.length() ? bin : counts.length();
+            batch[index] = Math.min(bin ^ Integer.MIN_VALUE, counts.length() ^ Integer.MIN_VALUE) ^ Integer.MIN_VALUE;
         }
     }
 

@@ -13,7 +13,8 @@ record Scan<T extends Number>(Type<T> type, Column<T> values, Column<T> upToTile
         }
         Type<T> type = values.type();
         int tiles = Tiles.count(values.length());
-        Column<T> upToTile = tiles == 1 ? job.scratch(type, 1) : Fold.sum(type).ofTiles(job, values.elements(), values.length());
+        Column<T> upToTile =
+                tiles == 1 ? job.scratch(type, 1) : Fold.sum(type).ofTiles(job, values.elements(), values.length());
         if (tiles > 1) {
             inPlace(job, upToTile);
         }
@@ -38,7 +39,8 @@ record Scan<T extends Number>(Type<T> type, Column<T> values, Column<T> upToTile
             T inTile = type.nothing();
             int runs = count / Tiles.RUN;
             for (int run = 0; run < runs; run++) {
-                inTile = type.plus(inTile, scanRun(cells, start + run * Tiles.RUN, Tiles.RUN, type.plus(before, inTile)));
+                inTile = type.plus(
+                        inTile, scanRun(cells, start + run * Tiles.RUN, Tiles.RUN, type.plus(before, inTile)));
             }
             var _ = scanRun(cells, start + runs * Tiles.RUN, count % Tiles.RUN, type.plus(before, inTile));
         } else {

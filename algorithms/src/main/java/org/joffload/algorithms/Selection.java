@@ -108,7 +108,8 @@ record Selection(int length, Column<Integer> marks, Column<Integer> upToTile) {
         for (int word = item.blockX() * WORDS; word < (item.blockX() + 1) * WORDS; word++) {
             int bits = marks.cells(item).get(word);
             for (; bits != 0 && next < target.length(); bits &= bits - 1) {
-                target.cells(item).set(next++, source.at(item, word * Integer.SIZE + Integer.numberOfTrailingZeros(bits)));
+                target.cells(item)
+                        .set(next++, source.at(item, word * Integer.SIZE + Integer.numberOfTrailingZeros(bits)));
             }
         }
     }

@@ -203,7 +203,9 @@ sealed interface Type<T extends Number> {
         public long key(Float value, long flip, long ofNaN) {
             int bits = Float.floatToRawIntBits(value);
             int key = bits ^ (bits >> 31 >>> 1) ^ (int) flip;
-            return Float.isNaN(value) ? (int) ofNaN : key;
+            // A mask, since the JIT compiler does not vectorise a branch.
+            int isNaN = (Float.floatToRawIntBits(Float.POSITIVE_INFINITY) - (bits & Integer.MAX_VALUE)) >> 31;
+            return key ^ ((key ^ (int) ofNaN) & isNaN);
         }
 
         @Override
@@ -262,7 +264,8 @@ sealed interface Type<T extends Number> {
         public long key(Double value, long flip, long ofNaN) {
             long bits = Double.doubleToRawLongBits(value);
             long key = bits ^ (bits >> 63 >>> 1) ^ flip;
-            return Double.isNaN(value) ? ofNaN : key;
+            long isNaN = (Double.doubleToRawLongBits(Double.POSITIVE_INFINITY) - (bits & Long.MAX_VALUE)) >> 63;
+            return key ^ ((key ^ ofNaN) & isNaN);
         }
 
         @Override

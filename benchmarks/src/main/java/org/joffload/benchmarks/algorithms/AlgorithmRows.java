@@ -17,12 +17,32 @@ public final class AlgorithmRows {
     /** Returns the rows. */
     public static List<Row> all() {
         return List.of(
-                Row.of("algorithms-host", "Sum, argMin, prefixSum, select and histogram on the host", LOOP_OR_JDK, 1.3, passes(Platform.HOST))
+                Row.of(
+                                "algorithms-host",
+                                "Sum, argMin, prefixSum, select and histogram on the host",
+                                LOOP_OR_JDK,
+                                1.3,
+                                passes(Platform.HOST))
                         .noneUnder(0.9),
-                Row.of("algorithms-sort-host", "Sort and sortByKey of ints and floats on the host", PARALLEL_SORT, 1, sorts(Platform.HOST))
+                Row.of(
+                                "algorithms-sort-host",
+                                "Sort and sortByKey of ints and floats on the host",
+                                PARALLEL_SORT,
+                                1,
+                                sorts(Platform.HOST))
                         .noneUnder(1),
-                Row.of("algorithms-jvm", "Sum, argMin, prefixSum, select and histogram on the JVM", LOOP_OR_JDK, 0.7, passes(Platform.JVM)),
-                Row.of("algorithms-sort-jvm", "Sort and sortByKey of ints and floats on the JVM", PARALLEL_SORT, 0.7, sorts(Platform.JVM)));
+                Row.of(
+                        "algorithms-jvm",
+                        "Sum, argMin, prefixSum, select and histogram on the JVM",
+                        LOOP_OR_JDK,
+                        0.7,
+                        passes(Platform.JVM)),
+                Row.of(
+                        "algorithms-sort-jvm",
+                        "Sort and sortByKey of ints and floats on the JVM",
+                        PARALLEL_SORT,
+                        0.7,
+                        sorts(Platform.JVM)));
     }
 
     private static List<Row.Match> passes(Platform platform) {

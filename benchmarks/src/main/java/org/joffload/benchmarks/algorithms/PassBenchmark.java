@@ -68,9 +68,8 @@ public class PassBenchmark {
         Object found = result instanceof int[] array ? array.clone() : result;
         System.arraycopy(intsBefore, 0, ints, 0, COUNT);
         Object expected = loop();
-        boolean agrees = found instanceof Float sum
-                ? Math.abs(sum - (Float) expected) < 1
-                : Objects.deepEquals(found, expected);
+        boolean agrees =
+                found instanceof Float sum ? Math.abs(sum - (Float) expected) < 1 : Objects.deepEquals(found, expected);
         if (!agrees) {
             throw new IllegalStateException(work + " differs from the plain loop");
         }
@@ -106,7 +105,8 @@ public class PassBenchmark {
         return switch (work) {
             case "sumInts" -> Arrays.stream(ints).parallel().asLongStream().sum();
             case "sumFloats" -> (float) indexes.mapToDouble(i -> floats[i]).sum();
-            case "argMin" -> indexes.reduce((a, b) -> floats[b] < floats[a] ? b : a).orElseThrow();
+            case "argMin" ->
+                indexes.reduce((a, b) -> floats[b] < floats[a] ? b : a).orElseThrow();
             case "prefixSum" -> {
                 Arrays.parallelPrefix(ints, Integer::sum);
                 yield ints;

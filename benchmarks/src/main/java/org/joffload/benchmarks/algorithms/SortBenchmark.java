@@ -68,7 +68,8 @@ public class SortBenchmark {
         region.ifPresent(DataRegion::close);
         boolean keptValues = !byKey
                 || IntStream.range(0, COUNT)
-                        .allMatch(i -> ofFloats ? unsortedFloats[values[i]] == floats[i] : unsortedInts[values[i]] == ints[i]);
+                        .allMatch(i ->
+                                ofFloats ? unsortedFloats[values[i]] == floats[i] : unsortedInts[values[i]] == ints[i]);
         Arrays.sort(unsortedInts);
         Arrays.sort(unsortedFloats);
         if (!keptValues || !(ofFloats ? Arrays.equals(floats, unsortedFloats) : Arrays.equals(ints, unsortedInts))) {
@@ -87,7 +88,9 @@ public class SortBenchmark {
 
     /** The values are the indexes, so this is stable too. */
     private void sortPairs() {
-        Arrays.parallelSetAll(pairs, i -> (long) (ofFloats ? ordered(Float.floatToRawIntBits(floats[i])) : ints[i]) << 32 | values[i]);
+        Arrays.parallelSetAll(
+                pairs,
+                i -> (long) (ofFloats ? ordered(Float.floatToRawIntBits(floats[i])) : ints[i]) << 32 | values[i]);
         Arrays.parallelSort(pairs);
         IntStream.range(0, COUNT).parallel().forEach(i -> {
             int key = (int) (pairs[i] >> 32);

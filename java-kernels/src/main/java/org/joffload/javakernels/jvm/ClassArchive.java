@@ -27,7 +27,8 @@ import org.joffload.spi.Translation;
 
 /** Gathers kernels as {@link ImageFormat#JVM_CLASSES}. */
 public final class ClassArchive implements Output {
-    private static final List<Class<?>> SUPPORT = List.of(NativeArray.class, Inputs.class, Checks.class, Fault.class, Stages.class);
+    private static final List<Class<?>> SUPPORT =
+            List.of(NativeArray.class, Inputs.class, Checks.class, Fault.class, Stages.class);
 
     private final Map<String, byte[]> files = new LinkedHashMap<>();
     private int added;

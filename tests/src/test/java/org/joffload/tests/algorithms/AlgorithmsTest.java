@@ -23,7 +23,8 @@ final class AlgorithmsTest extends DeviceTest {
     static Stream<Arguments> cases() {
         if (ALL) {
             return Stream.of(Property.values())
-                    .flatMap(property -> Stream.of(Element.values()).map(type -> Arguments.of(type, List.of(property))));
+                    .flatMap(
+                            property -> Stream.of(Element.values()).map(type -> Arguments.of(type, List.of(property))));
         }
         List<Property> sample = switch (Target.current()) {
             case GCC -> List.of(Property.SUM, Property.PREFIX_SUM, Property.EXTREMES, Property.HISTOGRAM);
@@ -35,7 +36,8 @@ final class AlgorithmsTest extends DeviceTest {
         List<Property> moves = Target.current() == Target.GCC || Target.current() == Target.CUDA
                 ? List.of(Property.SORT_BY_KEY, Property.SELECT)
                 : List.of(Property.SORT_BY_KEY);
-        return Stream.of(Arguments.of(Element.FLOAT, Stream.concat(sample.stream(), moves.stream()).toList()));
+        return Stream.of(Arguments.of(
+                Element.FLOAT, Stream.concat(sample.stream(), moves.stream()).toList()));
     }
 
     @ParameterizedTest
@@ -50,7 +52,8 @@ final class AlgorithmsTest extends DeviceTest {
                         try {
                             property.check(on, type, values);
                         } catch (AssertionError e) {
-                            throw new AssertionError(property + " of " + length + " " + spread + " as for a " + kind, e);
+                            throw new AssertionError(
+                                    property + " of " + length + " " + spread + " as for a " + kind, e);
                         }
                     }
                 }
@@ -80,6 +83,8 @@ final class AlgorithmsTest extends DeviceTest {
         if (!ALL) {
             return List.of(Element.Spread.MODERATE);
         }
-        return length > 2049 ? List.of(Element.Spread.MODERATE, Element.Spread.ANY_BITS) : List.of(Element.Spread.values());
+        return length > 2049
+                ? List.of(Element.Spread.MODERATE, Element.Spread.ANY_BITS)
+                : List.of(Element.Spread.values());
     }
 }

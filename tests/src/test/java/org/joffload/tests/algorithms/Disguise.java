@@ -1,6 +1,5 @@
 package org.joffload.tests.algorithms;
 
-
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import org.joffload.Device;
@@ -14,13 +13,21 @@ final class Disguise {
     static Device as(DeviceKind kind, Device device) {
         DeviceInfo real = device.info();
         DeviceInfo told = new DeviceInfo(
-                real.backend(), real.index(), real.name(), kind, real.uuid(), real.computeUnits(), real.memoryBytes(), real.limits());
-        return (Device) Proxy.newProxyInstance(Device.class.getClassLoader(), new Class<?>[] {Device.class}, (_, method, arguments) -> {
-            try {
-                return method.getName().equals("info") ? told : method.invoke(device, arguments);
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
-        });
+                real.backend(),
+                real.index(),
+                real.name(),
+                kind,
+                real.uuid(),
+                real.computeUnits(),
+                real.memoryBytes(),
+                real.limits());
+        return (Device) Proxy.newProxyInstance(
+                Device.class.getClassLoader(), new Class<?>[] {Device.class}, (_, method, arguments) -> {
+                    try {
+                        return method.getName().equals("info") ? told : method.invoke(device, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
     }
 }

@@ -1,6 +1,5 @@
 package org.joffload.tests.algorithms;
 
-
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -54,19 +53,26 @@ enum Element {
     }
 
     Number min(Number left, Number right) {
-        return rounds() ? of(Math.min(left.doubleValue(), right.doubleValue())) : of(Math.min(left.longValue(), right.longValue()));
+        return rounds()
+                ? of(Math.min(left.doubleValue(), right.doubleValue()))
+                : of(Math.min(left.longValue(), right.longValue()));
     }
 
     Number max(Number left, Number right) {
-        return rounds() ? of(Math.max(left.doubleValue(), right.doubleValue())) : of(Math.max(left.longValue(), right.longValue()));
+        return rounds()
+                ? of(Math.max(left.doubleValue(), right.doubleValue()))
+                : of(Math.max(left.longValue(), right.longValue()));
     }
 
     int compare(Number left, Number right) {
-        return rounds() ? Double.compare(left.doubleValue(), right.doubleValue()) : Long.compare(left.longValue(), right.longValue());
+        return rounds()
+                ? Double.compare(left.doubleValue(), right.doubleValue())
+                : Long.compare(left.longValue(), right.longValue());
     }
 
     List<Number> random(int length, Spread spread) {
-        SplittableRandom random = new SplittableRandom(31L * length + spread.name().hashCode());
+        SplittableRandom random =
+                new SplittableRandom(31L * length + spread.name().hashCode());
         return Stream.generate(() -> next(random, spread)).limit(length).toList();
     }
 

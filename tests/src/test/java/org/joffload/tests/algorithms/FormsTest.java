@@ -45,19 +45,25 @@ final class FormsTest extends DeviceTest {
         float[] narrow = new float[x.length];
         IntStream.range(0, x.length).forEach(i -> narrow[i] = (float) x[i]);
         int[] bins = new int[5000];
-        IntStream.range(0, x.length).map(i -> (int) (x[i] * 7000) - 1000).filter(bin -> bin >= 0 && bin < 5000).forEach(bin -> bins[bin]++);
+        IntStream.range(0, x.length)
+                .map(i -> (int) (x[i] * 7000) - 1000)
+                .filter(bin -> bin >= 0 && bin < 5000)
+                .forEach(bin -> bins[bin]++);
 
         assertThat(as.sumDoubles(x.length, i -> x[i])).isEqualTo(on.sum(x));
         assertThat(as.sumFloats(x.length, i -> (float) x[i])).isEqualTo(on.sum(narrow));
         assertThat(as.sumInts(x.length, _ -> Integer.MAX_VALUE)).isEqualTo(5000L * Integer.MAX_VALUE);
         assertThat(as.sumLongs(x.length, i -> i)).isEqualTo(4999 * 2500);
-        assertThat(as.select(x.length, i -> x[i] > 0.9)).isEqualTo(IntStream.range(0, x.length).filter(i -> x[i] > 0.9).toArray());
-        assertThat(as.histogram(x.length, bins.length, i -> (int) (x[i] * 7000) - 1000)).isEqualTo(bins);
+        assertThat(as.select(x.length, i -> x[i] > 0.9))
+                .isEqualTo(IntStream.range(0, x.length).filter(i -> x[i] > 0.9).toArray());
+        assertThat(as.histogram(x.length, bins.length, i -> (int) (x[i] * 7000) - 1000))
+                .isEqualTo(bins);
     }
 
     @Test
     void threeLevelsOfTilesAddInTheSameOrderAsForAGpu() {
-        double[] values = new SplittableRandom(2).doubles(2048 * 2048 + 5000, -1, 1).toArray();
+        double[] values =
+                new SplittableRandom(2).doubles(2048 * 2048 + 5000, -1, 1).toArray();
         double[] forGpu = values.clone();
         Algorithms asGpu = Algorithms.on(Disguise.as(DeviceKind.GPU, device));
 
@@ -67,24 +73,47 @@ final class FormsTest extends DeviceTest {
         assertThat(Arrays.mismatch(values, forGpu)).isEqualTo(-1);
     }
 
-    @Test
-    void binsOfIntegersAreExactForAnyRange() {
+    @ParameterizedTest
+    @EnumSource(names = {"INT", "LONG"})
+    void binsOfIntegersAreExactForAnyRange(Element type) {
         SplittableRandom random = new SplittableRandom(3);
+        int unused = type == Element.INT ? Integer.SIZE : 0;
         for (int round = 0; round < 100; round++) {
-            long from = round == 0 ? Long.MIN_VALUE : -1 - (random.nextLong() >>> random.nextInt(1, 64));
-            long to = round == 0 ? Long.MAX_VALUE : random.nextLong() >>> random.nextInt(1, 64);
+            long from =
+                    round == 0 ? Long.MIN_VALUE >> unused : -1 - (random.nextLong() >>> random.nextInt(unused + 1, 64));
+            long to = round == 0 ? Long.MAX_VALUE >> unused : random.nextLong() >>> random.nextInt(unused + 1, 64);
             BigInteger bins = BigInteger.valueOf(random.nextInt(1, 100));
             BigInteger start = BigInteger.valueOf(from);
             BigInteger range = BigInteger.valueOf(to).subtract(start);
             long[] nearEdges = IntStream.range(0, 3 * bins.intValue() + 3)
-                    .mapToLong(i -> from + range.multiply(BigInteger.valueOf(i / 3)).divide(bins).longValue() + i % 3 - 1)
+                    .mapToLong(i -> from
+                            + range.multiply(BigInteger.valueOf(i / 3))
+                                    .divide(bins)
+                                    .longValue()
+                            + i % 3
+                            - 1)
+                    .map(value -> type.of(value).longValue())
                     .toArray();
             int[] expected = new int[bins.intValue()];
             Arrays.stream(nearEdges)
                     .filter(value -> value >= from && value < to)
-                    .forEach(value -> expected[BigInteger.valueOf(value).subtract(start).multiply(bins).divide(range).intValue()]++);
+                    .forEach(value -> expected[
+                            BigInteger.valueOf(value)
+                                    .subtract(start)
+                                    .multiply(bins)
+                                    .divide(range)
+                                    .intValue()]++);
 
-            assertThat(on.histogram(nearEdges, expected.length, from, to)).isEqualTo(expected);
+            int[] found = type == Element.LONG
+                    ? on.histogram(nearEdges, expected.length, from, to)
+                    : on.histogram(
+                            Arrays.stream(nearEdges)
+                                    .mapToInt(value -> (int) value)
+                                    .toArray(),
+                            expected.length,
+                            (int) from,
+                            (int) to);
+            assertThat(found).isEqualTo(expected);
         }
     }
 
@@ -124,12 +153,14 @@ final class FormsTest extends DeviceTest {
             recorded.prefixSum(values);
         })) {
             for (int replay = 0; replay < 2; replay++) {
-                values.copyFrom(MemorySegment.ofArray(IntStream.range(0, 5000).map(i -> 5000 - i).toArray()));
+                values.copyFrom(MemorySegment.ofArray(
+                        IntStream.range(0, 5000).map(i -> 5000 - i).toArray()));
                 System.gc();
                 graph.run();
 
                 assertThat(sum.toArray(JAVA_LONG)).containsExactly(12_502_500);
-                assertThat(ints.toArray(JAVA_INT)).containsExactly(1, 5000, 4999, 0, 12_502_501, 4095, 905, 2, 4, 6, 8, 2500);
+                assertThat(ints.toArray(JAVA_INT))
+                        .containsExactly(1, 5000, 4999, 0, 12_502_501, 4095, 905, 2, 4, 6, 8, 2500);
                 assertThat(values.toArray(JAVA_INT)).startsWith(1, 3, 6).endsWith(12_502_500);
             }
         }
@@ -174,7 +205,9 @@ final class FormsTest extends DeviceTest {
     void aFaultInALambdaIsThrownAndKeepsNoMemory() {
         int[] values = new int[3];
 
-        assertThatThrownBy(() -> on.sumInts(4, i -> values[i])).isInstanceOf(KernelFaultException.class).hasMessageContaining("Index 3");
+        assertThatThrownBy(() -> on.sumInts(4, i -> values[i]))
+                .isInstanceOf(KernelFaultException.class)
+                .hasMessageContaining("Index 3");
         assertThat(on.sum(new int[] {1, 2})).isEqualTo(3);
         assertThat(device.memory().inUse()).isZero();
     }

@@ -2,13 +2,13 @@ package org.joffload.tests.algorithms;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.joffload.algorithms.Algorithms;
-import java.lang.invoke.MethodType;
 
 /** What each algorithm must give for any values, by plain Java and the JDK. */
 enum Property {
@@ -16,7 +16,8 @@ enum Property {
         @Override
         void check(Algorithms on, Element type, List<Number> values) {
             Element wide = type == Element.INT ? Element.LONG : type;
-            assertThat(call(on, "sum", type.arrayOf(values))).isEqualTo(new StatedOrder(wide::plus).sum(wide.of(0), values));
+            assertThat(call(on, "sum", type.arrayOf(values)))
+                    .isEqualTo(new StatedOrder(wide::plus).sum(wide.of(0), values));
         }
     },
     EXTREMES {
@@ -35,7 +36,9 @@ enum Property {
         void check(Algorithms on, Element type, List<Number> values) {
             Number[] expected = values.toArray(Number[]::new);
             if (type.rounds()) {
-                expected = new StatedOrder(type::plus).prefixSums(type.of(-0.0), values).toArray(Number[]::new);
+                expected = new StatedOrder(type::plus)
+                        .prefixSums(type.of(-0.0), values)
+                        .toArray(Number[]::new);
             } else {
                 Arrays.parallelPrefix(expected, type::plus);
             }
@@ -53,7 +56,9 @@ enum Property {
 
             var _ = call(on, "sort", array);
 
-            assertThat(array).isEqualTo(type.arrayOf(values.stream().sorted(type::compare).toList()));
+            assertThat(array)
+                    .isEqualTo(
+                            type.arrayOf(values.stream().sorted(type::compare).toList()));
         }
     },
     SORT_BY_KEY {
@@ -67,14 +72,18 @@ enum Property {
                 case DOUBLE -> Element.LONG;
             };
             List<Integer> indexes = IntStream.range(0, values.size()).boxed().toList();
-            List<Integer> order = indexes.stream().sorted(Comparator.comparing(values::get, type::compare)).toList();
+            List<Integer> order = indexes.stream()
+                    .sorted(Comparator.comparing(values::get, type::compare))
+                    .toList();
             Object keys = type.arrayOf(values);
             Object places = carried.arrayOf(indexes.stream().map(carried::of).toList());
 
             var _ = call(on, "sortByKey", keys, places);
 
-            assertThat(keys).isEqualTo(type.arrayOf(order.stream().map(values::get).toList()));
-            assertThat(places).isEqualTo(carried.arrayOf(order.stream().map(carried::of).toList()));
+            assertThat(keys)
+                    .isEqualTo(type.arrayOf(order.stream().map(values::get).toList()));
+            assertThat(places)
+                    .isEqualTo(carried.arrayOf(order.stream().map(carried::of).toList()));
         }
     },
     HISTOGRAM {
@@ -88,7 +97,8 @@ enum Property {
                 }
             }
 
-            assertThat(call(on, "histogram", type.arrayOf(values), 20, type.of(-70), type.of(90))).isEqualTo(expected);
+            assertThat(call(on, "histogram", type.arrayOf(values), 20, type.of(-70), type.of(90)))
+                    .isEqualTo(expected);
         }
     },
     SELECT {
@@ -102,7 +112,10 @@ enum Property {
                 case DOUBLE -> on.select((double[]) array, value -> value <= 0);
             };
 
-            assertThat(selected).isEqualTo(type.arrayOf(values.stream().filter(value -> value.doubleValue() <= 0).toList()));
+            assertThat(selected)
+                    .isEqualTo(type.arrayOf(values.stream()
+                            .filter(value -> value.doubleValue() <= 0)
+                            .toList()));
         }
     },
     /** The last negative value: associative, but not commutative. */
@@ -117,7 +130,9 @@ enum Property {
                 case DOUBLE -> on.reduce((double[]) array, 7, (left, right) -> right < 0 ? right : left);
             };
 
-            assertThat(last).isEqualTo(values.stream().reduce(type.of(7), (left, right) -> right.doubleValue() < 0 ? right : left));
+            assertThat(last)
+                    .isEqualTo(values.stream()
+                            .reduce(type.of(7), (left, right) -> right.doubleValue() < 0 ? right : left));
         }
     };
 
@@ -127,7 +142,8 @@ enum Property {
     private static Object call(Algorithms on, String name, Object... arguments) {
         Class<?>[] types = Stream.of(arguments).map(Object::getClass).toArray(Class<?>[]::new);
         try {
-            Class<?>[] unboxed = MethodType.methodType(void.class, types).unwrap().parameterArray();
+            Class<?>[] unboxed =
+                    MethodType.methodType(void.class, types).unwrap().parameterArray();
             return Algorithms.class.getMethod(name, unboxed).invoke(on, arguments);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(name + " failed", e);

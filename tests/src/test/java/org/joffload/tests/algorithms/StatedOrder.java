@@ -1,6 +1,5 @@
 package org.joffload.tests.algorithms;
 
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -43,7 +42,9 @@ record StatedOrder(BinaryOperator<Number> plus) {
     }
 
     private List<Number> ofGroups(List<Number> values, int size) {
-        return split(values, size).stream().map(group -> group.stream().reduce(plus).orElseThrow()).toList();
+        return split(values, size).stream()
+                .map(group -> group.stream().reduce(plus).orElseThrow())
+                .toList();
     }
 
     private static List<List<Number>> split(List<Number> values, int size) {

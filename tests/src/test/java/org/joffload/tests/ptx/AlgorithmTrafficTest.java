@@ -28,8 +28,10 @@ final class AlgorithmTrafficTest extends GpuTest {
         Passes sum = passesOf(() -> on.sum(values, total));
         Passes scan = passesOf(() -> on.prefixSum(values));
         Passes sort = passesOf(() -> on.sort(values));
-        assertThat(List.of(sum.inBytes(), sum.inSectors())).allSatisfy(passes -> assertThat(passes).isBetween(1.0, 1.05));
-        assertThat(List.of(scan.inBytes(), scan.inSectors())).allSatisfy(passes -> assertThat(passes).isBetween(3.0, 3.1));
+        assertThat(List.of(sum.inBytes(), sum.inSectors()))
+                .allSatisfy(passes -> assertThat(passes).isBetween(1.0, 1.05));
+        assertThat(List.of(scan.inBytes(), scan.inSectors()))
+                .allSatisfy(passes -> assertThat(passes).isBetween(3.0, 3.1));
         assertThat(sort.inBytes() / Integer.BYTES).isBetween(3.0, 3.3);
         // A batch's elements of one digit are written together, but seldom start where a sector does.
         assertThat(sort.inSectors() / Integer.BYTES).isBetween(3.0, 4.6);
