@@ -61,22 +61,22 @@ public final class Algorithms extends BufferAlgorithms {
     /** Returns the sum, which is 0 if there are no values. */
     public long sum(int[] values) {
         return call(job -> fold(
-                job, Fold.sum(Type.LONG), widened(read(job, Type.INT, values).buffer()), values.length));
+                job, Fold.sum(Types.LONG), widened(read(job, Types.INT, values).buffer()), values.length));
     }
 
     /** Returns the sum, which wraps around as {@code +} does. */
     public long sum(long[] values) {
-        return reduce(Fold.sum(Type.LONG), values);
+        return reduce(Fold.sum(Types.LONG), values);
     }
 
     /** Returns the sum, added in one fixed order that is not that of a plain loop. */
     public float sum(float[] values) {
-        return reduce(Fold.sum(Type.FLOAT), values);
+        return reduce(Fold.sum(Types.FLOAT), values);
     }
 
     /** Like {@link #sum(float[])}. */
     public double sum(double[] values) {
-        return reduce(Fold.sum(Type.DOUBLE), values);
+        return reduce(Fold.sum(Types.DOUBLE), values);
     }
 
     /**
@@ -86,105 +86,105 @@ public final class Algorithms extends BufferAlgorithms {
      */
     public long sumInts(int count, IntTerm term) {
         requireNonNull(term, "term");
-        return sumTerms(Type.LONG, count, (_, index) -> (long) term.at(index));
+        return sumTerms(Types.LONG, count, (_, index) -> (long) term.at(index));
     }
 
     /** Like {@link #sumInts}. */
     public long sumLongs(int count, LongTerm term) {
         requireNonNull(term, "term");
-        return sumTerms(Type.LONG, count, (_, index) -> term.at(index));
+        return sumTerms(Types.LONG, count, (_, index) -> term.at(index));
     }
 
     /** Like {@link #sumInts}. */
     public float sumFloats(int count, FloatTerm term) {
         requireNonNull(term, "term");
-        return sumTerms(Type.FLOAT, count, (_, index) -> term.at(index));
+        return sumTerms(Types.FLOAT, count, (_, index) -> term.at(index));
     }
 
     /** Like {@link #sumInts}. */
     public double sumDoubles(int count, DoubleTerm term) {
         requireNonNull(term, "term");
-        return sumTerms(Type.DOUBLE, count, (_, index) -> term.at(index));
+        return sumTerms(Types.DOUBLE, count, (_, index) -> term.at(index));
     }
 
     /** Returns the least value by {@code Math.min}. Of no values, it is the type's greatest value or positive infinity. */
     public int min(int[] values) {
-        return valueOf(Extreme::least, Type.INT, values);
+        return valueOf(Extreme::least, Types.INT, values);
     }
 
     /** Like {@link #min(int[])}. */
     public long min(long[] values) {
-        return valueOf(Extreme::least, Type.LONG, values);
+        return valueOf(Extreme::least, Types.LONG, values);
     }
 
     /** Like {@link #min(int[])}. */
     public float min(float[] values) {
-        return valueOf(Extreme::least, Type.FLOAT, values);
+        return valueOf(Extreme::least, Types.FLOAT, values);
     }
 
     /** Like {@link #min(int[])}. */
     public double min(double[] values) {
-        return valueOf(Extreme::least, Type.DOUBLE, values);
+        return valueOf(Extreme::least, Types.DOUBLE, values);
     }
 
     /** Returns the greatest value by {@code Math.max}. Of no values, it is the type's least value or negative infinity. */
     public int max(int[] values) {
-        return valueOf(Extreme::greatest, Type.INT, values);
+        return valueOf(Extreme::greatest, Types.INT, values);
     }
 
     /** Like {@link #max(int[])}. */
     public long max(long[] values) {
-        return valueOf(Extreme::greatest, Type.LONG, values);
+        return valueOf(Extreme::greatest, Types.LONG, values);
     }
 
     /** Like {@link #max(int[])}. */
     public float max(float[] values) {
-        return valueOf(Extreme::greatest, Type.FLOAT, values);
+        return valueOf(Extreme::greatest, Types.FLOAT, values);
     }
 
     /** Like {@link #max(int[])}. */
     public double max(double[] values) {
-        return valueOf(Extreme::greatest, Type.DOUBLE, values);
+        return valueOf(Extreme::greatest, Types.DOUBLE, values);
     }
 
     /** Returns the first index of what {@code min} returns, or -1 if there are no values. So a NaN wins, and -0.0 is below 0.0. */
     public int argMin(int[] values) {
-        return indexOf(Extreme::least, Type.INT, values);
+        return indexOf(Extreme::least, Types.INT, values);
     }
 
     /** Like {@link #argMin(int[])}. */
     public int argMin(long[] values) {
-        return indexOf(Extreme::least, Type.LONG, values);
+        return indexOf(Extreme::least, Types.LONG, values);
     }
 
     /** Like {@link #argMin(int[])}. */
     public int argMin(float[] values) {
-        return indexOf(Extreme::least, Type.FLOAT, values);
+        return indexOf(Extreme::least, Types.FLOAT, values);
     }
 
     /** Like {@link #argMin(int[])}. */
     public int argMin(double[] values) {
-        return indexOf(Extreme::least, Type.DOUBLE, values);
+        return indexOf(Extreme::least, Types.DOUBLE, values);
     }
 
     /** Returns the first index of what {@code max} returns, or -1 if there are no values. */
     public int argMax(int[] values) {
-        return indexOf(Extreme::greatest, Type.INT, values);
+        return indexOf(Extreme::greatest, Types.INT, values);
     }
 
     /** Like {@link #argMax(int[])}. */
     public int argMax(long[] values) {
-        return indexOf(Extreme::greatest, Type.LONG, values);
+        return indexOf(Extreme::greatest, Types.LONG, values);
     }
 
     /** Like {@link #argMax(int[])}. */
     public int argMax(float[] values) {
-        return indexOf(Extreme::greatest, Type.FLOAT, values);
+        return indexOf(Extreme::greatest, Types.FLOAT, values);
     }
 
     /** Like {@link #argMax(int[])}. */
     public int argMax(double[] values) {
-        return indexOf(Extreme::greatest, Type.DOUBLE, values);
+        return indexOf(Extreme::greatest, Types.DOUBLE, values);
     }
 
     /**
@@ -192,62 +192,62 @@ public final class Algorithms extends BufferAlgorithms {
      * for a sum. The initial value is used once, and need not be an identity.
      */
     public int reduce(int[] values, int initial, IntOperator operator) {
-        return reduce(foldOf(initial, operator), values);
+        return reduce(foldOfInts(initial, operator), values);
     }
 
     /** Like {@link #reduce(int[], int, Functions.IntOperator)}. */
     public long reduce(long[] values, long initial, LongOperator operator) {
-        return reduce(foldOf(initial, operator), values);
+        return reduce(foldOfLongs(initial, operator), values);
     }
 
     /** Like {@link #reduce(int[], int, Functions.IntOperator)}. */
     public float reduce(float[] values, float initial, FloatOperator operator) {
-        return reduce(foldOf(initial, operator), values);
+        return reduce(foldOfFloats(initial, operator), values);
     }
 
     /** Like {@link #reduce(int[], int, Functions.IntOperator)}. */
     public double reduce(double[] values, double initial, DoubleOperator operator) {
-        return reduce(foldOf(initial, operator), values);
+        return reduce(foldOfDoubles(initial, operator), values);
     }
 
     /** Replaces each element with the sum up to and including it. Integers wrap around, and floats are added in one fixed order. */
     public void prefixSum(int[] values) {
-        run(job -> Scan.inPlace(job, change(job, Type.INT, values)));
+        run(job -> Scan.inPlace(job, change(job, Types.INT, values)));
     }
 
     /** Like {@link #prefixSum(int[])}. */
     public void prefixSum(long[] values) {
-        run(job -> Scan.inPlace(job, change(job, Type.LONG, values)));
+        run(job -> Scan.inPlace(job, change(job, Types.LONG, values)));
     }
 
     /** Like {@link #prefixSum(int[])}. */
     public void prefixSum(float[] values) {
-        run(job -> Scan.inPlace(job, change(job, Type.FLOAT, values)));
+        run(job -> Scan.inPlace(job, change(job, Types.FLOAT, values)));
     }
 
     /** Like {@link #prefixSum(int[])}. */
     public void prefixSum(double[] values) {
-        run(job -> Scan.inPlace(job, change(job, Type.DOUBLE, values)));
+        run(job -> Scan.inPlace(job, change(job, Types.DOUBLE, values)));
     }
 
     /** Sorts in place, in the order of {@code Arrays.sort}: -0.0 comes before 0.0, and NaN last. */
     public void sort(int[] values) {
-        run(job -> RadixSort.sort(job, change(job, Type.INT, values), null));
+        run(job -> RadixSort.sort(job, change(job, Types.INT, values), null));
     }
 
     /** Like {@link #sort(int[])}. */
     public void sort(long[] values) {
-        run(job -> RadixSort.sort(job, change(job, Type.LONG, values), null));
+        run(job -> RadixSort.sort(job, change(job, Types.LONG, values), null));
     }
 
     /** Like {@link #sort(int[])}. */
     public void sort(float[] values) {
-        run(job -> RadixSort.sort(job, change(job, Type.FLOAT, values), null));
+        run(job -> RadixSort.sort(job, change(job, Types.FLOAT, values), null));
     }
 
     /** Like {@link #sort(int[])}. */
     public void sort(double[] values) {
-        run(job -> RadixSort.sort(job, change(job, Type.DOUBLE, values), null));
+        run(job -> RadixSort.sort(job, change(job, Types.DOUBLE, values), null));
     }
 
     /**
@@ -256,82 +256,82 @@ public final class Algorithms extends BufferAlgorithms {
      * @throws IllegalArgumentException if the lengths differ
      */
     public void sortByKey(int[] keys, int[] values) {
-        sortByKey(Type.INT, keys, Type.INT, values);
+        sortByKey(Types.INT, keys, Types.INT, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(int[] keys, long[] values) {
-        sortByKey(Type.INT, keys, Type.LONG, values);
+        sortByKey(Types.INT, keys, Types.LONG, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(int[] keys, float[] values) {
-        sortByKey(Type.INT, keys, Type.FLOAT, values);
+        sortByKey(Types.INT, keys, Types.FLOAT, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(int[] keys, double[] values) {
-        sortByKey(Type.INT, keys, Type.DOUBLE, values);
+        sortByKey(Types.INT, keys, Types.DOUBLE, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(long[] keys, int[] values) {
-        sortByKey(Type.LONG, keys, Type.INT, values);
+        sortByKey(Types.LONG, keys, Types.INT, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(long[] keys, long[] values) {
-        sortByKey(Type.LONG, keys, Type.LONG, values);
+        sortByKey(Types.LONG, keys, Types.LONG, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(long[] keys, float[] values) {
-        sortByKey(Type.LONG, keys, Type.FLOAT, values);
+        sortByKey(Types.LONG, keys, Types.FLOAT, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(long[] keys, double[] values) {
-        sortByKey(Type.LONG, keys, Type.DOUBLE, values);
+        sortByKey(Types.LONG, keys, Types.DOUBLE, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(float[] keys, int[] values) {
-        sortByKey(Type.FLOAT, keys, Type.INT, values);
+        sortByKey(Types.FLOAT, keys, Types.INT, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(float[] keys, long[] values) {
-        sortByKey(Type.FLOAT, keys, Type.LONG, values);
+        sortByKey(Types.FLOAT, keys, Types.LONG, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(float[] keys, float[] values) {
-        sortByKey(Type.FLOAT, keys, Type.FLOAT, values);
+        sortByKey(Types.FLOAT, keys, Types.FLOAT, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(float[] keys, double[] values) {
-        sortByKey(Type.FLOAT, keys, Type.DOUBLE, values);
+        sortByKey(Types.FLOAT, keys, Types.DOUBLE, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(double[] keys, int[] values) {
-        sortByKey(Type.DOUBLE, keys, Type.INT, values);
+        sortByKey(Types.DOUBLE, keys, Types.INT, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(double[] keys, long[] values) {
-        sortByKey(Type.DOUBLE, keys, Type.LONG, values);
+        sortByKey(Types.DOUBLE, keys, Types.LONG, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(double[] keys, float[] values) {
-        sortByKey(Type.DOUBLE, keys, Type.FLOAT, values);
+        sortByKey(Types.DOUBLE, keys, Types.FLOAT, values);
     }
 
     /** Like {@link #sortByKey(int[], int[])}. */
     public void sortByKey(double[] keys, double[] values) {
-        sortByKey(Type.DOUBLE, keys, Type.DOUBLE, values);
+        sortByKey(Types.DOUBLE, keys, Types.DOUBLE, values);
     }
 
     /**
@@ -341,22 +341,22 @@ public final class Algorithms extends BufferAlgorithms {
      * @throws IllegalArgumentException if there are no bins, or their width is not positive and finite
      */
     public int[] histogram(int[] values, int bins, int from, int to) {
-        return histogram(Type.INT, values, bins, Bins.ofInts(bins, from, to));
+        return histogram(Types.INT, values, bins, Bins.ofInts(bins, from, to));
     }
 
     /** Like {@link #histogram(int[], int, int, int)}. */
     public int[] histogram(long[] values, int bins, long from, long to) {
-        return histogram(Type.LONG, values, bins, Bins.ofLongs(bins, from, to));
+        return histogram(Types.LONG, values, bins, Bins.ofLongs(bins, from, to));
     }
 
     /** Like {@link #histogram(int[], int, int, int)}. */
     public int[] histogram(float[] values, int bins, float from, float to) {
-        return histogram(Type.FLOAT, values, bins, Bins.ofFloats(bins, from, to));
+        return histogram(Types.FLOAT, values, bins, Bins.ofFloats(bins, from, to));
     }
 
     /** Like {@link #histogram(int[], int, int, int)}. */
     public int[] histogram(double[] values, int bins, double from, double to) {
-        return histogram(Type.DOUBLE, values, bins, Bins.ofDoubles(bins, from, to));
+        return histogram(Types.DOUBLE, values, bins, Bins.ofDoubles(bins, from, to));
     }
 
     /**
@@ -380,31 +380,31 @@ public final class Algorithms extends BufferAlgorithms {
         requireNonNull(test, "test");
         checkCount(count);
         return call(job -> Selection.of(job, count, (_, index) -> test.test(index))
-                .gather(job, Type.INT, (_, index) -> index)
+                .gather(job, Types.INT, (_, index) -> index)
                 .toArray(JAVA_INT));
     }
 
     /** Returns the values that pass a test, in order. */
     public int[] select(int[] values, IntTest test) {
-        return call(job -> select(job, read(job, Type.INT, values), buffer -> passingInts(buffer, test))
+        return call(job -> select(job, read(job, Types.INT, values), buffer -> passingInts(buffer, test))
                 .toArray(JAVA_INT));
     }
 
     /** Like {@link #select(int[], Functions.IntTest)}. */
     public long[] select(long[] values, LongTest test) {
-        return call(job -> select(job, read(job, Type.LONG, values), buffer -> passingLongs(buffer, test))
+        return call(job -> select(job, read(job, Types.LONG, values), buffer -> passingLongs(buffer, test))
                 .toArray(JAVA_LONG));
     }
 
     /** Like {@link #select(int[], Functions.IntTest)}. */
     public float[] select(float[] values, FloatTest test) {
-        return call(job -> select(job, read(job, Type.FLOAT, values), buffer -> passingFloats(buffer, test))
+        return call(job -> select(job, read(job, Types.FLOAT, values), buffer -> passingFloats(buffer, test))
                 .toArray(JAVA_FLOAT));
     }
 
     /** Like {@link #select(int[], Functions.IntTest)}. */
     public double[] select(double[] values, DoubleTest test) {
-        return call(job -> select(job, read(job, Type.DOUBLE, values), buffer -> passingDoubles(buffer, test))
+        return call(job -> select(job, read(job, Types.DOUBLE, values), buffer -> passingDoubles(buffer, test))
                 .toArray(JAVA_DOUBLE));
     }
 
@@ -436,7 +436,7 @@ public final class Algorithms extends BufferAlgorithms {
 
     private <T extends Number> int indexOf(Function<Column<T>, Extreme<T>> extreme, Type<T> type, Object array) {
         return call(job -> {
-            Column<Integer> index = job.scratch(Type.INT, 1);
+            Column<Integer> index = job.scratch(Types.INT, 1);
             extreme.apply(read(job, type, array)).indexInto(index, job);
             return index.first();
         });
@@ -458,7 +458,7 @@ public final class Algorithms extends BufferAlgorithms {
     }
 
     private static int[] countBins(Job job, Source<Integer> binOf, int length, int bins) {
-        Column<Integer> counts = job.scratch(Type.INT, bins);
+        Column<Integer> counts = job.scratch(Types.INT, bins);
         new Histogram(binOf, length, counts).count(job);
         return counts.buffer().toArray(JAVA_INT);
     }

@@ -38,12 +38,12 @@ public sealed class BufferAlgorithms permits Algorithms {
     /** Writes the sum into a buffer of one element, which is a {@code long} for ints and otherwise of the values' type. */
     public void sum(DeviceBuffer values, DeviceBuffer result) {
         Column<?> column = Column.of(values, "the values of sum");
-        if (column.type().equals(Type.INT)) {
+        if (column.type().equals(Types.INT)) {
             fold(
-                    Fold.sum(Type.LONG),
+                    Fold.sum(Types.LONG),
                     widened(values),
                     column.length(),
-                    Column.single(Type.LONG, result, "the result of sum"));
+                    Column.single(Types.LONG, result, "the result of sum"));
         } else {
             sum(column, result);
         }
@@ -91,22 +91,22 @@ public sealed class BufferAlgorithms permits Algorithms {
 
     /** Overwrites a buffer of ints, which has an element for each bin, with the histogram of the values in a range. */
     public void histogramOfInts(DeviceBuffer values, int from, int to, DeviceBuffer counts) {
-        histogram(Type.INT, values, bins -> Bins.ofInts(bins, from, to), counts);
+        histogram(Types.INT, values, bins -> Bins.ofInts(bins, from, to), counts);
     }
 
     /** Like {@link #histogramOfInts}. */
     public void histogramOfLongs(DeviceBuffer values, long from, long to, DeviceBuffer counts) {
-        histogram(Type.LONG, values, bins -> Bins.ofLongs(bins, from, to), counts);
+        histogram(Types.LONG, values, bins -> Bins.ofLongs(bins, from, to), counts);
     }
 
     /** Like {@link #histogramOfInts}. */
     public void histogramOfFloats(DeviceBuffer values, float from, float to, DeviceBuffer counts) {
-        histogram(Type.FLOAT, values, bins -> Bins.ofFloats(bins, from, to), counts);
+        histogram(Types.FLOAT, values, bins -> Bins.ofFloats(bins, from, to), counts);
     }
 
     /** Like {@link #histogramOfInts}. */
     public void histogramOfDoubles(DeviceBuffer values, double from, double to, DeviceBuffer counts) {
-        histogram(Type.DOUBLE, values, bins -> Bins.ofDoubles(bins, from, to), counts);
+        histogram(Types.DOUBLE, values, bins -> Bins.ofDoubles(bins, from, to), counts);
     }
 
     /**
@@ -114,42 +114,42 @@ public sealed class BufferAlgorithms permits Algorithms {
      * int}. Those that do not fit are counted and not copied. The target must not overlap the values.
      */
     public void selectInts(DeviceBuffer values, IntTest test, DeviceBuffer target, DeviceBuffer count) {
-        select(Type.INT, values, passingInts(values, test), target, count);
+        select(Types.INT, values, passingInts(values, test), target, count);
     }
 
     /** Like {@link #selectInts}. */
     public void selectLongs(DeviceBuffer values, LongTest test, DeviceBuffer target, DeviceBuffer count) {
-        select(Type.LONG, values, passingLongs(values, test), target, count);
+        select(Types.LONG, values, passingLongs(values, test), target, count);
     }
 
     /** Like {@link #selectInts}. */
     public void selectFloats(DeviceBuffer values, FloatTest test, DeviceBuffer target, DeviceBuffer count) {
-        select(Type.FLOAT, values, passingFloats(values, test), target, count);
+        select(Types.FLOAT, values, passingFloats(values, test), target, count);
     }
 
     /** Like {@link #selectInts}. */
     public void selectDoubles(DeviceBuffer values, DoubleTest test, DeviceBuffer target, DeviceBuffer count) {
-        select(Type.DOUBLE, values, passingDoubles(values, test), target, count);
+        select(Types.DOUBLE, values, passingDoubles(values, test), target, count);
     }
 
     /** Writes the initial value, combined with all the values in order, into a buffer of one element. */
     public void reduceInts(DeviceBuffer values, int initial, IntOperator operator, DeviceBuffer result) {
-        reduce(foldOf(initial, operator), values, result);
+        reduce(foldOfInts(initial, operator), values, result);
     }
 
     /** Like {@link #reduceInts}. */
     public void reduceLongs(DeviceBuffer values, long initial, LongOperator operator, DeviceBuffer result) {
-        reduce(foldOf(initial, operator), values, result);
+        reduce(foldOfLongs(initial, operator), values, result);
     }
 
     /** Like {@link #reduceInts}. */
     public void reduceFloats(DeviceBuffer values, float initial, FloatOperator operator, DeviceBuffer result) {
-        reduce(foldOf(initial, operator), values, result);
+        reduce(foldOfFloats(initial, operator), values, result);
     }
 
     /** Like {@link #reduceInts}. */
     public void reduceDoubles(DeviceBuffer values, double initial, DoubleOperator operator, DeviceBuffer result) {
-        reduce(foldOf(initial, operator), values, result);
+        reduce(foldOfDoubles(initial, operator), values, result);
     }
 
     // The forms for arrays use the same lambdas, and so the same compiled code.
@@ -178,20 +178,20 @@ public sealed class BufferAlgorithms permits Algorithms {
         return (item, index) -> test.test(item.doubles(values)[index]);
     }
 
-    static Fold<Integer> foldOf(int initial, IntOperator operator) {
-        return new Fold<>(Type.INT, operator::apply, initial);
+    static Fold<Integer> foldOfInts(int initial, IntOperator operator) {
+        return new Fold<>(Types.INT, operator::apply, initial);
     }
 
-    static Fold<Long> foldOf(long initial, LongOperator operator) {
-        return new Fold<>(Type.LONG, operator::apply, initial);
+    static Fold<Long> foldOfLongs(long initial, LongOperator operator) {
+        return new Fold<>(Types.LONG, operator::apply, initial);
     }
 
-    static Fold<Float> foldOf(float initial, FloatOperator operator) {
-        return new Fold<>(Type.FLOAT, operator::apply, initial);
+    static Fold<Float> foldOfFloats(float initial, FloatOperator operator) {
+        return new Fold<>(Types.FLOAT, operator::apply, initial);
     }
 
-    static Fold<Double> foldOf(double initial, DoubleOperator operator) {
-        return new Fold<>(Type.DOUBLE, operator::apply, initial);
+    static Fold<Double> foldOfDoubles(double initial, DoubleOperator operator) {
+        return new Fold<>(Types.DOUBLE, operator::apply, initial);
     }
 
     private <T extends Number> void sum(Column<T> values, DeviceBuffer result) {
@@ -214,14 +214,14 @@ public sealed class BufferAlgorithms permits Algorithms {
     }
 
     private void indexOf(Extreme<?> extreme, DeviceBuffer result, String role) {
-        Column<Integer> index = Column.single(Type.INT, result, role);
+        Column<Integer> index = Column.single(Types.INT, result, role);
         submit(job -> extreme.indexInto(index, job));
     }
 
     private <T extends Number> void histogram(
             Type<T> type, DeviceBuffer values, IntFunction<Bins<T>> bins, DeviceBuffer counts) {
         Column<T> column = Column.of(type, values, "the values of histogram");
-        Column<Integer> ofBins = Column.of(Type.INT, counts, "the counts of histogram");
+        Column<Integer> ofBins = Column.of(Types.INT, counts, "the counts of histogram");
         submit(new Histogram(bins.apply(ofBins.length()).ofEach(column), column.length(), ofBins)::count);
     }
 
@@ -229,7 +229,7 @@ public sealed class BufferAlgorithms permits Algorithms {
             Type<T> type, DeviceBuffer values, Selection.Test test, DeviceBuffer target, DeviceBuffer count) {
         Column<T> from = Column.of(type, values, "the values of select");
         Column<T> to = Column.of(type, target, "the target of select");
-        Column<Integer> total = Column.single(Type.INT, count, "the count of select");
+        Column<Integer> total = Column.single(Types.INT, count, "the count of select");
         if (values.equals(target)) {
             throw new IllegalArgumentException("the target of select: got the values' own buffer; pass another");
         }

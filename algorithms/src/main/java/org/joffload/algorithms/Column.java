@@ -1,17 +1,14 @@
 package org.joffload.algorithms;
 
 import java.lang.foreign.ValueLayout;
-import java.util.List;
 import org.joffload.DeviceBuffer;
 import org.joffload.WorkItem;
 
 /** A buffer whose type and length have been checked. */
 record Column<T extends Number>(Type<T> type, DeviceBuffer buffer, int length) {
-    private static final List<Type<?>> TYPES = List.of(Type.INT, Type.LONG, Type.FLOAT, Type.DOUBLE);
-
     /** Takes a buffer of any of the four types. The role names it in a refusal. */
     static Column<?> of(DeviceBuffer buffer, String role) {
-        for (Type<?> type : TYPES) {
+        for (Type<?> type : Types.ALL) {
             if (holds(buffer, type)) {
                 return of(type, buffer, role);
             }

@@ -26,7 +26,7 @@ record Extreme<T extends Number>(Column<T> values, long flip, long ofNaN) {
         if (values.length() == 0) {
             job.fill(value, values.type().bound(flip == 0));
         } else {
-            find(job, value, job.scratch(Type.INT, 1));
+            find(job, value, job.scratch(Types.INT, 1));
         }
     }
 
@@ -40,8 +40,8 @@ record Extreme<T extends Number>(Column<T> values, long flip, long ofNaN) {
 
     private void find(Job job, Column<T> value, Column<Integer> index) {
         Column<?> ofTiles = values.type().bytes() == Integer.BYTES
-                ? leastKeys(job, new Fold<>(Type.INT, Math::min, 0))
-                : leastKeys(job, new Fold<>(Type.LONG, Math::min, 0L));
+                ? leastKeys(job, new Fold<>(Types.INT, Math::min, 0))
+                : leastKeys(job, new Fold<>(Types.LONG, Math::min, 0L));
         job.launchBlocks(1, item -> {
             int found = locate(item, ofTiles);
             if (item.localX() == 0) {

@@ -34,7 +34,7 @@ record Histogram(Source<Integer> binOf, int length, Column<Integer> counts) {
         if (bins < SHARED_BINS) {
             job.launchLoops(used, item -> inBatches(item, span));
         } else {
-            DeviceBuffer rows = job.scratch(Type.INT, used * bins).buffer();
+            DeviceBuffer rows = job.scratch(Types.INT, used * bins).buffer();
             job.launchLoops(used, item -> inRow(item, span, item.ints(rows)));
         }
     }

@@ -18,7 +18,7 @@ final class RadixSort {
         }
         int span = job.isForCpu() ? CPU_SPAN : GPU_SPAN;
         int spans = Math.ceilDiv(keys.length(), span);
-        Column<Integer> counts = job.scratch(Type.INT, RadixPass.DIGITS * spans);
+        Column<Integer> counts = job.scratch(Types.INT, RadixPass.DIGITS * spans);
         Move<K> ofKeys = Move.toScratch(job, keys);
         Move<?> ofValues = values == null ? null : Move.toScratch(job, values.asBits());
         long ofNaN = keys.type().bits().bound(true).longValue();

@@ -21,7 +21,8 @@ record Selection(int length, Column<Integer> marks, Column<Integer> upToTile) {
     /** Even no indexes have a tile, whose count is then the total. */
     static Selection of(Job job, int length, Test test) {
         int tiles = Math.max(1, Tiles.count(length));
-        Selection selection = new Selection(length, job.scratch(Type.INT, tiles * WORDS), job.scratch(Type.INT, tiles));
+        Selection selection =
+                new Selection(length, job.scratch(Types.INT, tiles * WORDS), job.scratch(Types.INT, tiles));
         if (job.isForCpu()) {
             job.launchLoops(tiles, item -> selection.markInLoop(item, test));
         } else {
@@ -38,7 +39,7 @@ record Selection(int length, Column<Integer> marks, Column<Integer> upToTile) {
 
     /** Waits for the test, and returns the source's values at the indexes that have passed. */
     <T extends Number> DeviceBuffer gather(Job job, Type<T> type, Source<T> source) {
-        Column<T> target = job.scratch(type, Type.INT.first(total()));
+        Column<T> target = job.scratch(type, Types.INT.first(total()));
         gatherInto(target, job, source);
         return target.buffer();
     }

@@ -14,11 +14,6 @@ import org.joffload.WorkItem;
  * that type alone.
  */
 sealed interface Type<T extends Number> {
-    Type<Integer> INT = new OfInt();
-    Type<Long> LONG = new OfLong();
-    Type<Float> FLOAT = new OfFloat();
-    Type<Double> DOUBLE = new OfDouble();
-
     ValueLayout layout();
 
     int bytes();
@@ -57,7 +52,7 @@ sealed interface Type<T extends Number> {
 
     /** Returns the integers of this width. */
     default Type<?> bits() {
-        return bytes() == Integer.BYTES ? INT : LONG;
+        return bytes() == Integer.BYTES ? Types.INT : Types.LONG;
     }
 
     default Source<T> elementsOf(DeviceBuffer buffer) {
