@@ -14,11 +14,6 @@ import org.joffload.WorkItem;
  * that type alone.
  */
 sealed interface Type<T extends Number> {
-    Type<Integer> INT = new OfInt();
-    Type<Long> LONG = new OfLong();
-    Type<Float> FLOAT = new OfFloat();
-    Type<Double> DOUBLE = new OfDouble();
-
     ValueLayout layout();
 
     int bytes();
@@ -57,7 +52,7 @@ sealed interface Type<T extends Number> {
 
     /** Returns the integers of this width. */
     default Type<?> bits() {
-        return bytes() == Integer.BYTES ? INT : LONG;
+        return bytes() == Integer.BYTES ? Types.INT : Types.LONG;
     }
 
     default Source<T> elementsOf(DeviceBuffer buffer) {
@@ -203,7 +198,9 @@ sealed interface Type<T extends Number> {
         public long key(Float value, long flip, long ofNaN) {
             int bits = Float.floatToRawIntBits(value);
             int key = bits ^ (bits >> 31 >>> 1) ^ (int) flip;
-            return Float.isNaN(value) ? (int) ofNaN : key;
+            // A mask, since the JIT compiler does not vectorise a branch.
+            int isNaN = (Float.floatToRawIntBits(Float.POSITIVE_INFINITY) - (bits & Integer.MAX_VALUE)) >> 31;
+            return key ^ ((key ^ (int) ofNaN) & isNaN);
         }
 
         @Override
@@ -262,7 +259,8 @@ sealed interface Type<T extends Number> {
         public long key(Double value, long flip, long ofNaN) {
             long bits = Double.doubleToRawLongBits(value);
             long key = bits ^ (bits >> 63 >>> 1) ^ flip;
-            return Double.isNaN(value) ? ofNaN : key;
+            long isNaN = (Double.doubleToRawLongBits(Double.POSITIVE_INFINITY) - (bits & Long.MAX_VALUE)) >> 63;
+            return key ^ ((key ^ ofNaN) & isNaN);
         }
 
         @Override

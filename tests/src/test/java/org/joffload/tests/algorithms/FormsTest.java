@@ -73,12 +73,15 @@ final class FormsTest extends DeviceTest {
         assertThat(Arrays.mismatch(values, forGpu)).isEqualTo(-1);
     }
 
-    @Test
-    void binsOfIntegersAreExactForAnyRange() {
+    @ParameterizedTest
+    @EnumSource(names = {"INT", "LONG"})
+    void binsOfIntegersAreExactForAnyRange(Element type) {
         SplittableRandom random = new SplittableRandom(3);
+        int unused = type == Element.INT ? Integer.SIZE : 0;
         for (int round = 0; round < 100; round++) {
-            long from = round == 0 ? Long.MIN_VALUE : -1 - (random.nextLong() >>> random.nextInt(1, 64));
-            long to = round == 0 ? Long.MAX_VALUE : random.nextLong() >>> random.nextInt(1, 64);
+            long from =
+                    round == 0 ? Long.MIN_VALUE >> unused : -1 - (random.nextLong() >>> random.nextInt(unused + 1, 64));
+            long to = round == 0 ? Long.MAX_VALUE >> unused : random.nextLong() >>> random.nextInt(unused + 1, 64);
             BigInteger bins = BigInteger.valueOf(random.nextInt(1, 100));
             BigInteger start = BigInteger.valueOf(from);
             BigInteger range = BigInteger.valueOf(to).subtract(start);
@@ -89,6 +92,7 @@ final class FormsTest extends DeviceTest {
                                     .longValue()
                             + i % 3
                             - 1)
+                    .map(value -> type.of(value).longValue())
                     .toArray();
             int[] expected = new int[bins.intValue()];
             Arrays.stream(nearEdges)
@@ -100,7 +104,16 @@ final class FormsTest extends DeviceTest {
                                     .divide(range)
                                     .intValue()]++);
 
-            assertThat(on.histogram(nearEdges, expected.length, from, to)).isEqualTo(expected);
+            int[] found = type == Element.LONG
+                    ? on.histogram(nearEdges, expected.length, from, to)
+                    : on.histogram(
+                            Arrays.stream(nearEdges)
+                                    .mapToInt(value -> (int) value)
+                                    .toArray(),
+                            expected.length,
+                            (int) from,
+                            (int) to);
+            assertThat(found).isEqualTo(expected);
         }
     }
 
