@@ -239,11 +239,12 @@
                 <include>**/host/*Test.java</include>
                 <include>**/library/*Test.java</include>
               </includes>
-              <!-- Reading source, arenas and graphs are the same for both compilers. -->
+              <!-- Reading source, arenas, graphs and capturing are the same for both compilers. -->
               <excludes>
                 <exclude>**/JavaGraphTest.java</exclude>
-                <exclude>**/WrappedArenaTest.java</exclude>
+                <exclude>**/JavaLambdaTest.java</exclude>
                 <exclude>**/SourceTest.java</exclude>
+                <exclude>**/WrappedArenaTest.java</exclude>
               </excludes>
               <reportNameSuffix>clang</reportNameSuffix>
               <systemPropertyVariables>
@@ -296,6 +297,7 @@
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
                 <exclude>**/JavaArithmeticTest.java</exclude>
+                <exclude>**/JavaCollectiveTest.java</exclude>
                 <exclude>**/JavaLanguageTest.java</exclude>
                 <exclude>**/SourceTest.java</exclude>
               </excludes>
@@ -401,8 +403,10 @@
               <!-- These are slow, and run with CUDA 13. -->
               <excludes>
                 <exclude>**/JavaGraphTest.java</exclude>
+                <exclude>**/JavaLambdaTest.java</exclude>
                 <exclude>**/JavaLanguageTest.java</exclude>
                 <exclude>**/JavaLaunchTest.java</exclude>
+                <exclude>**/JavaObjectTest.java</exclude>
                 <exclude>**/SourceTest.java</exclude>
               </excludes>
               <reportNameSuffix>cuda12</reportNameSuffix>
@@ -453,9 +457,12 @@
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
                 <exclude>**/JavaArithmeticTest.java</exclude>
+                <exclude>**/JavaCollectiveTest.java</exclude>
                 <exclude>**/JavaGraphTest.java</exclude>
+                <exclude>**/JavaLambdaTest.java</exclude>
                 <exclude>**/JavaLanguageTest.java</exclude>
                 <exclude>**/JavaLaunchTest.java</exclude>
+                <exclude>**/JavaObjectTest.java</exclude>
                 <exclude>**/SourceTest.java</exclude>
               </excludes>
               <reportNameSuffix>hip7</reportNameSuffix>

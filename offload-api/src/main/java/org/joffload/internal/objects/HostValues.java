@@ -29,7 +29,7 @@ public final class HostValues {
 
     public static String howToOpen(Class<?> type) {
         ClassLoader loader = type.getClassLoader();
-        return loader == null || loader == ClassLoader.getPlatformClassLoader()
+        return loader == null || loader.equals(ClassLoader.getPlatformClassLoader())
                 ? "; do this on the host before the kernel, or write it out with arrays and loops"
                 : "; add \"opens " + type.getPackageName() + ";\" to the module "
                         + type.getModule().getName();
