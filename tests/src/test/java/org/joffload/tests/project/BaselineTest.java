@@ -37,7 +37,7 @@ final class BaselineTest {
     void theSurfaceIsThatOfTheBaseline() throws Exception {
         Set<String> present = new TreeSet<>();
         present.addAll(typesOf("offload-api", "org/joffload/(spi/)?[\\w$]+"));
-        present.addAll(typesOf("algorithms", "org/joffload/algorithms/[\\w$]+"));
+        present.addAll(typesOf("algorithms", "org/joffload/algorithms/(Functions\\$)?\\w+"));
         present.addAll(typesOf("spark", "org/joffload/spark/[\\w$]+"));
         present.addAll(conformanceEntries());
         present.addAll(settings());
