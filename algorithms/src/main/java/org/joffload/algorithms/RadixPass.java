@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 record RadixPass<K extends Number>(Move<K> keys, long ofNaN, int shift, int span, int spans, Column<Integer> counts) {
     static final int DIGITS = 256;
+    private static final int BATCH = 512;
 
     void count(Job job) {
         if (job.isForCpu()) {
@@ -50,10 +51,14 @@ record RadixPass<K extends Number>(Move<K> keys, long ofNaN, int shift, int span
 
     private void countInLoop(WorkItem item) {
         int[] ofSpan = item.sharedInts(DIGITS);
-        int start = item.blockX() * span;
-        int count = lengthOfSpan(item);
-        for (int index = 0; index < count; index++) {
-            ofSpan[digitOf(keys.from().cells(item).get(start + index))]++;
+        int[] digits = item.sharedInts(BATCH);
+        int length = lengthOfSpan(item);
+        for (int done = 0; done < length; done += BATCH) {
+            int count = Math.min(BATCH, length - done);
+            findDigits(item, item.blockX() * span + done, count, digits);
+            for (int index = 0; index < count; index++) {
+                ofSpan[digits[index] & (DIGITS - 1)]++;
+            }
         }
         for (int digit = 0; digit < DIGITS; digit++) {
             counts.cells(item).set(digit * spans + item.blockX(), ofSpan[digit]);
@@ -78,15 +83,26 @@ record RadixPass<K extends Number>(Move<K> keys, long ofNaN, int shift, int span
         for (int digit = 0; digit < DIGITS; digit++) {
             next[digit] = firstPlace(item, digit);
         }
-        int start = item.blockX() * span;
-        int count = lengthOfSpan(item);
-        for (int index = 0; index < count; index++) {
-            K key = keys.from().cells(item).get(start + index);
-            int place = next[digitOf(key)]++;
-            keys.to().cells(item).set(place, key);
-            if (values != null) {
-                values.copy(item, start + index, place);
+        int[] digits = item.sharedInts(BATCH);
+        int length = lengthOfSpan(item);
+        for (int done = 0; done < length; done += BATCH) {
+            int start = item.blockX() * span + done;
+            int count = Math.min(BATCH, length - done);
+            findDigits(item, start, count, digits);
+            for (int index = 0; index < count; index++) {
+                int place = next[digits[index] & (DIGITS - 1)]++;
+                keys.copy(item, start + index, place);
+                if (values != null) {
+                    values.copy(item, start + index, place);
+                }
             }
+        }
+    }
+
+    /** This can be vectorised, and the loops that use the digits cannot. */
+    private void findDigits(WorkItem item, int start, int count, int[] digits) {
+        for (int index = 0; index < count; index++) {
+            digits[index] = digitOf(keys.from().cells(item).get(start + index));
         }
     }
 }
