@@ -54,10 +54,11 @@ record RadixPass<K extends Number>(Move<K> keys, long ofNaN, int shift, int span
         int[] digits = item.sharedInts(BATCH);
         int length = lengthOfSpan(item);
         for (int done = 0; done < length; done += BATCH) {
+            int start = item.blockX() * span + done;
             int count = Math.min(BATCH, length - done);
-            findDigits(item, item.blockX() * span + done, count, digits);
+            findDigits(item, start, count, digits);
             for (int index = 0; index < count; index++) {
-                ofSpan[digits[index] & (DIGITS - 1)]++;
+                ofSpan[digitAt(item, start, index, digits)]++;
             }
         }
         for (int digit = 0; digit < DIGITS; digit++) {
@@ -90,7 +91,7 @@ record RadixPass<K extends Number>(Move<K> keys, long ofNaN, int shift, int span
             int count = Math.min(BATCH, length - done);
             findDigits(item, start, count, digits);
             for (int index = 0; index < count; index++) {
-                int place = next[digits[index] & (DIGITS - 1)]++;
+                int place = next[digitAt(item, start, index, digits)]++;
                 keys.copy(item, start + index, place);
                 if (values != null) {
                     values.copy(item, start + index, place);
@@ -99,10 +100,18 @@ record RadixPass<K extends Number>(Move<K> keys, long ofNaN, int shift, int span
         }
     }
 
-    /** This can be vectorised, and the loops that use the digits cannot. */
+    /** A float's digit takes enough steps to be worth a loop that can be vectorised. An integer's does not. */
     private void findDigits(WorkItem item, int start, int count, int[] digits) {
-        for (int index = 0; index < count; index++) {
-            digits[index] = digitOf(keys.from().cells(item).get(start + index));
+        if (keys.type().rounds()) {
+            for (int index = 0; index < count; index++) {
+                digits[index] = digitOf(keys.from().cells(item).get(start + index));
+            }
         }
+    }
+
+    private int digitAt(WorkItem item, int start, int index, int[] digits) {
+        return keys.type().rounds()
+                ? digits[index] & (DIGITS - 1)
+                : digitOf(keys.from().cells(item).get(start + index));
     }
 }
