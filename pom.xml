@@ -233,7 +233,7 @@
               <locale>en</locale>
               <detectOfflineLinks>false</detectOfflineLinks>
               <disableNoFonts>false</disableNoFonts>
-              <excludePackageNames>org.joffload.internal</excludePackageNames>
+              <excludePackageNames>org.joffload.internal:org.joffload.internal.*</excludePackageNames>
               <bottom>JOffload ${project.version}, under the Apache License 2.0</bottom>
               <additionalJOptions>
                 <option>-J-XX:TieredStopAtLevel=1</option>

@@ -221,6 +221,7 @@
                 <include>**/requests/*Test.java</include>
                 <include>**/variants/OverwriteTest.java</include>
                 <include>**/algorithms/AlgorithmsTest.java</include>
+                <include>**/algorithms/LargeInputTest.java</include>
               </includes>
               <reportNameSuffix>gcc</reportNameSuffix>
               <systemPropertyVariables>
@@ -269,6 +270,10 @@
                 <include>**/requests/*Test.java</include>
                 <include>**/algorithms/*Test.java</include>
               </includes>
+              <excludes>
+                <exclude>**/LargeInputTest.java</exclude>
+              </excludes>
+              <excludedGroups>needs-compiler</excludedGroups>
               <reportNameSuffix>jvm</reportNameSuffix>
               <systemPropertyVariables>
                 <conformance.target>jvm</conformance.target>

@@ -17,6 +17,9 @@ public interface DeviceBuffer extends AutoCloseable {
     /** Returns the layout of one element, such as {@link ValueLayout#JAVA_FLOAT}. */
     MemoryLayout element();
 
+    /** Returns whether the two share a byte, as a buffer and a slice of it do. */
+    boolean overlaps(DeviceBuffer other);
+
     /** Returns the size in bytes. */
     long byteSize();
 

@@ -447,7 +447,8 @@ public final class Algorithms extends BufferAlgorithms {
             throw new IllegalArgumentException("sortByKey: got " + Array.getLength(keys) + " keys and "
                     + Array.getLength(values) + " values; pass a value for each key");
         }
-        run(job -> RadixSort.sort(job, change(job, ofKeys, keys), change(job, ofValues, values)));
+        run(job -> RadixSort.sort(
+                job, change(job, ofKeys, keys), keys.equals(values) ? null : change(job, ofValues, values)));
     }
 
     private <T extends Number> int[] histogram(Type<T> type, Object array, int bins, Bins<T> binOf) {

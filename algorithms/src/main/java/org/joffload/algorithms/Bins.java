@@ -50,15 +50,20 @@ interface Bins<T extends Number> extends Serializable {
     }
 
     static Bins<Float> ofFloats(int bins, float from, float to) {
-        float width = (to - from) / bins;
+        // Halving keeps the widest ranges finite.
+        float scale = Float.isFinite(to - from) ? 1 : 0.5f;
+        float start = from * scale;
+        float width = (to * scale - start) / bins;
         check(bins, width > 0 && Float.isFinite(width), from, to);
-        return value -> value >= from && value < to ? Math.min((int) ((value - from) / width), bins - 1) : -1;
+        return value -> value >= from && value < to ? Math.min((int) ((value * scale - start) / width), bins - 1) : -1;
     }
 
     static Bins<Double> ofDoubles(int bins, double from, double to) {
-        double width = (to - from) / bins;
+        double scale = Double.isFinite(to - from) ? 1 : 0.5;
+        double start = from * scale;
+        double width = (to * scale - start) / bins;
         check(bins, width > 0 && Double.isFinite(width), from, to);
-        return value -> value >= from && value < to ? Math.min((int) ((value - from) / width), bins - 1) : -1;
+        return value -> value >= from && value < to ? Math.min((int) ((value * scale - start) / width), bins - 1) : -1;
     }
 
     static void checkCount(int bins) {

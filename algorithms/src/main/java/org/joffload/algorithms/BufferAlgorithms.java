@@ -85,7 +85,8 @@ public sealed class BufferAlgorithms permits Algorithms {
     public void sortByKey(DeviceBuffer keys, DeviceBuffer values) {
         Column<?> ofKeys = Column.of(keys, "the keys of sortByKey");
         String role = "the values of sortByKey";
-        Column<?> ofValues = Column.of(values, role).withLength(ofKeys.length(), role);
+        Column<?> ofValues =
+                Column.of(values, role).withLength(ofKeys.length(), role).apartFrom(ofKeys, role);
         submit(job -> RadixSort.sort(job, ofKeys, ofValues));
     }
 
@@ -221,18 +222,18 @@ public sealed class BufferAlgorithms permits Algorithms {
     private <T extends Number> void histogram(
             Type<T> type, DeviceBuffer values, IntFunction<Bins<T>> bins, DeviceBuffer counts) {
         Column<T> column = Column.of(type, values, "the values of histogram");
-        Column<Integer> ofBins = Column.of(Types.INT, counts, "the counts of histogram");
+        String role = "the counts of histogram";
+        Column<Integer> ofBins = Column.of(Types.INT, counts, role).apartFrom(column, role);
         submit(new Histogram(bins.apply(ofBins.length()).ofEach(column), column.length(), ofBins)::count);
     }
 
     private <T extends Number> void select(
             Type<T> type, DeviceBuffer values, Selection.Test test, DeviceBuffer target, DeviceBuffer count) {
         Column<T> from = Column.of(type, values, "the values of select");
-        Column<T> to = Column.of(type, target, "the target of select");
-        Column<Integer> total = Column.single(Types.INT, count, "the count of select");
-        if (values.equals(target)) {
-            throw new IllegalArgumentException("the target of select: got the values' own buffer; pass another");
-        }
+        String ofTarget = "the target of select";
+        Column<T> to = Column.of(type, target, ofTarget).apartFrom(from, ofTarget);
+        String ofCount = "the count of select";
+        Column<Integer> total = Column.single(Types.INT, count, ofCount).apartFrom(to, ofCount);
         submit(job -> {
             Selection selection = Selection.of(job, from.length(), test);
             selection.gatherInto(to, job, from.elements());

@@ -48,6 +48,15 @@ record Column<T extends Number>(Type<T> type, DeviceBuffer buffer, int length) {
         return this;
     }
 
+    /** Returns this column, and refuses it if writing it would spoil the other. */
+    Column<T> apartFrom(Column<?> other, String role) {
+        if (buffer.overlaps(other.buffer)) {
+            throw new IllegalArgumentException(
+                    role + ": got memory that overlaps another argument's; pass a buffer of its own");
+        }
+        return this;
+    }
+
     /** Returns the same memory as integers, so that code which only moves it is compiled once for each width. */
     Column<?> asBits() {
         return as(type.bits());

@@ -71,6 +71,7 @@ template <int Which, class V> J_LANES Of<Element<V>, countOf<V> / 2> halfOf(V a)
 #if J_REGISTER_BYTES == 64
     else if constexpr (countOf<V> == 16 && Which == 0) return __builtin_shufflevector(a, a, 0, 1, 2, 3, 4, 5, 6, 7);
     else if constexpr (countOf<V> == 16) return __builtin_shufflevector(a, a, 8, 9, 10, 11, 12, 13, 14, 15);
+    else if constexpr (sizeof(V) == 64) return __builtin_shufflevector(a, a, 4 * Which, 4 * Which + 1, 4 * Which + 2, 4 * Which + 3);
 #endif
 #ifdef J_NAMES_INSTRUCTIONS
     else return (Of<Element<V>, 4>)__builtin_ia32_vextractf128_ps256((Of<float, 8>)a, Which);

@@ -44,7 +44,9 @@ public final class AheadOfTime {
     }
 
     private static ImageContent withLambdas(Candidate.Foreign image) {
-        return image.withOptions(List.of(ObjectFrontend.LAMBDAS)).content();
+        return image.frontend() instanceof ObjectFrontend
+                ? image.withOptions(List.of(ObjectFrontend.LAMBDAS)).content()
+                : image.content();
     }
 
     /** Returns the source that a front end writes for an image, with the usual variants. */

@@ -1,5 +1,6 @@
 package org.joffload.tests.algorithms;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
@@ -24,7 +25,6 @@ import org.joffload.algorithms.BufferAlgorithms;
 import org.joffload.tests.support.DeviceTest;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -194,11 +194,33 @@ final class FormsTest extends DeviceTest {
         refuses(() -> on.sortByKey(new int[2], new float[3]), "got 2 keys and 3 values");
         refuses(() -> on.sum(ints, ints.slice(0, 1)), "pass a buffer of longs");
         refuses(() -> on.argMin(ints, ints), "pass a buffer or a slice of 1");
-        refuses(() -> on.selectInts(ints, _ -> true, ints, ints.slice(0, 1)), "the values' own buffer");
+        refuses(() -> on.selectInts(ints, _ -> true, ints, ints.slice(0, 1)), "overlaps another");
+        refuses(() -> on.sortByKey(ints, ints.as(JAVA_FLOAT)), "overlaps another");
+        refuses(() -> on.histogramOfInts(ints, 0, 4, ints.slice(1, 1)), "overlaps another");
         refuses(() -> on.histogram(new int[1], 0, 0, 1), "0 bins");
         refuses(() -> on.histogram(new float[1], 2, 0, Float.NaN), "positive and finite");
         refuses(() -> on.sumInts(-1, i -> i), "must not be negative");
         assertThat(ints.toArray(JAVA_INT)).containsExactly(2, 1);
+    }
+
+    @Test
+    void neighbouringSlicesAndOneArrayTwiceAreSorted() {
+        DeviceBuffer both = device.upload(new int[] {2, 1, 20, 10});
+        int[] array = {2, 1};
+
+        on.sortByKey(both.slice(0, 2), both.slice(2, 2));
+        on.sortByKey(array, array);
+
+        assertThat(both.toArray(JAVA_INT)).containsExactly(1, 2, 10, 20);
+        assertThat(array).containsExactly(1, 2);
+    }
+
+    @Test
+    void aHistogramMaySpanAllFiniteNumbers() {
+        assertThat(on.histogram(new float[] {-3e38f, -1e38f, 3e38f}, 2, -Float.MAX_VALUE, Float.MAX_VALUE))
+                .containsExactly(2, 1);
+        assertThat(on.histogram(new double[] {-1e308, 1e308, 1.7e308}, 2, -Double.MAX_VALUE, Double.MAX_VALUE))
+                .containsExactly(1, 2);
     }
 
     @Test
@@ -210,36 +232,6 @@ final class FormsTest extends DeviceTest {
                 .hasMessageContaining("Index 3");
         assertThat(on.sum(new int[] {1, 2})).isEqualTo(3);
         assertThat(device.memory().inUse()).isZero();
-    }
-
-    /** It takes 4 GiB. */
-    @Test
-    @EnabledIfSystemProperty(named = "algorithms.all", matches = "true")
-    void moreThanTwoGibibytesOfIntsAreSummedScannedAndSorted() {
-        int count = (1 << 29) + 5;
-        DeviceBuffer values = device.allocate(JAVA_INT, count);
-        DeviceBuffer sum = device.allocate(JAVA_LONG, 1);
-        DeviceBuffer index = device.allocate(JAVA_INT, 1);
-        device.queue().fill(values, -1);
-
-        on.prefixSum(values);
-        on.argMin(values, index);
-        on.sort(values);
-        on.sum(values, sum);
-
-        assertThat(index.toArray(JAVA_INT)).containsExactly(count - 1);
-        assertThat(values.slice(count - 2, 2).toArray(JAVA_INT)).containsExactly(-2, -1);
-        assertThat(sum.toArray(JAVA_LONG)).containsExactly(-(count + 1L) * count / 2);
-    }
-
-    @Test
-    @EnabledIfSystemProperty(named = "algorithms.all", matches = "true")
-    void theLargestCountOverflowsNoIndex() {
-        int count = Integer.MAX_VALUE;
-
-        assertThat(on.sumInts(count, i -> i)).isEqualTo((count - 1L) * count / 2);
-        assertThat(on.select(count, i -> i > count - 3)).containsExactly(count - 2, count - 1);
-        assertThat(on.histogram(count, 2, i -> i & 1)).containsExactly(count / 2 + 1, count / 2);
     }
 
     private static void refuses(Runnable call, String message) {

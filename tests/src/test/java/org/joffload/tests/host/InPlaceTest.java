@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -22,9 +21,9 @@ import org.joffload.KernelImage;
 import org.joffload.Mapping;
 import org.joffload.tests.support.DeviceTest;
 import org.joffload.tests.support.Eventually;
-import org.joffload.tests.support.Target;
 import org.joffload.tests.support.TraceReader;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -148,16 +147,16 @@ final class InPlaceTest extends DeviceTest {
     }
 
     @Test
+    @Tag("needs-compiler")
     void anUncheckedKernelGetsACopy() throws IOException {
-        assumeTrue(target != Target.JVM, "the JVM checks every index");
         device.load(SegmentKernels.IMAGE.unchecked()).kernel("ends").run(ONE, segment, out);
 
         assertThat(largestCopy()).isEqualTo(BYTES);
     }
 
     @Test
+    @Tag("needs-compiler")
     void aKernelThatCastsItsConstAwayWritesToACopy() {
-        assumeTrue(target != Target.JVM, "it needs a C++ compiler");
         device.load(KernelImage.cuda("__global__ void k(const int* p) { *(int*)p = 1; }"))
                 .kernel("k")
                 .run(ONE, segment);

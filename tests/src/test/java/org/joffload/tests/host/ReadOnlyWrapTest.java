@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.joffload.tests.host.SparseFile.FIRST;
 import static org.joffload.tests.host.SparseFile.INTS_IN_3_GIB;
 import static org.joffload.tests.host.SparseFile.LAST;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -24,9 +23,9 @@ import org.joffload.KernelFaultException;
 import org.joffload.KernelImage;
 import org.joffload.Program;
 import org.joffload.tests.support.DeviceTest;
-import org.joffload.tests.support.Target;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -112,8 +111,8 @@ final class ReadOnlyWrapTest extends DeviceTest {
     }
 
     @Test
+    @Tag("needs-compiler")
     void aPointerMustBeConstAndCastingThatAwayIsAFault() {
-        assumeTrue(target != Target.JVM, "it needs a C++ compiler");
         Program program = device.load(KernelImage.cuda("""
                 __global__ void at(const int* in, long long index, int* out) { *out = in[index]; }
                 __global__ void notConst(int* in) {}

@@ -105,7 +105,7 @@ final class WatchingTest {
 
     @Test
     void theFlightRecorderGetsEachKindOfEvent() throws Exception {
-        Child.run(application(Map.of(), "-XX:StartFlightRecording:filename=run.jfr"))
+        Child.run(application(Map.of("OFFLOAD_CACHE_SIZE", "0"), "-XX:StartFlightRecording:filename=run.jfr"))
                 .succeeded();
 
         Map<String, List<RecordedEvent>> events = RecordingFile.readAllEvents(folder.resolve("run.jfr")).stream()
