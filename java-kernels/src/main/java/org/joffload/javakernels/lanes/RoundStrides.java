@@ -2,6 +2,7 @@ package org.joffload.javakernels.lanes;
 
 import java.lang.classfile.Opcode;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,12 +20,12 @@ import org.joffload.javakernels.rows.Strides;
 
 /** How the values in a loop's body grow from one round to the next. A segment's long indexes are followed too. */
 final class RoundStrides {
-    private final Variable counter;
+    private final Set<Variable> exact = new HashSet<>();
     private final Strides ofInts = new Strides();
     private final Map<Variable, Long> ofLongs = new HashMap<>();
 
     RoundStrides(Variable counter) {
-        this.counter = counter;
+        exact.add(counter);
         ofInts.assign(counter, OptionalInt.of(1));
     }
 
@@ -45,6 +46,9 @@ final class RoundStrides {
         }
         if (!(statement instanceof Assign(Variable target, Expr value))) {
             return false;
+        }
+        if (cannotWrap(value)) {
+            exact.add(target);
         }
         ofInts.assign(target, ofInts.of(value));
         Optional<Long> stride = strideOf(value).filter(step -> step != 0 && target.type() == Primitive.LONG);
@@ -74,7 +78,7 @@ final class RoundStrides {
     }
 
     private boolean cannotWrap(Expr value) {
-        return value.equals(counter)
+        return (value instanceof Variable variable && exact.contains(variable))
                 || ofInts.isUniform(value)
                 || (value instanceof Apply(NoWrap _, List<Expr> operands)
                         && operands.stream().allMatch(this::cannotWrap));

@@ -36,11 +36,15 @@ final class InnerSumsTest {
             long start = ((long) item.globalX() * scales.length + block) * width;
             float sum = 2;
             for (int k = 0; k < width; k++) {
-                sum += weights.get(JAVA_BYTE, start + k) * x[block * width + k];
+                sum += weightAt(weights, start, k) * x[block * width + k];
             }
             total += scales[block] * sum;
         }
         out[item.globalX()] = total;
+    }
+
+    private static byte weightAt(MemorySegment weights, long start, int index) {
+        return weights.get(JAVA_BYTE, start + index);
     }
 
     @FastMath
