@@ -462,7 +462,6 @@
               <excludes>
                 <exclude>**/CudaFileTest.java</exclude>
                 <exclude>**/JavaArithmeticTest.java</exclude>
-                <exclude>**/JavaCollectiveTest.java</exclude>
                 <exclude>**/JavaGraphTest.java</exclude>
                 <exclude>**/JavaLambdaTest.java</exclude>
                 <exclude>**/JavaLanguageTest.java</exclude>
