@@ -91,15 +91,7 @@ final class ManagedBuffer extends Buffer implements DeviceBuffer {
 
     @Override
     public boolean overlaps(DeviceBuffer other) {
-        Span own = span();
-        Span theirs = of(other).span();
-        // Two buffers may wrap the same addresses.
-        boolean isComparable = own.memory().equals(theirs.memory())
-                || (own.device().equals(theirs.device())
-                        && own.memory().address().isPresent());
-        long start = own.memory().address().orElse(0) + own.offset();
-        long theirStart = theirs.memory().address().orElse(0) + theirs.offset();
-        return isComparable && Math.max(start, theirStart) < Math.min(start + own.bytes(), theirStart + theirs.bytes());
+        return span().overlaps(of(other).span());
     }
 
     @Override

@@ -89,10 +89,11 @@ public record Span(DeviceMemory home, Resource owner, Object lease, PluginMemory
         range.checkGood();
     }
 
-    boolean overlaps(Span other) {
+    public boolean overlaps(Span other) {
         boolean comparable = memory.equals(other.memory)
                 || (home.equals(other.home) && memory.address().isPresent());
-        return comparable && start() < other.start() + other.bytes() && other.start() < start() + bytes();
+        return comparable
+                && Math.max(start(), other.start()) < Math.min(start() + bytes(), other.start() + other.bytes());
     }
 
     /** Returns whether a native segment is another name for some of these bytes. */
