@@ -37,6 +37,10 @@ final class CodeWriter {
         return Operations.arithmetic("SUB", first, second);
     }
 
+    static Expr isZero(Expr value) {
+        return Relation.EQ.of(value, Constant.ZERO);
+    }
+
     /** Returns the block that the code ends in so far. */
     Block block() {
         return block;

@@ -1,5 +1,6 @@
 package org.joffload.javakernels.collectives;
 
+import static org.joffload.javakernels.collectives.CodeWriter.isZero;
 import static org.joffload.javakernels.collectives.CodeWriter.minus;
 import static org.joffload.javakernels.collectives.CodeWriter.plus;
 
@@ -140,9 +141,5 @@ final class WithSharedMemory implements Collectives.Lowering {
 
     private static void addTo(Variable array, Expr target, Expr source, CodeWriter code) {
         code.store(array, target, plus(code.load(array, target), code.load(array, source)));
-    }
-
-    private static Expr isZero(Expr value) {
-        return Relation.EQ.of(value, Constant.ZERO);
     }
 }

@@ -1,5 +1,6 @@
 package org.joffload.javakernels.collectives;
 
+import static org.joffload.javakernels.collectives.CodeWriter.isZero;
 import static org.joffload.javakernels.collectives.CodeWriter.minus;
 import static org.joffload.javakernels.collectives.CodeWriter.plus;
 
@@ -123,9 +124,5 @@ final class WithWarpFunctions implements Collectives.Lowering {
         Variable result = code.newVariable(operands[0].type());
         code.add(new WarpCall(result, function, mask, List.of(operands)));
         return result;
-    }
-
-    private static Expr isZero(Expr value) {
-        return Relation.EQ.of(value, Constant.ZERO);
     }
 }

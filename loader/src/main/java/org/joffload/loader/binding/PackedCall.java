@@ -151,14 +151,10 @@ final class PackedCall implements AutoCloseable {
 
     private void checkSharedElements(Use use) {
         if (use.isWritten && use.data().storesElements()) {
-            Set<Object> own = Stream.concat(
-                            Stream.<Object[]>of(use.array), use.data().packed().innerArrays())
-                    .collect(toSet());
+            Set<Object> own = use.data().packed().withInnerArrays(use.array).collect(toSet());
             boolean isShared = uses.values().stream()
                     .filter(other -> !other.equals(use))
-                    .flatMap(other -> Stream.concat(
-                            Stream.<Object[]>of(other.array),
-                            other.data().packed().innerArrays()))
+                    .flatMap(other -> other.data().packed().withInnerArrays(other.array))
                     .anyMatch(own::contains);
             if (isShared) {
                 throw refusal(

@@ -11,7 +11,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.joffload.Mapping;
 import org.joffload.internal.objects.ArrayLayout;
 import org.joffload.internal.objects.PackedArray;
@@ -91,9 +90,7 @@ public final class PackedTable {
     }
 
     private synchronized boolean sharesWithHeld(Object[] array, PackedData data) {
-        Set<Object> own = Stream.concat(
-                        Stream.<Object[]>of(array), data.packed().innerArrays())
-                .collect(toSet());
+        Set<Object> own = data.packed().withInnerArrays(array).collect(toSet());
         return entries.entrySet().stream()
                 .anyMatch(held -> own.contains(held.getKey())
                         || held.getValue().data().packed().innerArrays().anyMatch(own::contains)

@@ -119,8 +119,7 @@ final class PathReader {
         }
         Field field = node.field;
         if (field == null) {
-            Member member = node.path.members().getLast();
-            field = holder == null ? host.staticField(member) : HostValues.field(holder.getClass(), member);
+            field = host.fieldOf(holder, node.path.members().getLast());
             node.field = field;
         }
         return HostValues.get(field, holder);

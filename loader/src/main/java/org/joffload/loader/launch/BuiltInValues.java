@@ -27,9 +27,7 @@ public final class BuiltInValues {
         List<Value> values = new ArrayList<>();
         for (Path path : kernel.binding().constants()) {
             Object holder = path.members().size() == 1 ? null : host.at(path.parent());
-            Field field = holder == null
-                    ? host.staticField(path.members().getLast())
-                    : HostValues.field(holder.getClass(), path.members().getLast());
+            Field field = host.fieldOf(holder, path.members().getLast());
             values.add(new Value(path, field, holder, new Snapshot(HostValues.get(field, holder))));
         }
         return new BuiltInValues(values);

@@ -94,8 +94,13 @@ public final class HostValues {
                 member);
     }
 
+    /** The holder is null for a static field. */
+    public Field fieldOf(@Nullable Object holder, Member member) {
+        return holder == null ? staticField(member) : field(holder.getClass(), member);
+    }
+
     /** Finds a field in a class or above it, and makes it accessible. */
-    public static Field field(Class<?> type, Member member) {
+    private static Field field(Class<?> type, Member member) {
         String name = member.owner() + "." + member.name();
         Field field = Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
                 .filter(owner -> owner.getName().equals(member.owner()))

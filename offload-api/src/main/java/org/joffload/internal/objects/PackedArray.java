@@ -86,6 +86,11 @@ public final class PackedArray {
         return innerLevels.stream().flatMap(level -> level.rows().stream());
     }
 
+    /** Returns the array that was packed, which the caller has to give, and its {@link #innerArrays}. */
+    public Stream<Object[]> withInnerArrays(Object[] array) {
+        return Stream.concat(Stream.<Object[]>of(array), innerArrays());
+    }
+
     /**
      * Builds the elements that a kernel has stored, and returns what puts them into their arrays. Nothing has changed if this
      * throws.
