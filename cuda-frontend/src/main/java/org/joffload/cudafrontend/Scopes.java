@@ -73,11 +73,11 @@ final class Scopes {
         return types.contains(name);
     }
 
-    /** Returns whether a name is declared somewhere within a namespace. PyTorch's namespaces take in each other's. */
+    /** Returns whether a name is declared somewhere within a namespace, or in one that it takes in. */
     boolean declaresIn(String namespace, String name) {
+        List<String> takenIn = StandIns.TORCH_LAYERS.subList(0, StandIns.TORCH_LAYERS.indexOf(namespace) + 1);
         return inNamespaces.contains(namespace + "::" + name)
-                || (StandIns.OF_TORCH.contains(namespace)
-                        && StandIns.OF_TORCH.stream().anyMatch(other -> inNamespaces.contains(other + "::" + name)));
+                || takenIn.stream().anyMatch(layer -> inNamespaces.contains(layer + "::" + name));
     }
 
     /** Returns the first qualifier of a name, as {@code a} for the last of {@code a::b::c}, or else the empty string. */

@@ -13,7 +13,9 @@ final class StandIns {
         }
     }
 
-    static final Set<String> OF_TORCH = Set.of("at", "c10", "torch");
+    // Each of these takes in the names of those before it.
+    static final List<String> TORCH_LAYERS = List.of("c10", "at", "torch");
+    static final Set<String> OF_TORCH = Set.copyOf(TORCH_LAYERS);
     static final Pattern TORCH_HEADER = Pattern.compile("(ATen|c10|THC|torch)/.*");
     static final Part TORCH_FLOATS = part("torch_floats.h", OF_TORCH, "Half|BFloat16");
     static final Part TORCH_ATOMICS =

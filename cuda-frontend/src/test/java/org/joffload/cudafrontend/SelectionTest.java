@@ -220,6 +220,13 @@ final class SelectionTest {
     }
 
     @Test
+    void aUsersAliasOfALibrarysTypeKeepsOurStandIn() {
+        String source = "namespace at { using BFloat16 = c10::BFloat16; } __global__ void k(at::BFloat16* values) {}";
+
+        assertThat(Recorder.of(source).code().text()).contains("torch_floats.h");
+    }
+
+    @Test
     void damagedSourceGivesCodeOrOneOfOurErrors() {
         Tokens tokens = new Tokens(AWKWARD.replaceAll("//.*", ""), 0);
         List<String> words = tokens.all().indexes().mapToObj(tokens::at).toList();
